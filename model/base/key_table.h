@@ -1,0 +1,26 @@
+/* Numbers distinct 64-bit keys 0, 1, 2... in order of arrival, so that what belongs to a key can
+ * live in a plain array. All zeros is an empty table. */
+#pragma once
+
+#include "model/base/hash_index.h"
+#include "model/base/memory.h"
+
+#define NO_KEY UINT32_MAX
+
+struct key_table {
+    ARRAY(uint64_t) keys;
+    struct hash_index index;
+};
+
+/* The number of the key. A new key gets the count of those before it. */
+uint32_t key_table_intern(struct key_table *table, uint64_t key);
+
+/* The number of the key, or NO_KEY. */
+uint32_t key_table_find(struct key_table *table, uint64_t key);
+
+void key_table_free(struct key_table *table);
+
+static inline uint64_t key_of_pair(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}

@@ -1,0 +1,43 @@
+/* Allocation that cannot fail, and growing arrays. All of it is released with free(). */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* These end the program through fatal() when memory runs out. */
+__attribute__((returns_nonnull)) void *xmalloc(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *xrealloc(void *old, size_t count, size_t size);
+char *xstrdup(const char *text); /* NULL gives NULL */
+_Noreturn void out_of_memory(void);
+
+/* A growing array; all zeros is an empty one. Growing moves the items. */
+#define ARRAY(type)                                                                                \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        size_t count, capacity;                                                                    \
+    }
+
+#define array_reserve(array, wanted)                                                               \
+    ((wanted) > (array)->capacity || !(array)->items                                               \
+         ? (void)((array)->items = array_grow((array)->items, &(array)->capacity, (wanted),        \
+                                              sizeof *(array)->items))                             \
+         : (void)0)
+
+/* The item is evaluated after the array has grown, and must not read its count. */
+#define array_push(array, ...)                                                                     \
+    (array_reserve(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),     \
+     (void)(array)->count++)
+
+#define array_last(array) ((array)->items[(array)->count - 1])
+
+#define array_free(array)                                                                          \
+    (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+
+__attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity, size_t wanted,
+                                                  size_t size);

@@ -1,0 +1,26 @@
+/* Numbers in text. The whole span must be the number; overflow fails; the locale plays no part. */
+#pragma once
+
+#include <stdint.h>
+
+#include "model/base/buffer.h"
+
+bool span_is_digits(struct span text);
+
+bool parse_u64(struct span text, uint64_t *value);
+bool parse_i64(struct span text, int64_t *value);  /* may start with a minus */
+bool parse_hex(struct span text, uint64_t *value); /* without "0x" */
+
+/* Reads [-]DIGITS[.DIGITS][e[+-]DIGITS] and gives it times 10^shift, rounded to nearest. No
+ * floating point is involved, so nanoseconds since 1970 stay exact. */
+bool parse_decimal(struct span text, int shift, int64_t *value);
+
+void buffer_add_i64(struct buffer *out, int64_t value);
+
+/* With a comma between thousands. */
+void buffer_add_grouped(struct buffer *out, int64_t value);
+
+static inline uint64_t magnitude(int64_t value)
+{
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}

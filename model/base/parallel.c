@@ -1,0 +1,90 @@
+#include "model/base/parallel.h"
+
+#include <sched.h>
+#include <signal.h>
+
+#include "model/base/error.h"
+#include "model/base/memory.h"
+
+/* Each part has a tree of its own, so past this many the merging costs more than is gained. */
+enum { MOST_AUTOMATIC_JOBS = 16 };
+
+static _Atomic size_t job_limit;
+static _Thread_local size_t task_jobs; /* 0 outside a task */
+
+struct worker {
+    pthread_t thread;
+    void (*task)(void *context, size_t index);
+    void *context;
+    size_t index, jobs;
+};
+
+void parallel_set_jobs(size_t jobs)
+{
+    job_limit = jobs;
+}
+
+static size_t available_jobs(void)
+{
+    if (task_jobs)
+        return task_jobs;
+    if (job_limit)
+        return job_limit;
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 1;
+    return MIN((size_t)CPU_COUNT(&allowed), MOST_AUTOMATIC_JOBS);
+}
+
+size_t parallel_parts(size_t work, size_t least)
+{
+    size_t worthwhile = work / least;
+    if (worthwhile < 2)
+        return 1;
+    size_t jobs = available_jobs();
+    return MIN(worthwhile, jobs);
+}
+
+static void *run_worker(void *argument)
+{
+    struct worker *worker = argument;
+    size_t outer_jobs = task_jobs;
+    task_jobs = worker->jobs;
+    worker->task(worker->context, worker->index);
+    task_jobs = outer_jobs;
+    return NULL;
+}
+
+void parallel_run(size_t count, void (*task)(void *context, size_t index), void *context)
+{
+    if (count <= 1) {
+        if (count)
+            task(context, 0);
+        return;
+    }
+    size_t share = available_jobs() / count;
+    struct worker *workers = xmalloc(count, sizeof *workers);
+    for (size_t i = 0; i < count; i++) {
+        workers[i] =
+            (struct worker){.task = task, .context = context, .index = i, .jobs = MAX(share, 1)};
+        if (i > 0)
+            workers[i].thread = thread_start(run_worker, &workers[i]);
+    }
+    run_worker(&workers[0]);
+    for (size_t i = 1; i < count; i++)
+        pthread_join(workers[i].thread, NULL);
+    free(workers);
+}
+
+pthread_t thread_start(void *(*run)(void *argument), void *argument)
+{
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    pthread_t thread;
+    int failure = pthread_create(&thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (failure)
+        fatal("out of memory or threads: cannot start a thread; try --jobs 1");
+    return thread;
+}

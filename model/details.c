@@ -1,0 +1,127 @@
+#include "model/details.h"
+
+#include "model/base/key_table.h"
+
+static int64_t saturating_sum(int64_t a, int64_t b)
+{
+    int64_t sum;
+    if (__builtin_add_overflow(a, b, &sum))
+        return a < 0 ? INT64_MIN : INT64_MAX;
+    return sum;
+}
+
+static void merge(struct detail *into, const struct detail *other)
+{
+    switch ((enum detail_rule)into->rule) {
+    case DETAIL_SUM:
+    case DETAIL_MEAN:
+        into->number = saturating_sum(into->number, other->number);
+        into->weight = saturating_sum(into->weight, other->weight);
+        break;
+    case DETAIL_MIN:
+        into->number = MIN(into->number, other->number);
+        break;
+    case DETAIL_MAX:
+        into->number = MAX(into->number, other->number);
+        break;
+    case DETAIL_ANY:
+    case DETAIL_SET:
+        break;
+    }
+}
+
+static string_id set_member(const struct detail *detail)
+{
+    return detail->rule == DETAIL_SET ? detail->text : NO_STRING;
+}
+
+void details_add(struct details *details, struct detail detail)
+{
+    uint64_t hash =
+        hash_number(key_of_pair(detail.owner, detail.key) + hash_number(set_member(&detail)));
+    struct hash_probe probe = hash_index_probe(&details->index, hash);
+    uint32_t id;
+    while (hash_probe_next(&probe, &id)) {
+        struct detail *known = &details->list.items[id];
+        if (known->owner == detail.owner && known->key == detail.key &&
+            set_member(known) == set_member(&detail)) {
+            merge(known, &detail);
+            return;
+        }
+    }
+    hash_probe_insert(&probe, (uint32_t)details->list.count);
+    array_push(&details->list, detail);
+}
+
+void details_seal(struct details *details)
+{
+    hash_index_free(&details->index);
+    const struct detail *list = details->list.items;
+    size_t count = details->list.count;
+    size_t owners = 0;
+    for (size_t i = 0; i < count; i++)
+        owners = MAX(owners, (size_t)list[i].owner + 1);
+
+    uint32_t *next = xcalloc(owners + 1, sizeof *next);
+    for (size_t i = 0; i < count; i++)
+        next[list[i].owner + 1]++;
+    for (size_t owner = 1; owner < owners; owner++)
+        next[owner] += next[owner - 1];
+    struct detail *sorted = xmalloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[next[list[i].owner]++] = list[i];
+    free(next);
+    free(details->list.items);
+    details->list.items = sorted;
+    details->list.capacity = count;
+}
+
+static size_t first_owned_from(const struct details *details, uint64_t owner)
+{
+    size_t low = 0, high = details->list.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (details->list.items[middle].owner < owner)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct detail_range details_of(const struct details *details, uint32_t owner)
+{
+    size_t start = first_owned_from(details, owner);
+    size_t count = first_owned_from(details, (uint64_t)owner + 1) - start;
+    return (struct detail_range){count ? details->list.items + start : NULL, count};
+}
+
+const struct detail *detail_find(struct detail_range range, const struct symbols *symbols,
+                                 struct span key)
+{
+    for (size_t i = 0; i < range.count; i++)
+        if (span_equal(symbols_string(symbols, range.items[i].key), key))
+            return &range.items[i];
+    return NULL;
+}
+
+amount detail_amount(const struct detail *detail)
+{
+    if (detail->rule != DETAIL_MEAN)
+        return (amount)detail->number;
+    return detail->weight ? (amount)detail->number / (amount)detail->weight : 0;
+}
+
+void detail_describe(const struct detail *detail, const struct symbols *symbols, struct buffer *out)
+{
+    if (detail->text != NO_STRING)
+        buffer_add(out, symbols_string(symbols, detail->text));
+    else
+        units_add_readable(out, detail_amount(detail), (enum unit)detail->unit);
+}
+
+void details_free(struct details *details)
+{
+    array_free(&details->list);
+    hash_index_free(&details->index);
+}

@@ -1,0 +1,64 @@
+/* Key-value notes on nodes, each with a rule for when its node merges with another. */
+#pragma once
+
+#include "model/symbols.h"
+#include "model/units.h"
+
+enum detail_rule {
+    DETAIL_SUM,
+    DETAIL_MIN,
+    DETAIL_MAX,
+    DETAIL_MEAN, /* sums `number` and `weight`, and shows their ratio */
+    DETAIL_ANY,  /* keeps the first value */
+    DETAIL_SET,  /* keeps each distinct text, in order of arrival */
+};
+
+/* A note as a loader describes it. It is a text if `text` is not empty, else a number. */
+struct detail_spec {
+    struct span key;
+    enum detail_rule rule;
+    struct span text;
+    int64_t number, weight;
+    enum unit unit;
+    bool internal; /* kept for a writer, never shown */
+};
+
+struct detail {
+    uint32_t owner; /* a node or a function */
+    string_id key, text;
+    uint8_t rule, unit;
+    bool internal;
+    int64_t number, weight;
+};
+
+/* All zeros is an empty set. */
+struct details {
+    ARRAY(struct detail) list;
+    struct hash_index index;
+};
+
+struct detail_range {
+    const struct detail *items;
+    size_t count;
+};
+
+/* Adds the note, or merges it with the one that its owner has under that key. */
+void details_add(struct details *details, struct detail detail);
+
+/* Orders the notes by owner, for details_of(). None can be added afterwards. */
+void details_seal(struct details *details);
+
+struct detail_range details_of(const struct details *details, uint32_t owner);
+
+/* The first note with this key, or NULL. */
+const struct detail *detail_find(struct detail_range range, const struct symbols *symbols,
+                                 struct span key);
+
+/* The value of a note that is a number. */
+amount detail_amount(const struct detail *detail);
+
+/* Appends the value for people, not yet made safe to show. */
+void detail_describe(const struct detail *detail, const struct symbols *symbols,
+                     struct buffer *out);
+
+void details_free(struct details *details);

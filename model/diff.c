@@ -1,0 +1,56 @@
+#include "model/diff.h"
+
+#include "model/graft.h"
+#include "model/matching.h"
+#include "model/merge.h"
+
+static bool pair_metrics(struct builder *builder, const struct profile *const sides[SIDE_COUNT],
+                         const char *named, metric_id *const metrics[SIDE_COUNT])
+{
+    const struct profile *new = sides[SIDE_NEW];
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        for (metric_id metric = 0; metric < sides[side]->measures.count; metric++)
+            metrics[side][metric] = NO_METRIC;
+    for (metric_id metric = 0; metric < new->measures.count; metric++) {
+        metric_id counterpart = merge_counterpart(new, metric, sides[SIDE_OLD], named);
+        if (counterpart == NO_METRIC)
+            continue;
+        struct metric_spec spec = metric_spec_of(profile_metric(new, metric));
+        metrics[SIDE_NEW][metric] = metrics[SIDE_OLD][counterpart] = builder_metric(builder, &spec);
+        if (metric == new->default_metric)
+            builder_set_default_metric(builder, metrics[SIDE_NEW][metric]);
+    }
+    return builder->profile->measures.count > 0;
+}
+
+struct profile *diff_profiles(const struct profile *old, const struct profile *new,
+                              const char *metric, struct error *error)
+{
+    const struct profile *const sides[SIDE_COUNT] = {[SIDE_NEW] = new, [SIDE_OLD] = old};
+    metric_id *metrics[SIDE_COUNT];
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        metrics[side] = xmalloc(sides[side]->measures.count, sizeof *metrics[side]);
+    struct builder *builder = builder_new();
+    builder_make_diff(builder);
+
+    struct profile *diff = NULL;
+    if (pair_metrics(builder, sides, metric, metrics)) {
+        frame_id *frames[SIDE_COUNT];
+        match_functions(builder, sides, frames);
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            struct graft graft = {sides[side], frames[side], metrics[side], side,
+                                  .skip_details = side == SIDE_OLD};
+            graft_tree(builder, &graft);
+            if (old->has_graph && new->has_graph)
+                graft_graph(builder, &graft);
+            free(frames[side]);
+        }
+        diff = builder_finish(builder, error);
+    } else {
+        merge_fail_unrelated(old, "OLD", new, "NEW", error);
+        builder_free(builder);
+    }
+    free(metrics[SIDE_NEW]);
+    free(metrics[SIDE_OLD]);
+    return diff;
+}

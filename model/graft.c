@@ -1,0 +1,176 @@
+#include "model/graft.h"
+
+#include "model/graph.h"
+
+static unsigned sides_taken(const struct graft *graft)
+{
+    return graft->both_sides ? graft->source->side_count : 1;
+}
+
+static enum side target_side(const struct graft *graft, enum side side)
+{
+    return side == SIDE_NEW ? graft->side : SIDE_OLD;
+}
+
+/* What the source's stored values must be multiplied by; 0 if they cannot be stored. */
+static int64_t align_scales(struct builder *builder, metric_id target, const struct metric *source)
+{
+    if (source->scale != 1 && !builder_allow_fractions(builder, target))
+        return 0;
+    return profile_metric(builder->profile, target)->scale / source->scale;
+}
+
+/* The number of samples is known only if it is known of all that went in. */
+static void add_sample_count(struct measure *into, enum side side, const struct column *column,
+                             int64_t count)
+{
+    int64_t *known = &into->metric.sample_count[side];
+    bool unknown_before = into->columns[side].weight && !*known;
+    if (unknown_before || (column->weight && !count) ||
+        __builtin_add_overflow(*known, count, known))
+        *known = 0;
+}
+
+static void copy_column(struct builder *builder, const struct graft *graft, metric_id metric,
+                        enum side side, const node_id *places)
+{
+    const struct measure *from = &graft->source->measures.items[metric];
+    metric_id target = graft->metrics[metric];
+    struct measure *into = &builder->profile->measures.items[target];
+    const struct column *column = &from->columns[side];
+    enum side to = target_side(graft, side);
+
+    int64_t factor = align_scales(builder, target, &from->metric);
+    add_sample_count(into, to, column, from->metric.sample_count[side]);
+    uint64_t weight;
+    if (__builtin_mul_overflow(column->weight, factor, &weight))
+        weight = UINT64_MAX;
+    if (!builder_weigh(builder, target, to, weight))
+        return;
+    int64_t *self = into->columns[to].self;
+    for (node_id node = 0; node < graft->source->node_count; node++)
+        if (places[node] != NO_NODE)
+            self[places[node]] += column->self[node] * factor;
+}
+
+static void copy_details(struct builder *builder, const struct profile *source,
+                         const node_id *places)
+{
+    struct symbols *symbols = builder->profile->symbols;
+    for (size_t i = 0; i < source->details.list.count; i++) {
+        struct detail detail = source->details.list.items[i];
+        detail.owner = places[detail.owner];
+        if (detail.owner == NO_NODE)
+            continue;
+        if (symbols != source->symbols) {
+            detail.key =
+                symbols_intern_string(symbols, symbols_string(source->symbols, detail.key));
+            detail.text =
+                symbols_intern_string(symbols, symbols_string(source->symbols, detail.text));
+        }
+        details_add(&builder->profile->details, detail);
+    }
+}
+
+void graft_values(struct builder *builder, const struct graft *graft, const node_id *cost_to,
+                  const node_id *node_to)
+{
+    const struct profile *source = graft->source;
+    for (metric_id metric = 0; metric < source->measures.count; metric++) {
+        if (graft->metrics[metric] == NO_METRIC)
+            continue;
+        const node_id *places = profile_metric(source, metric)->per_node ? node_to : cost_to;
+        for (enum side side = 0; side < sides_taken(graft); side++)
+            copy_column(builder, graft, metric, side, places);
+    }
+    if (!graft->skip_details)
+        copy_details(builder, source, node_to);
+    origin_merge(&builder->profile->origin, &source->origin);
+}
+
+void graft_tree(struct builder *builder, const struct graft *graft)
+{
+    const struct profile *source = graft->source;
+    bool apart = graft->keep_repeats && source->repeats_siblings;
+    node_id *places = xmalloc(source->node_count, sizeof *places);
+    places[ROOT_NODE] = ROOT_NODE;
+    for (node_id node = 1; node < source->node_count; node++) {
+        node_id parent = places[source->nodes[node].parent];
+        frame_id frame = graft->frames[source->nodes[node].frame];
+        places[node] = apart && node_is_call(source, node) ? builder_append(builder, parent, frame)
+                                                           : builder_child(builder, parent, frame);
+    }
+    graft_values(builder, graft, places, places);
+    free(places);
+}
+
+void graft_graph(struct builder *builder, const struct graft *graft)
+{
+    const struct profile *source = graft->source;
+    for (metric_id metric = 0; metric < source->measures.count; metric++) {
+        metric_id target = graft->metrics[metric];
+        if (target == NO_METRIC)
+            continue;
+        int64_t factor = align_scales(builder, target, profile_metric(source, metric));
+        for (enum side side = 0; side < sides_taken(graft); side++) {
+            const int64_t *values = profile_column(source, metric, side)->graph;
+            for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
+                struct graph_pair pair = graph_pair_at(source, entry);
+                int64_t value;
+                if (__builtin_mul_overflow(values[entry], factor, &value))
+                    builder_weigh(builder, target, SIDE_NEW, UINT64_MAX);
+                builder_add_to_graph(builder, graft->frames[pair.caller],
+                                     graft->frames[pair.callee], target, target_side(graft, side),
+                                     value);
+            }
+        }
+    }
+}
+
+metric_id *graft_all_metrics(struct builder *builder, const struct profile *source)
+{
+    metric_id *metrics = xmalloc(source->measures.count, sizeof *metrics);
+    for (metric_id metric = 0; metric < source->measures.count; metric++) {
+        struct metric_spec spec = metric_spec_of(profile_metric(source, metric));
+        metrics[metric] = builder_metric(builder, &spec);
+    }
+    return metrics;
+}
+
+frame_id *graft_all_frames(struct builder *builder, const struct symbols *source,
+                           function_adjuster *adjust, void *context)
+{
+    frame_id *frames = xmalloc(symbols_frame_count(source), sizeof *frames);
+    for (frame_id frame = 0; frame < symbols_frame_count(source); frame++) {
+        /* A function's own frame precedes those of its sites. */
+        frame_id plain = frame_function(source, frame)->frame;
+        if (frame != plain) {
+            struct site_spec site = symbols_site_spec(source, frame);
+            frames[frame] = builder_site(builder, frames[plain], &site);
+            continue;
+        }
+        struct function_spec function =
+            symbols_function_spec(source, frame_function_id(source, frame));
+        if (adjust)
+            adjust(context, &function);
+        frames[frame] = builder_function(builder, &function);
+    }
+    return frames;
+}
+
+void graft_part(struct builder *builder, struct builder *part)
+{
+    const struct profile *source = part->profile;
+    hash_index_free(&part->children);
+    if (error_is_set(&part->failure) && !error_is_set(&builder->failure))
+        builder->failure = part->failure;
+    if (profile_is_diff(source))
+        builder_make_diff(builder);
+    metric_id *metrics = graft_all_metrics(builder, source);
+    frame_id *frames = graft_all_frames(builder, source->symbols, NULL, NULL);
+    struct graft graft = {source, frames, metrics, .both_sides = true, .keep_repeats = true};
+    graft_tree(builder, &graft);
+    free(frames);
+    free(metrics);
+    builder_free(part);
+}

@@ -1,0 +1,39 @@
+/* Copying one profile into a builder: the mechanism under merging, diffing and filtering. */
+#pragma once
+
+#include "model/builder.h"
+
+/* Where the parts of a source go. The arrays are indexed by the source's ids. */
+struct graft {
+    const struct profile *source; /* finished or not */
+    const frame_id *frames;
+    const metric_id *metrics; /* NO_METRIC leaves one out */
+    enum side side;           /* where the source's NEW side goes */
+    bool both_sides;          /* its OLD side goes to OLD */
+    bool keep_repeats;        /* siblings of one frame stay apart */
+    bool skip_details;
+};
+
+/* Copies the whole tree, merging it with what the builder has. */
+void graft_tree(struct builder *builder, const struct graft *graft);
+
+/* Copies values and details to nodes that the caller has placed. `cost_to` says where self cost
+ * goes, and `node_to` where what belongs to the node itself goes. NO_NODE drops either. */
+void graft_values(struct builder *builder, const struct graft *graft, const node_id *cost_to,
+                  const node_id *node_to);
+
+/* Copies the exact table of a call graph. */
+void graft_graph(struct builder *builder, const struct graft *graft);
+
+/* Gives the builder the source's metrics, and returns their ids there for the caller to free. */
+metric_id *graft_all_metrics(struct builder *builder, const struct profile *source);
+
+typedef void function_adjuster(void *context, struct function_spec *function);
+
+/* Interns the source's frames, each function first passing through `adjust` unless that is NULL,
+ * and returns their ids in the builder for the caller to free. */
+frame_id *graft_all_frames(struct builder *builder, const struct symbols *source,
+                           function_adjuster *adjust, void *context);
+
+/* Adds everything in a builder that read another part of the same input, and frees that builder. */
+void graft_part(struct builder *builder, struct builder *part);

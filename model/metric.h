@@ -1,0 +1,54 @@
+/* What a profile measures. */
+#pragma once
+
+#include "model/units.h"
+
+typedef uint32_t metric_id;
+#define NO_METRIC UINT32_MAX
+
+/* A profile has the side NEW; a diff has both. */
+enum side { SIDE_NEW, SIDE_OLD, SIDE_COUNT };
+
+/* The metric that belongs to its node and does not add up along a stack. */
+#define METRIC_CALLS "calls"
+
+enum { METRIC_FRACTION_DIGITS = 6, METRIC_FRACTION_SCALE = 1000000 };
+
+/* A metric as a loader describes it. Only the name is required. */
+struct metric_spec {
+    struct span name;
+    enum unit unit;
+    struct span label;  /* a unit of its own, such as "ms", for what is no time and no size */
+    struct span family; /* the name less modifiers, by which two files may share the metric */
+    bool unit_unknown;  /* the file does not say what its numbers count */
+};
+
+struct metric {
+    char *name, *label, *family; /* never NULL */
+    enum unit unit;
+    bool unit_unknown;
+    bool per_node; /* see METRIC_CALLS */
+    int64_t scale; /* stored values are this many times the real ones: 1 or METRIC_FRACTION_SCALE */
+
+    /* Of the whole profile, before any filter, as stored values. */
+    int64_t grand_total[SIDE_COUNT];
+    /* How many samples the grand total was made of; 0 unless that is truly known. */
+    int64_t sample_count[SIDE_COUNT];
+};
+
+struct metric metric_new(const struct metric_spec *spec);
+struct metric_spec metric_spec_of(const struct metric *metric);
+void metric_free(struct metric *metric);
+
+/* "ns", "bytes", "count" or the metric's own label. */
+const char *metric_unit_name(const struct metric *metric);
+
+/* The real value of a stored one. */
+static inline amount metric_amount(const struct metric *metric, int64_t stored)
+{
+    return (amount)stored / (amount)metric->scale;
+}
+
+/* Append a real value for people, with its unit, not yet made safe to show. */
+void metric_add_readable(struct buffer *out, const struct metric *metric, amount value);
+void metric_add_compact(struct buffer *out, const struct metric *metric, amount value);

@@ -1,0 +1,25 @@
+/* Regular expressions over the functions of a profile. */
+#pragma once
+
+#include "model/base/error.h"
+#include "model/base/progress.h"
+#include "model/symbols.h"
+
+struct pattern;
+
+/* PCRE2, unanchored. A failure says at which offset. */
+struct pattern *pattern_compile(const char *expression, struct error *error);
+void pattern_free(struct pattern *pattern);
+
+enum pattern_scope {
+    MATCH_FUNCTIONS, /* by name, file or module */
+    MATCH_GROUPS,    /* by name */
+};
+
+/* Returns, by function, whether the expression matches, for the caller to free. Fails on a bad
+ * expression, on one that backtracks without end, and when cancelled. */
+bool *pattern_match(const char *expression, const struct symbols *symbols, enum pattern_scope scope,
+                    const struct progress *progress, struct error *error);
+
+/* Appends an expression that matches exactly this text. */
+void pattern_add_exact(struct buffer *out, struct span text);

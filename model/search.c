@@ -1,0 +1,43 @@
+#include "model/search.h"
+
+struct search *search_new(const struct profile *profile, bool *functions)
+{
+    uint8_t *marks = xcalloc(profile->node_count, sizeof *marks);
+    size_t matching_nodes = 0;
+    for (node_id node = 1; node < profile->node_count; node++) {
+        bool matches = functions[node_function(profile, node)];
+        matching_nodes += matches;
+        marks[node] = matches ? MARK_AT_OR_BELOW | MARK_AT_OR_ABOVE
+                              : marks[profile->nodes[node].parent] & MARK_AT_OR_ABOVE;
+    }
+    for (node_id node = profile->node_count - 1; node != ROOT_NODE; node--)
+        marks[profile->nodes[node].parent] |= marks[node] & MARK_AT_OR_BELOW;
+
+    struct search *search = xmalloc(1, sizeof *search);
+    search->functions = functions;
+    search->marks = marks;
+    search->matching_nodes = matching_nodes;
+    return search;
+}
+
+void search_free(struct search *search)
+{
+    if (!search)
+        return;
+    free(search->functions);
+    free(search->marks);
+    free(search);
+}
+
+int64_t search_cost(const struct search *search, const struct profile *profile, metric_id metric,
+                    enum side side)
+{
+    const int64_t *self = profile_column(profile, metric, side)->self;
+    bool per_node = profile_metric(profile, metric)->per_node;
+    int64_t sum = 0;
+    for (node_id node = 1; node < profile->node_count; node++)
+        if (per_node ? search->functions[node_function(profile, node)]
+                     : search->marks[node] & MARK_AT_OR_ABOVE)
+            sum += self[node];
+    return sum;
+}

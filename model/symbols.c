@@ -1,0 +1,129 @@
+#include "model/symbols.h"
+
+#include "model/base/key_table.h"
+
+static const unsigned identity_flags = FUNCTION_GROUP | FUNCTION_ID_OF_RUN;
+
+static frame_id add_frame(struct symbols *symbols, function_id function, struct site site)
+{
+    array_push(&symbols->sites, site);
+    array_push(&symbols->frame_functions, function);
+    return (frame_id)(symbols->sites.count - 1);
+}
+
+struct symbols *symbols_new(void)
+{
+    struct symbols *symbols = xcalloc(1, sizeof *symbols);
+    symbols->references = 1;
+    string_table_intern(&symbols->strings, SPAN(""));
+    symbols_intern_function(symbols, &(struct function_spec){.name = SPAN("[no frame]")});
+    return symbols;
+}
+
+struct symbols *symbols_share(struct symbols *symbols)
+{
+    symbols->references++;
+    return symbols;
+}
+
+void symbols_release(struct symbols *symbols)
+{
+    if (!symbols || --symbols->references)
+        return;
+    string_table_free(&symbols->strings);
+    array_free(&symbols->functions);
+    array_free(&symbols->sites);
+    array_free(&symbols->frame_functions);
+    hash_index_free(&symbols->function_index);
+    hash_index_free(&symbols->frame_index);
+    free(symbols);
+}
+
+string_id symbols_intern_string(struct symbols *symbols, struct span text)
+{
+    return text.size ? string_table_intern(&symbols->strings, text) : NO_STRING;
+}
+
+static uint64_t hash_triple(uint64_t a, uint64_t b, uint64_t c)
+{
+    return hash_number(a + hash_number(b + hash_number(c)));
+}
+
+static bool same_function(const struct function *a, const struct function *b)
+{
+    return a->name == b->name && a->file == b->file && a->module == b->module &&
+           a->line == b->line && a->discriminator == b->discriminator &&
+           !((a->flags ^ b->flags) & identity_flags);
+}
+
+frame_id symbols_intern_function(struct symbols *symbols, const struct function_spec *spec)
+{
+    struct function wanted = {
+        .line = spec->line, .discriminator = spec->discriminator, .flags = spec->flags};
+    wanted.name = symbols_intern_string(symbols, spec->name);
+    wanted.file = symbols_intern_string(symbols, spec->file);
+    wanted.module = symbols_intern_string(symbols, spec->module);
+
+    uint64_t hash = hash_triple(key_of_pair(wanted.name, wanted.file),
+                                key_of_pair(wanted.module, wanted.line), wanted.discriminator);
+    struct hash_probe probe = hash_index_probe(&symbols->function_index, hash);
+    function_id id;
+    while (hash_probe_next(&probe, &id)) {
+        struct function *known = &symbols->functions.items[id];
+        if (same_function(known, &wanted)) {
+            known->flags |= wanted.flags;
+            return known->frame;
+        }
+    }
+    id = (function_id)symbols->functions.count;
+    hash_probe_insert(&probe, id);
+    wanted.frame = add_frame(symbols, id, (struct site){0});
+    array_push(&symbols->functions, wanted);
+    return wanted.frame;
+}
+
+static bool same_site(const struct site *a, const struct site *b)
+{
+    return a->line == b->line && a->column == b->column && a->spelling == b->spelling &&
+           a->offset == b->offset && a->has_offset == b->has_offset;
+}
+
+frame_id symbols_intern_site(struct symbols *symbols, frame_id frame, const struct site_spec *site)
+{
+    function_id function = frame_function_id(symbols, frame);
+    struct site wanted = {site->line, site->column, symbols_intern_string(symbols, site->spelling),
+                          site->offset, site->has_offset};
+    if (same_site(&wanted, &(struct site){0}))
+        return symbols->functions.items[function].frame;
+
+    uint64_t hash = hash_triple(key_of_pair(function, wanted.spelling),
+                                key_of_pair(wanted.line, wanted.column), wanted.offset);
+    struct hash_probe probe = hash_index_probe(&symbols->frame_index, hash);
+    while (hash_probe_next(&probe, &frame))
+        if (frame_function_id(symbols, frame) == function &&
+            same_site(&symbols->sites.items[frame], &wanted))
+            return frame;
+    frame = add_frame(symbols, function, wanted);
+    hash_probe_insert(&probe, frame);
+    return frame;
+}
+
+struct function_spec symbols_function_spec(const struct symbols *symbols, function_id function)
+{
+    const struct function *known = &symbols->functions.items[function];
+    return (struct function_spec){
+        .name = symbols_string(symbols, known->name),
+        .file = symbols_string(symbols, known->file),
+        .module = symbols_string(symbols, known->module),
+        .line = known->line,
+        .flags = known->flags,
+        .discriminator = known->discriminator,
+    };
+}
+
+struct site_spec symbols_site_spec(const struct symbols *symbols, frame_id frame)
+{
+    const struct site *site = &symbols->sites.items[frame];
+    return (struct site_spec){site->line, site->column, site->offset, site->has_offset,
+                              symbols_string(symbols, site->spelling)};
+}

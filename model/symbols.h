@@ -1,0 +1,115 @@
+/* The interned strings, functions and frames of a profile. Everything else holds their ids. */
+#pragma once
+
+#include "model/base/string_table.h"
+
+typedef uint32_t string_id;
+typedef uint32_t function_id;
+typedef uint32_t frame_id;
+
+enum {
+    NO_STRING = 0,   /* the empty string */
+    NO_FUNCTION = 0, /* named "[no frame]": it holds the cost that has no frame */
+    NO_FRAME = 0,
+};
+
+enum function_flag {
+    FUNCTION_GROUP = 1 << 0,      /* a thread or process: top-level only, and in no function list */
+    FUNCTION_ID_OF_RUN = 1 << 1,  /* the discriminator means nothing in another run */
+    FUNCTION_ALWAYS_HOT = 1 << 2, /* reaches any count threshold; no part of the identity */
+};
+
+/* A function as a loader describes it. Only the name is required. */
+struct function_spec {
+    struct span name, file, module;
+    uint32_t line;
+    unsigned flags;
+    uint64_t discriminator; /* tells namesakes apart: a column, a method id */
+};
+
+struct function {
+    string_id name, file, module;
+    uint32_t line;
+    uint64_t discriminator;
+    unsigned flags;
+    frame_id frame; /* the function with no site */
+};
+
+/* A place within a function, as a loader describes it. All zeros is no place in particular. */
+struct site_spec {
+    uint32_t line, column;
+    uint64_t offset; /* from the start of the function or module: the same in every run */
+    bool has_offset;
+    struct span spelling; /* what followed the name in the input, if it is to be written back */
+};
+
+struct site {
+    uint32_t line, column;
+    string_id spelling;
+    uint64_t offset;
+    bool has_offset;
+};
+
+/* Shared by a profile and its projections. */
+struct symbols {
+    struct string_table strings;
+    ARRAY(struct function) functions;
+    ARRAY(struct site) sites;           /* by frame */
+    ARRAY(function_id) frame_functions; /* by frame */
+    struct hash_index function_index, frame_index;
+    _Atomic unsigned references;
+};
+
+struct symbols *symbols_new(void);
+struct symbols *symbols_share(struct symbols *symbols);
+void symbols_release(struct symbols *symbols);
+
+string_id symbols_intern_string(struct symbols *symbols, struct span text);
+
+/* Returns the function's frame that has no site. */
+frame_id symbols_intern_function(struct symbols *symbols, const struct function_spec *spec);
+
+/* Returns the frame at `site` in the function of `frame`. */
+frame_id symbols_intern_site(struct symbols *symbols, frame_id frame, const struct site_spec *site);
+
+/* The descriptions that would intern the same function or site again. */
+struct function_spec symbols_function_spec(const struct symbols *symbols, function_id function);
+struct site_spec symbols_site_spec(const struct symbols *symbols, frame_id frame);
+
+/* The text ends in NUL and lives as long as the symbols. */
+static inline struct span symbols_string(const struct symbols *symbols, string_id string)
+{
+    return symbols->strings.strings.items[string];
+}
+
+static inline function_id frame_function_id(const struct symbols *symbols, frame_id frame)
+{
+    return symbols->frame_functions.items[frame];
+}
+
+static inline const struct function *frame_function(const struct symbols *symbols, frame_id frame)
+{
+    return &symbols->functions.items[frame_function_id(symbols, frame)];
+}
+
+static inline struct span frame_name(const struct symbols *symbols, frame_id frame)
+{
+    return symbols_string(symbols, frame_function(symbols, frame)->name);
+}
+
+static inline bool frame_is_group(const struct symbols *symbols, frame_id frame)
+{
+    return frame_function(symbols, frame)->flags & FUNCTION_GROUP;
+}
+
+/* The line of the site if it has one, else the function's first; 0 if unknown. */
+static inline uint32_t frame_line(const struct symbols *symbols, frame_id frame)
+{
+    uint32_t line = symbols->sites.items[frame].line;
+    return line ? line : frame_function(symbols, frame)->line;
+}
+
+static inline size_t symbols_frame_count(const struct symbols *symbols)
+{
+    return symbols->sites.count;
+}

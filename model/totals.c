@@ -1,0 +1,119 @@
+#include "model/totals.h"
+
+#include "model/base/number.h"
+#include "model/graph.h"
+
+const int64_t *totals_by_node(const struct profile *profile, metric_id metric, enum side side)
+{
+    struct column *column = profile_column(profile, metric, side);
+    if (column->subtrees)
+        return column->subtrees;
+    int64_t *totals = xmalloc(profile->node_count, sizeof *totals);
+    memcpy(totals, column->self, profile->node_count * sizeof *totals);
+    bool per_node = profile_metric(profile, metric)->per_node;
+    for (node_id node = profile->node_count - 1; node != ROOT_NODE; node--) {
+        int64_t *above = &totals[profile->nodes[node].parent];
+        if (!per_node)
+            *above += totals[node];
+        else if (magnitude(totals[node]) > magnitude(*above))
+            *above = totals[node];
+    }
+    return column->subtrees = totals;
+}
+
+static void read_graph(const struct profile *profile, const struct column *column,
+                       struct cost *costs)
+{
+    for (size_t entry = 0; entry < graph_entry_count(profile); entry++) {
+        struct graph_pair pair = graph_pair_at(profile, entry);
+        if (pair.callee == NO_FRAME)
+            costs[frame_function_id(profile->symbols, pair.caller)].self = column->graph[entry];
+        else if (pair.caller == NO_FRAME)
+            costs[frame_function_id(profile->symbols, pair.callee)].total = column->graph[entry];
+    }
+}
+
+/* A node counts towards its function's total unless it lies below another of that function. */
+static void sum_tree(const struct profile *profile, const int64_t *self, const int64_t *totals,
+                     struct cost *costs)
+{
+    node_id *counted_until = xcalloc(profile->symbols->functions.count, sizeof *counted_until);
+    for (node_id node = 0; node < profile->node_count; node++) {
+        function_id function =
+            node_is_call(profile, node) ? node_function(profile, node) : NO_FUNCTION;
+        costs[function].self += self[node];
+        if (node >= counted_until[function]) {
+            costs[function].total += totals[node];
+            counted_until[function] = profile->ends[node];
+        }
+    }
+    free(counted_until);
+}
+
+const struct cost *totals_by_function(const struct profile *profile, metric_id metric,
+                                      enum side side)
+{
+    struct column *column = profile_column(profile, metric, side);
+    if (column->functions)
+        return column->functions;
+    size_t count = profile->symbols->functions.count;
+    struct cost *costs = xcalloc(count, sizeof *costs);
+    bool per_node = profile_metric(profile, metric)->per_node;
+    if (profile->has_graph)
+        read_graph(profile, column, costs);
+    else
+        sum_tree(profile, column->self,
+                 per_node ? column->self : totals_by_node(profile, metric, side), costs);
+    for (function_id function = 0; function < (per_node ? count : NO_FUNCTION + 1); function++)
+        costs[function].total = costs[function].self;
+    return column->functions = costs;
+}
+
+int64_t totals_sum(const struct profile *profile, metric_id metric, enum side side)
+{
+    if (!profile_metric(profile, metric)->per_node)
+        return totals_by_node(profile, metric, side)[ROOT_NODE];
+    const int64_t *self = profile_column(profile, metric, side)->self;
+    int64_t sum = 0;
+    for (node_id node = 0; node < profile->node_count; node++)
+        sum += self[node];
+    return sum;
+}
+
+static node_id *index_nodes(const struct profile *profile)
+{
+    size_t function_count = profile->symbols->functions.count;
+    node_id *index = xcalloc(function_count + 1 + profile->node_count, sizeof *index);
+    for (node_id node = 0; node < profile->node_count; node++)
+        index[node_function(profile, node)]++;
+    index[0] += (node_id)function_count + 1;
+    for (function_id function = 1; function <= function_count; function++)
+        index[function] += index[function - 1];
+    for (node_id node = profile->node_count; node--;)
+        index[--index[node_function(profile, node)]] = node;
+    return index;
+}
+
+struct node_range totals_function_nodes(struct profile *profile, function_id function)
+{
+    if (!profile->function_nodes)
+        profile->function_nodes = index_nodes(profile);
+    const node_id *index = profile->function_nodes;
+    return (struct node_range){index + index[function], index[function + 1] - index[function]};
+}
+
+struct detail_range totals_function_details(struct profile *profile, function_id function)
+{
+    struct details *merged = &profile->function_details;
+    if (!merged->list.items) {
+        for (size_t i = 0; i < profile->details.list.count; i++) {
+            struct detail detail = profile->details.list.items[i];
+            if (!node_is_call(profile, detail.owner))
+                continue;
+            detail.owner = node_function(profile, detail.owner);
+            details_add(merged, detail);
+        }
+        details_seal(merged);
+    }
+    return details_of(merged, function);
+}

@@ -1,0 +1,26 @@
+/* Sums over a profile, worked out on first use and kept with it. One thread at a time. */
+#pragma once
+
+#include "model/profile.h"
+
+/* By node: the total of its subtree. For a per-node metric, the largest magnitude in it. */
+const int64_t *totals_by_node(const struct profile *profile, metric_id metric, enum side side);
+
+/* By function: its self cost, and the cost of the stacks that hold it, each counted once.
+ * NO_FUNCTION has the cost with no frame. For a call graph these are the exact figures. */
+const struct cost *totals_by_function(const struct profile *profile, metric_id metric,
+                                      enum side side);
+
+/* What is left of the grand total after filters. */
+int64_t totals_sum(const struct profile *profile, metric_id metric, enum side side);
+
+struct node_range {
+    const node_id *items;
+    size_t count;
+};
+
+/* The nodes of a function, in pre-order. */
+struct node_range totals_function_nodes(struct profile *profile, function_id function);
+
+/* The notes of all the nodes of a function, merged. */
+struct detail_range totals_function_details(struct profile *profile, function_id function);

@@ -1,0 +1,72 @@
+/* Callers and callees in a call graph. Below the subject each row is one edge, with the cost that
+ * the file gives it, whatever rows lie above. A function already on the way is not opened again. */
+#include "model/graph.h"
+#include "model/totals.h"
+#include "model/view/method.h"
+
+#define NO_EDGE UINT32_MAX
+
+/* The end of an edge at which a row stands, and the end that its children show. */
+static struct graph_pair oriented(const struct view *view, size_t entry)
+{
+    struct graph_pair pair = graph_pair_at(view->profile, entry);
+    return view->options.kind == VIEW_CALLEES ? pair
+                                              : (struct graph_pair){pair.callee, pair.caller};
+}
+
+/* The edges of each frame as a linked list: first its head by frame, then the links by entry. */
+static void *link_edges(const struct view *view)
+{
+    size_t frame_count = symbols_frame_count(view->profile->symbols);
+    size_t entry_count = graph_entry_count(view->profile);
+    uint32_t *links = xmalloc(frame_count + entry_count, sizeof *links);
+    for (size_t frame = 0; frame < frame_count; frame++)
+        links[frame] = NO_EDGE;
+    for (size_t entry = entry_count; entry--;) {
+        struct graph_pair pair = oriented(view, entry);
+        if (pair.caller == NO_FRAME || pair.callee == NO_FRAME)
+            continue;
+        links[frame_count + entry] = links[pair.caller];
+        links[pair.caller] = (uint32_t)entry;
+    }
+    return links;
+}
+
+static void list(const struct view *view, const struct row *row, struct listing *listing)
+{
+    const struct symbols *symbols = view->profile->symbols;
+    if (row->kind == ROW_ROOT) {
+        frame_id subject = symbols->functions.items[view->options.subject].frame;
+        array_push(&listing->sources, (struct row_source){subject, NO_EDGE, NULL});
+        return;
+    }
+    const uint32_t *links = view->state;
+    for (uint32_t edge = links[row->source.frame]; edge != NO_EDGE;
+         edge = links[symbols_frame_count(symbols) + edge])
+        array_push(&listing->sources, (struct row_source){oriented(view, edge).callee, edge, NULL});
+}
+
+static bool has_children(const struct view *view, const struct row *row)
+{
+    for (const struct row *above = row->parent; above; above = above->parent)
+        if (above->source.frame == row->source.frame)
+            return false;
+    return ((const uint32_t *)view->state)[row->source.frame] != NO_EDGE;
+}
+
+static struct cost measure(const struct view *view, const struct row_source *source,
+                           metric_id metric, enum side side)
+{
+    if (source->index == NO_EDGE)
+        return totals_by_function(view->profile, metric, side)[view->options.subject];
+    int64_t value = profile_column(view->profile, metric, side)->graph[source->index];
+    return (struct cost){profile_metric(view->profile, metric)->per_node ? value : 0, value};
+}
+
+const struct view_method method_graph = {
+    .open = link_edges,
+    .list = list,
+    .has_children = has_children,
+    .measure = measure,
+    .leads_to = source_is_found,
+};

@@ -1,0 +1,69 @@
+#include "model/view/values.h"
+
+#include <math.h>
+
+#include "model/base/number.h"
+#include "model/sampling.h"
+#include "model/totals.h"
+
+amount view_amount(const struct view *view, int64_t stored, enum side side)
+{
+    amount value = metric_amount(view_metric(view), stored);
+    return side == SIDE_OLD ? value * view->options.scaling.factor : value;
+}
+
+struct amounts row_amounts(const struct view *view, const struct row *row, enum side side)
+{
+    return (struct amounts){view_amount(view, row->cost[side].self, side),
+                            view_amount(view, row->cost[side].total, side)};
+}
+
+amount view_delta(const struct view *view, int64_t old, int64_t new)
+{
+    return scaling_delta(&view->options.scaling, old, new) / (amount)view_metric(view)->scale;
+}
+
+amount view_percent_base(const struct view *view, enum side side)
+{
+    return fabsl(view_amount(view, view->percent_base[side], side));
+}
+
+amount view_percent(const struct view *view, amount value, enum side side)
+{
+    amount base = view_percent_base(view, side);
+    return base ? value * 100 / base : 0;
+}
+
+amount view_total(const struct view *view, enum side side)
+{
+    return view_amount(view, totals_sum(view->profile, view->options.metric, side), side);
+}
+
+bool row_is_hot(const struct view *view, const struct row *row)
+{
+    uint64_t self = magnitude(row->cost[SIDE_NEW].self);
+    uint64_t whole = magnitude(view_metric(view)->grand_total[SIDE_NEW]);
+    return row->kind == ROW_FUNCTION && self * 2 > magnitude(row->cost[SIDE_NEW].total) &&
+           self >= (whole + 99) / 100;
+}
+
+enum row_status row_status(const struct row *row)
+{
+    bool in_old = row->cost[SIDE_OLD].total || row->cost[SIDE_OLD].self;
+    bool in_new = row->cost[SIDE_NEW].total || row->cost[SIDE_NEW].self;
+    return in_old == in_new ? ROW_IN_BOTH : in_new ? ROW_NEW : ROW_GONE;
+}
+
+bool view_change_is_noise(const struct view *view, int64_t old, int64_t new)
+{
+    return sampling_chance(view_metric(view), &view->options.scaling, old, new) >=
+           SAMPLING_SIGNIFICANCE;
+}
+
+int64_t row_calls(const struct view *view, const struct row *row, enum side side)
+{
+    metric_id calls = profile_find_metric(view->profile, METRIC_CALLS);
+    if (calls == NO_METRIC || row->kind != ROW_FUNCTION)
+        return 0;
+    return view_measure(view, row, calls, side).self / profile_metric(view->profile, calls)->scale;
+}

@@ -1,0 +1,122 @@
+#include "model/view/view.h"
+
+#include "model/totals.h"
+#include "model/view/method.h"
+#include "model/view/thresholds.h"
+
+const char *const view_names[VIEW_KIND_COUNT] = {"top-down", "bottom-up", "flat",
+                                                 "flame",    "callers",   "callees"};
+const char *const sort_names[SORT_KEY_COUNT] = {"auto", "total", "self", "calls",
+                                                "name", "delta", "input"};
+
+static const struct view_method *method_for(const struct profile *profile, enum view_kind kind)
+{
+    switch (kind) {
+    case VIEW_FLAT:
+        return &method_flat;
+    case VIEW_BOTTOM_UP:
+        return &method_chains;
+    case VIEW_CALLERS:
+    case VIEW_CALLEES:
+        return profile->has_graph ? &method_graph : &method_chains;
+    default:
+        return &method_top_down;
+    }
+}
+
+static enum sort_key default_sort(const struct view *view)
+{
+    if (profile_is_diff(view->profile))
+        return SORT_DELTA;
+    if (view->options.kind == VIEW_TOP_DOWN && view->profile->repeats_siblings)
+        return SORT_INPUT;
+    return view->options.kind == VIEW_FLAT ? SORT_SELF : SORT_TOTAL;
+}
+
+struct view *view_new(struct profile *profile, const struct view_options *options,
+                      struct error *error)
+{
+    const struct metric *metric = profile_metric(profile, options->metric);
+    if (metric->per_node && (options->kind == VIEW_BOTTOM_UP || options->kind == VIEW_FLAME)) {
+        error_set(error, "'%s' does not add up along a stack, so the %s view cannot be drawn by it",
+                  metric->name, view_names[options->kind]);
+        return NULL;
+    }
+    struct view *view = xcalloc(1, sizeof *view);
+    view->profile = profile_share(profile);
+    view->options = *options;
+    if (view->options.sort == SORT_DEFAULT)
+        view->options.sort = default_sort(view);
+    if (view->options.scaling.factor == 0)
+        view->options.scaling.factor = 1;
+    for (enum side side = 0; side < profile->side_count; side++) {
+        int64_t total = totals_sum(profile, options->metric, side);
+        view->root.cost[side].total = total;
+        view->percent_base[side] = options->percent_of_filtered ? total : metric->grand_total[side];
+    }
+    view->method = method_for(profile, options->kind);
+    thresholds_prepare(view);
+    if (view->method->open)
+        view->state = view->method->open(view);
+    return view;
+}
+
+void view_free(struct view *view)
+{
+    if (!view)
+        return;
+    view_forget(&view->root);
+    free(view->state);
+    search_free(view->always_hot);
+    profile_release(view->profile);
+    free(view);
+}
+
+void view_set_subject(struct view *view, function_id subject)
+{
+    view_forget(&view->root);
+    view->options.subject = subject;
+}
+
+bool view_has_children(const struct view *view, const struct row *row)
+{
+    if (row->kind != ROW_FUNCTION && row->kind != ROW_GROUP)
+        return false;
+    if (view->options.depth && row->depth + 1 >= view->options.depth)
+        return false;
+    return view->method->has_children(view, row);
+}
+
+struct cost view_measure(const struct view *view, const struct row *row, metric_id metric,
+                         enum side side)
+{
+    return view->method->measure(view, &row->source, metric, side);
+}
+
+bool source_is_found(const struct view *view, const struct row_source *source,
+                     const struct search *search)
+{
+    return search->functions[frame_function_id(view->profile->symbols, source->frame)];
+}
+
+bool view_leads_to(const struct view *view, const struct row *row, const struct search *search)
+{
+    return row->kind != ROW_HIDDEN && view->method->leads_to(view, &row->source, search);
+}
+
+struct detail_range view_details(const struct view *view, const struct row *row)
+{
+    if (view_is_top_down(view) && (row->kind == ROW_FUNCTION || row->kind == ROW_GROUP))
+        return details_of(&view->profile->details, row->source.index);
+    if (row->kind == ROW_FUNCTION && row->depth == 0)
+        return totals_function_details(
+            view->profile, frame_function_id(view->profile->symbols, row->source.frame));
+    return (struct detail_range){0};
+}
+
+bool view_is_estimate(const struct view *view)
+{
+    bool reads_graph =
+        view->profile->has_graph && (view->method == &method_flat || view->method == &method_graph);
+    return view->profile->origin.estimate && !reads_graph;
+}
