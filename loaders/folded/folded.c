@@ -1,0 +1,172 @@
+/* Collapsed stacks: "main;load;parse 52", or with two weights, a diff. */
+#include "loaders/folded/line.h"
+#include "loaders/folded/stacks.h"
+#include "loaders/parts.h"
+#include "model/base/limits.h"
+#include "model/base/number.h"
+
+enum { LINES_TO_BID_ON = 200 };
+
+struct reader {
+    struct load *load;
+    struct stack_walker walker;
+    metric_id metric;
+    unsigned weight_count;
+};
+
+static bool take_data_line(struct head *head, struct span *line)
+{
+    while (head_take_line(head, line)) {
+        *line = span_trim_end(*line);
+        if (folded_holds_data(*line))
+            return true;
+    }
+    return false;
+}
+
+static enum bid bid(const struct head *whole)
+{
+    struct head head = *whole;
+    size_t lines = 0, weighted = 0, stacks = 0;
+    for (struct span line; lines < LINES_TO_BID_ON && take_data_line(&head, &line); lines++) {
+        if (span_find(line, '\0'))
+            return BID_NO;
+        bool has_weight = folded_take_weight(&line).form != WEIGHT_NONE;
+        weighted += has_weight;
+        stacks += has_weight && span_find(line, ';');
+    }
+    /* A single stack can be longer than the head. */
+    if (!lines && !head.is_whole && head.bytes.size > HEAD_BYTES / 2)
+        return span_find(head.bytes, '\0') ? BID_NO : BID_PLAUSIBLE;
+    if (stacks * 2 > lines)
+        return BID_LIKELY;
+    return weighted * 2 > lines || (stacks && weighted * 4 >= lines) ? BID_PLAUSIBLE : BID_NO;
+}
+
+/* A name can end in a number too, so this is decided once, on many lines. */
+static bool has_two_weights(struct head head)
+{
+    size_t lines = 0, inner_frames = 0, numbered_frames = 0;
+    for (struct span line; take_data_line(&head, &line);) {
+        if (folded_take_weight(&line).form == WEIGHT_NONE)
+            continue;
+        if (folded_take_weight(&line).form == WEIGHT_NONE)
+            return false;
+        lines++;
+        for (struct span frame = folded_take_frame(&line); line.size;
+             frame = folded_take_frame(&line)) {
+            inner_frames++;
+            numbered_frames += folded_take_weight(&frame).form != WEIGHT_NONE;
+        }
+    }
+    return lines >= 2 && numbered_frames * 2 <= inner_frames;
+}
+
+static bool add_weight(struct reader *reader, struct span line, node_id node, enum side side,
+                       struct weight weight)
+{
+    struct load *load = reader->load;
+    struct position position = input_position(load->input, line, weight.text.data);
+    if (weight.form == WEIGHT_WITH_COMMA)
+        return error_at(&load->error, position,
+                        "the comma in the weight '%.*s' is ambiguous: write one number, "
+                        "with a decimal point and no separator between thousands",
+                        SPAN_ARG(weight.text));
+    if (weight.form == WEIGHT_FRACTION && !builder_allow_fractions(load->builder, reader->metric))
+        return load_fail_building(load);
+    bool scaled = profile_metric(load->builder->profile, reader->metric)->scale != 1;
+    int64_t value;
+    if (!parse_decimal(weight.text, scaled ? METRIC_FRACTION_DIGITS : 0, &value))
+        return error_at(&load->error, position,
+                        "the weight '%.*s' overflows: it is past the limit of 2^63%s",
+                        SPAN_ARG(weight.text), scaled ? " millionths" : "");
+    return builder_add_to_side(load->builder, node, reader->metric, side, value) ||
+           load_fail_building(load);
+}
+
+static bool is_prose(struct span stack)
+{
+    return !span_find(stack, ';') && span_find(span_trim(stack), ' ');
+}
+
+static bool read_line(struct reader *reader, struct span line)
+{
+    struct load *load = reader->load;
+    struct span stack = line;
+    struct weight weights[SIDE_COUNT] = {folded_take_weight(&stack)};
+    if (weights[SIDE_NEW].form == WEIGHT_NONE ||
+        (weights[SIDE_NEW].form == WEIGHT_WITH_COMMA && is_prose(stack))) {
+        (span_find(line, ';') ? load_lose_line : load_ignore_line)(load);
+        return true;
+    }
+    if (reader->weight_count == SIDE_COUNT &&
+        (weights[SIDE_OLD] = folded_take_weight(&stack)).form == WEIGHT_NONE)
+        return error_at(
+            &load->error, input_position(load->input, line, weights[SIDE_NEW].text.data),
+            "expected two weights, found one: choose with --loader folded or --loader folded-diff");
+
+    node_id node = stack_walker_walk(&reader->walker, span_trim(stack));
+    if (node == NO_NODE)
+        return error_at(&load->error, at_line(load->input->line_number, 0),
+                        "this stack is past the limit of %d frames", LIMIT_STACK_DEPTH);
+    for (enum side side = 0; side < reader->weight_count; side++)
+        if (!add_weight(reader, line, node, side, weights[side]))
+            return false;
+    return true;
+}
+
+static bool read_part(struct load *load, const void *is_diff)
+{
+    if (*(const bool *)is_diff)
+        builder_make_diff(load->builder);
+    struct reader reader = {
+        .load = load,
+        .walker = {.builder = load->builder},
+        .metric = builder_metric(load->builder,
+                                 &(struct metric_spec){SPAN("samples"), .unit_unknown = true}),
+        .weight_count = load->builder->profile->side_count,
+    };
+    bool read = true;
+    for (struct span line; read && input_line(load->input, &line);) {
+        line = span_trim_end(line);
+        read = !folded_holds_data(line) || read_line(&reader, line);
+    }
+    stack_walker_free(&reader.walker);
+    return read;
+}
+
+static bool load_weights(struct load *load, bool is_diff)
+{
+    if (!load_in_parts(load, &(struct part_reader){.read = read_part, .context = &is_diff}))
+        return false;
+    if (is_diff)
+        load_set_version(load, "two weights");
+    if (!profile_is_empty(load->builder->profile))
+        return true;
+    uint64_t first = load->lost.count ? load->lost.first : load->ignored.first;
+    return error_at(&load->error, at_line(first, 0),
+                    "expected a stack and a weight, as in 'main;parse 52', but no line has them");
+}
+
+static bool load_folded(struct load *load)
+{
+    return load_weights(load, !load->options->loader && has_two_weights(load_head(load)));
+}
+
+static bool load_folded_diff(struct load *load)
+{
+    return load_weights(load, true);
+}
+
+const struct loader loader_folded = {
+    .name = "folded",
+    .summary = "collapsed stacks, one 'a;b;c WEIGHT' a line",
+    .bid = bid,
+    .load = load_folded,
+};
+
+const struct loader loader_folded_diff = {
+    .name = "folded-diff",
+    .summary = "collapsed stacks with two weights, 'a;b;c OLD NEW'",
+    .load = load_folded_diff,
+};

@@ -1,0 +1,97 @@
+#include "loaders/load.h"
+
+#include <inttypes.h>
+
+#include "loaders/registry.h"
+#include "model/period.h"
+
+const char *load_display_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+static const struct loader *find_loader(struct load *load)
+{
+    if (!input_peek(load->input, 1).size) {
+        error_set(&load->error, "is empty");
+        return NULL;
+    }
+    if (!load->options->loader)
+        return loader_choose(load);
+    const struct loader *loader = loader_named(load->options->loader);
+    if (!loader)
+        error_set(&load->error, "there is no loader '%s'; --list-loaders names those there are",
+                  load->options->loader);
+    return loader;
+}
+
+/* A checksum comes after the data, so a loader that stops early must not hide a wrong one. */
+static void read_to_end(struct input *input)
+{
+    while (!input->is_plain && input_peek(input, 1).size)
+        input_consume(input, SIZE_MAX);
+}
+
+static void note_losses(struct load *load)
+{
+    if (load->ignored.count)
+        load_warn(load,
+                  "skipped %" PRIu64 " line%s that held no data, the first being line %" PRIu64,
+                  load->ignored.count, load->ignored.count == 1 ? "" : "s", load->ignored.first);
+    if (load->lost.count)
+        load_incomplete(load, at_line(load->lost.first, 0),
+                        "could not read this line of data (%" PRIu64 " in all)", load->lost.count);
+    if (input_broke_off(load->input))
+        load->damage = load->input->end.error;
+    if (!error_is_set(&load->damage))
+        return;
+    struct buffer reason = {0};
+    error_in_file(&load->damage, load_display_name(load->path));
+    error_describe(&load->damage, &reason);
+    load->builder->profile->origin.incomplete = buffer_release(&reason);
+}
+
+static bool run_loader(struct load *load)
+{
+    const struct loader *loader = find_loader(load);
+    bool loaded = loader && loader->load(load);
+    if (loaded)
+        read_to_end(load->input);
+    /* Whatever the loader made of an input that broke off, the break is the cause. */
+    if (input_broke_off(load->input) && (!loaded || !load->input->end.only_damaged)) {
+        load->error = load->input->end.error;
+        return false;
+    }
+    if (!loaded)
+        return false;
+    note_losses(load);
+    struct origin *origin = &load->builder->profile->origin;
+    if (!origin->format)
+        origin->format = xstrdup(loader->name);
+    return true;
+}
+
+struct profile *profile_load(const char *path, const struct load_options *options,
+                             struct error *error)
+{
+    struct profile *profile = NULL;
+    struct load load = {.path = path, .options = options, .builder = builder_new()};
+    load.input = input_open(path, options->progress, &load.error);
+    bool loaded = load.input && run_loader(&load);
+    input_close(load.input);
+    if (loaded)
+        profile = builder_finish(load.builder, &load.error);
+    else
+        builder_free(load.builder);
+    if (profile && options->period && period_applies(profile) &&
+        !period_add_time(profile, options->period, &load.error)) {
+        profile_release(profile);
+        profile = NULL;
+    }
+    if (!profile) {
+        *error = load.error;
+        if (!error->file[0])
+            error_in_file(error, load_display_name(path));
+    }
+    return profile;
+}

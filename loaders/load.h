@@ -1,0 +1,30 @@
+/* From paths to a profile: what the rest of ncprof sees of the loaders. */
+#pragma once
+
+#include "model/base/progress.h"
+#include "model/profile.h"
+
+/* Borrows everything that it points to. */
+struct load_options {
+    const char *loader; /* a name, or NULL to go by content */
+    const char *metric; /* the one that the user named, or NULL */
+    amount period;      /* ns a sample, for the files that have only samples; or 0 */
+    const char *const *binaries;
+    size_t binary_count;
+    struct progress *progress;
+};
+
+/* "-" is standard input. The caller releases the result. On failure returns NULL, and the error
+ * names the file. */
+struct profile *profile_load(const char *path, const struct load_options *options,
+                             struct error *error);
+
+/* One file as it is, or the sum of several. */
+struct profile *profile_load_merged(const char *const *paths, size_t count,
+                                    const struct load_options *options, struct error *error);
+
+struct profile *profile_load_diff(const char *old_path, const char *new_path,
+                                  const struct load_options *options, struct error *error);
+
+/* What messages call a path. */
+const char *load_display_name(const char *path);
