@@ -1,0 +1,183 @@
+#include "config/command_line.h"
+
+#include <ctype.h>
+#include <getopt.h>
+
+#include "config/config_file.h"
+#include "config/suggest.h"
+#include "model/base/text.h"
+
+enum { FIRST_LONG_CODE = 256, FIRST_NEGATED_CODE = FIRST_LONG_CODE + SETTING_COUNT };
+
+struct flag {
+    enum setting_id id;
+    const char *text;
+};
+
+struct parser {
+    struct option options[2 * SETTING_COUNT + 1];
+    const char *names[2 * SETTING_COUNT];
+    size_t count;
+    struct buffer letters;
+    ARRAY(struct flag) flags;
+};
+
+static void add_option(struct parser *parser, const char *name, bool takes_value, int code)
+{
+    parser->names[parser->count] = name;
+    parser->options[parser->count++] =
+        (struct option){name, takes_value ? required_argument : no_argument, NULL, code};
+}
+
+static void list_options(struct parser *parser, struct settings *settings)
+{
+    buffer_add_char(&parser->letters, ':');
+    for (int id = 0; id < SETTING_COUNT; id++) {
+        const struct setting *setting = &setting_table[id];
+        if (setting->flags & ONLY_IN_YAML)
+            continue;
+        add_option(parser, setting->name, setting->argument != NULL, FIRST_LONG_CODE + id);
+        if (setting->letter)
+            buffer_printf(&parser->letters, "%c%s", setting->letter, setting->argument ? ":" : "");
+        if (setting->flags & NEGATABLE) {
+            struct buffer negated = {0};
+            buffer_printf(&negated, "no-%s", setting->name);
+            add_option(parser, settings_keep(settings, buffer_span(&negated)), false,
+                       FIRST_NEGATED_CODE + id);
+            buffer_free(&negated);
+        }
+    }
+}
+
+static struct flag flag_for(int code)
+{
+    if (code >= FIRST_NEGATED_CODE)
+        return (struct flag){(enum setting_id)(code - FIRST_NEGATED_CODE), "false"};
+    enum setting_id id = 0;
+    while (id + 1 < SETTING_COUNT && code != FIRST_LONG_CODE + (int)id &&
+           code != setting_table[id].letter)
+        id++;
+    return (struct flag){id, setting_table[id].argument ? optarg : "true"};
+}
+
+static bool fail_option(const struct parser *parser, int code, const char *argument,
+                        struct error *error)
+{
+    struct span rest = span_of(argument);
+    struct span typed = span_take_until(&rest, '=');
+    if (code == ':')
+        return error_set(error, "%s needs a value", argument);
+    if (optopt >= FIRST_LONG_CODE)
+        return error_set(error, "%.*s takes no value", SPAN_ARG(typed));
+    if (optopt)
+        return error_set(error, "unknown option -%c; --help lists those there are", optopt);
+    return error_set(error, "unknown option %.*s; did you mean --%s?", SPAN_ARG(typed),
+                     nearest_name(span_skip(typed, 2), parser->names, parser->count));
+}
+
+static bool scan(struct parser *parser, int argc, char **argv, struct error *error)
+{
+    optind = 0;
+    for (int code; (code = getopt_long(argc, argv, buffer_text(&parser->letters), parser->options,
+                                       NULL)) != -1;) {
+        if (code == '?' || code == ':')
+            return fail_option(parser, code, argv[optind - 1], error);
+        array_push(&parser->flags, flag_for(code));
+    }
+    return true;
+}
+
+/* Those that are only flags go first, since they say which files to read. */
+static bool apply_flags(const struct parser *parser, struct settings *settings, bool only_flags,
+                        struct error *error)
+{
+    for (size_t i = 0; i < parser->flags.count; i++) {
+        struct flag flag = parser->flags.items[i];
+        const struct setting *setting = &setting_table[flag.id];
+        if (only_flags != ((setting->flags & ONLY_A_FLAG) != 0))
+            continue;
+        if (only_flags && !flag.text[0])
+            return error_set(error, "--%s needs a value", setting->name);
+        if (!settings_set(settings, flag.id, flag.text, SET_BY_FLAG, error))
+            return error_set(error, "--%s: %s", setting->name, error->message);
+    }
+    return true;
+}
+
+bool command_line_parse(struct settings *settings, int argc, char **argv, struct error *error)
+{
+    struct parser parser = {0};
+    list_options(&parser, settings);
+    bool parsed = scan(&parser, argc, argv, error) && apply_flags(&parser, settings, true, error);
+    if (parsed && !settings->help && !settings->version)
+        parsed = config_read_files(settings, settings->no_config, settings->config, error) &&
+                 apply_flags(&parser, settings, false, error);
+    if (parsed)
+        settings->files =
+            (struct text_list){(const char *const *)argv + optind, (size_t)(argc - optind)};
+    buffer_free(&parser.letters);
+    array_free(&parser.flags);
+    return parsed;
+}
+
+void command_line_add_word(struct buffer *out, struct span text)
+{
+    bool bare = text.size > 0;
+    for (size_t i = 0; i < text.size && bare; i++)
+        bare = text_plain_prefix(span_first(span_skip(text, i), 1)) &&
+               (isalnum((unsigned char)text.data[i]) || strchr("%+,-./:@_", text.data[i]));
+    if (bare) {
+        buffer_add(out, text);
+        return;
+    }
+    buffer_add_char(out, '\'');
+    while (text.size) {
+        struct character c = text_decode(text);
+        if (c.width < 0)
+            for (size_t i = 0; i < c.size; i++)
+                buffer_printf(out, "'$'\\x%02x''", (uint8_t)text.data[i]);
+        else
+            buffer_add(out, c.code == '\'' ? SPAN("'\\''") : span_first(text, c.size));
+        text = span_skip(text, c.size);
+    }
+    buffer_add_char(out, '\'');
+}
+
+static void describe_flag(const struct setting *setting, struct span text, struct buffer *out)
+{
+    if (!setting->argument) {
+        buffer_printf(out, " --%s%s", span_equal(text, SPAN("true")) ? "" : "no-", setting->name);
+        return;
+    }
+    buffer_printf(out, " --%s ", setting->name);
+    command_line_add_word(out, text);
+}
+
+static bool shapes_rows(enum setting_id id)
+{
+    if (id == SETTING_DIFF || id == SETTING_LOADER || id == SETTING_PERIOD ||
+        id == SETTING_BINARY || id == SETTING_PEEK)
+        return true;
+    return !(setting_table[id].flags & (AT_START_ONLY | ONLY_IN_YAML)) && id != SETTING_SOURCE_DIR;
+}
+
+void command_line_describe(const struct settings *settings, struct buffer *out)
+{
+    struct buffer text = {0};
+    for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+        const struct setting *setting = &setting_table[id];
+        if (!settings_has(settings, id) || !shapes_rows(id))
+            continue;
+        if (setting->type->is_list) {
+            const struct text_list *list = settings_value(settings, id);
+            for (size_t i = 0; i < list->count; i++)
+                describe_flag(setting, span_of(list->items[i]), out);
+            continue;
+        }
+        text.size = 0;
+        setting->type->describe(setting, settings_value(settings, id), &text);
+        if (text.size)
+            describe_flag(setting, buffer_span(&text), out);
+    }
+    buffer_free(&text);
+}

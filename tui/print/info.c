@@ -1,0 +1,112 @@
+/* --info: what each file is. */
+#include "model/base/number.h"
+#include "model/base/text.h"
+#include "tui/messages.h"
+#include "tui/print/output.h"
+#include "tui/print/print.h"
+#include "tui/session.h"
+
+enum { KEY_WIDTH = 12 };
+
+/* Writes "key: value" and empties the value. */
+static void add_fact(struct buffer *out, struct span key, struct buffer *value)
+{
+    size_t start = out->size;
+    text_add_safe(out, key);
+    buffer_add_char(out, ':');
+    buffer_repeat(out, ' ', KEY_WIDTH - MIN(out->size - start, KEY_WIDTH - 1));
+    text_add_safe(out, buffer_span(value));
+    buffer_add_char(out, '\n');
+    value->size = 0;
+}
+
+static void add_text_fact(struct buffer *out, struct span key, const char *text,
+                          struct buffer *value)
+{
+    buffer_add_text(value, text);
+    if (text)
+        add_fact(out, key, value);
+}
+
+static void describe_metric(const struct profile *profile, metric_id id, struct buffer *value)
+{
+    const struct metric *metric = profile_metric(profile, id);
+    buffer_printf(value, "%s, total ", metric->name);
+    for (enum side side = profile->side_count; side--;) {
+        units_add_plain(value, metric_amount(metric, metric->grand_total[side]));
+        buffer_add_text(value, side == SIDE_OLD ? " -> " : "");
+    }
+    if (metric->unit != UNIT_COUNT || metric->label[0])
+        buffer_printf(value, " %s", metric_unit_name(metric));
+    if (metric->unit != UNIT_COUNT) {
+        buffer_add_text(value, " = ");
+        metric_add_readable(value, metric, metric_amount(metric, metric->grand_total[SIDE_NEW]));
+    }
+    buffer_add_text(value, id == profile->default_metric ? " (default)" : "");
+}
+
+static void add_sizes(struct buffer *out, const struct profile *profile, struct buffer *value)
+{
+    int64_t groups = 0;
+    for (node_id node = 1; node < profile->node_count; node = profile->ends[node])
+        groups += !node_is_call(profile, node);
+    buffer_add_grouped(value, (int64_t)profile->symbols->functions.count - 1 - groups);
+    add_fact(out, SPAN("functions"), value);
+    buffer_add_grouped(value, profile->node_count - 1 - groups);
+    add_fact(out, SPAN("nodes"), value);
+    if (groups) {
+        buffer_add_grouped(value, groups);
+        add_fact(out, SPAN("threads"), value);
+    }
+}
+
+static void describe(const char *path, const struct profile *profile, struct buffer *out)
+{
+    const struct origin *origin = &profile->origin;
+    struct buffer value = {0};
+    add_text_fact(out, SPAN("file"), load_display_name(path), &value);
+    add_text_fact(out, SPAN("format"), origin->format, &value);
+    add_text_fact(out, SPAN("version"), origin->version, &value);
+    add_text_fact(out, SPAN("incomplete"), origin->incomplete, &value);
+    add_text_fact(out, SPAN("tree"),
+                  origin->estimate      ? "an estimate from a call graph"
+                  : origin->containment ? "containment, not calls"
+                                        : NULL,
+                  &value);
+    for (metric_id id = 0; id < profile->measures.count; id++) {
+        describe_metric(profile, id, &value);
+        add_fact(out, SPAN("metric"), &value);
+    }
+    add_sizes(out, profile, &value);
+    struct detail_range details = details_of(&profile->details, ROOT_NODE);
+    for (size_t i = 0; i < details.count; i++) {
+        if (details.items[i].internal)
+            continue;
+        detail_describe(&details.items[i], profile->symbols, &value);
+        add_fact(out, symbols_string(profile->symbols, details.items[i].key), &value);
+    }
+    buffer_free(&value);
+}
+
+enum exit_status print_info(const struct settings *settings)
+{
+    struct error error = {0};
+    struct output output;
+    if (!output_open(&output, settings->output, &error))
+        return message_error(&error);
+    struct load_options options = session_load_options(settings, NULL);
+    enum exit_status status = STATUS_OK;
+    for (size_t i = 0; i < settings->files.count; i++) {
+        struct profile *profile = profile_load(settings->files.items[i], &options, &error);
+        if (!profile) {
+            output_abandon(&output);
+            return message_error(&error);
+        }
+        buffer_add_text(&output.text, i ? "\n" : "");
+        describe(settings->files.items[i], profile, &output.text);
+        if (message_origin(&profile->origin) != STATUS_OK)
+            status = STATUS_INCOMPLETE;
+        profile_release(profile);
+    }
+    return output_commit(&output, &error) ? status : message_error(&error);
+}

@@ -1,0 +1,17 @@
+/* Everything that ncprof does with a profile when there is no screen. */
+#pragma once
+
+#include "config/settings.h"
+
+/* Loads, filters and prints as the settings say. */
+enum exit_status print_run(const struct settings *settings);
+
+/* Prints a profile that has been loaded and projected, to the settings' output. */
+bool print_profile(const struct settings *settings, struct profile *loaded,
+                   struct profile *projected, struct error *error);
+
+/* The format that the settings ask for, by name or by the extension of their output. */
+enum format print_format(const struct settings *settings);
+
+/* --info */
+enum exit_status print_info(const struct settings *settings);

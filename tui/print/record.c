@@ -1,0 +1,72 @@
+#include "tui/print/record.h"
+
+#include "model/sampling.h"
+#include "model/view/values.h"
+
+static void put(struct record *record, struct span key, enum datum_type type, amount number,
+                bool is_usual)
+{
+    record->data[record->count++] =
+        (struct datum){.key = key, .type = type, .number = number, .is_usual = is_usual};
+}
+
+static void put_number(struct record *record, struct span key, amount number)
+{
+    put(record, key, DATUM_NUMBER, number, false);
+}
+
+static void put_text(struct record *record, struct span key, struct span text)
+{
+    record->data[record->count++] =
+        (struct datum){.key = key, .type = text.size ? DATUM_TEXT : DATUM_NULL, .text = text};
+}
+
+static void put_changes(struct record *record, const struct view *view, const struct row *row)
+{
+    static const char *const statuses[] = {
+        [ROW_IN_BOTH] = "both", [ROW_NEW] = "new", [ROW_GONE] = "gone"};
+    struct amounts scaled = row_amounts(view, row, SIDE_OLD);
+    struct cost old = row->cost[SIDE_OLD], new = row->cost[SIDE_NEW];
+    put_number(record, SPAN("old_self"), scaled.self);
+    put_number(record, SPAN("old_total"), scaled.total);
+    put_text(record, SPAN("status"), span_of(statuses[row_status(row)]));
+    put_number(record, SPAN("delta_self"), view_delta(view, old.self, new.self));
+    put_number(record, SPAN("delta_total"), view_delta(view, old.total, new.total));
+    if (sampling_is_known(view_metric(view))) {
+        put(record, SPAN("self_within_error"), DATUM_FLAG,
+            view_change_is_noise(view, old.self, new.self), false);
+        put(record, SPAN("total_within_error"), DATUM_FLAG,
+            view_change_is_noise(view, old.total, new.total), false);
+    }
+}
+
+void record_fill(struct record *record, const struct report_row *report_row)
+{
+    const struct view *view = report_row->view;
+    const struct row *row = report_row->row;
+    const struct symbols *symbols = view->profile->symbols;
+    const struct function *function = frame_function(symbols, row->source.frame);
+    const struct site *site = &symbols->sites.items[row->source.frame];
+    uint32_t line = frame_line(symbols, row->source.frame);
+    struct amounts amounts = row_amounts(view, row, SIDE_NEW);
+
+    record->count = 0;
+    put_number(record, SPAN("depth"), row->depth);
+    record->data[record->count++] = (struct datum){.key = SPAN("function"),
+                                                   .type = DATUM_TEXT,
+                                                   .text = symbols_string(symbols, function->name)};
+    put_text(record, SPAN("file"), symbols_string(symbols, function->file));
+    put_text(record, SPAN("module"), symbols_string(symbols, function->module));
+    put(record, SPAN("line"), line ? DATUM_NUMBER : DATUM_NULL, line, false);
+    put_number(record, SPAN("self"), amounts.self);
+    put_number(record, SPAN("total"), amounts.total);
+    if (profile_is_diff(view->profile))
+        put_changes(record, view, row);
+    if (profile_find_metric(view->profile, METRIC_CALLS) != NO_METRIC)
+        put_number(record, SPAN("calls"), (amount)row_calls(view, row, SIDE_NEW));
+    if (report_row->relation != RELATION_NONE)
+        put_text(record, SPAN("relation"), span_of(relation_names[report_row->relation]));
+    put(record, SPAN("offset"), site->has_offset ? DATUM_NUMBER : DATUM_NULL, (amount)site->offset,
+        !site->has_offset);
+    put(record, SPAN("group"), DATUM_FLAG, row->kind == ROW_GROUP, row->kind != ROW_GROUP);
+}

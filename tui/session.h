@@ -1,0 +1,25 @@
+/* From settings to a view, in the steps that the screen and --print share. */
+#pragma once
+
+#include "config/settings.h"
+#include "loaders/load.h"
+
+/* The files as one profile, merged or compared. The caller releases it. */
+struct profile *session_load(const struct settings *settings, struct progress *progress,
+                             struct error *error);
+
+/* The loaded profile through dedup and the filters; see project(). The caller releases it. */
+struct profile *session_project(const struct settings *settings, struct profile *loaded,
+                                const struct progress *progress, struct buffer *unmatched,
+                                struct error *error);
+
+/* Whether two settings give the same projection, so that it need not be made again. */
+bool session_same_projection(const struct settings *a, const struct settings *b);
+
+/* Fails for what was demanded but cannot apply to the loaded profile, such as a time threshold
+ * without a time. A default from a file that cannot apply is left inactive. */
+bool session_view_options(const struct settings *settings, struct profile *loaded,
+                          struct view_options *options, struct error *error);
+
+struct load_options session_load_options(const struct settings *settings,
+                                         struct progress *progress);

@@ -1,0 +1,189 @@
+#include "tui/table/fields.h"
+
+#include <math.h>
+
+#include "model/base/text.h"
+#include "model/view/values.h"
+
+// clang-format off
+static const struct field tree_fields[] = {
+    {"Total",     FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 8, 1},
+    {"%",         FIELD_SHARE,  false, SIDE_NEW, SORT_TOTAL, 5, 0},
+    {"",          FIELD_BAR,    false, SIDE_NEW, SORT_TOTAL, 7, 3},
+    {"Self",      FIELD_VALUE,  true,  SIDE_NEW, SORT_SELF,  8, 2},
+    {"Calls",     FIELD_CALLS,  true,  SIDE_NEW, SORT_CALLS, 7, 4},
+};
+
+static const struct field flat_fields[] = {
+    {"Self",      FIELD_VALUE,  true,  SIDE_NEW, SORT_SELF,  8, 1},
+    {"%",         FIELD_SHARE,  true,  SIDE_NEW, SORT_SELF,  5, 0},
+    {"",          FIELD_BAR,    true,  SIDE_NEW, SORT_SELF,  7, 4},
+    {"Total",     FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 8, 2},
+    {"%",         FIELD_SHARE,  false, SIDE_NEW, SORT_TOTAL, 5, 5},
+    {"Calls",     FIELD_CALLS,  true,  SIDE_NEW, SORT_CALLS, 7, 3},
+};
+
+static const struct field tree_diff_fields[] = {
+    {"Old",       FIELD_VALUE,  false, SIDE_OLD, SORT_TOTAL, 8, 3},
+    {"New",       FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 8, 2},
+    {"Delta",     FIELD_DELTA,  false, SIDE_NEW, SORT_DELTA, 9, 0},
+    {"Change",    FIELD_CHANGE, false, SIDE_NEW, SORT_DELTA, 7, 1},
+    {"Old self",  FIELD_VALUE,  true,  SIDE_OLD, SORT_SELF,  8, 7},
+    {"New self",  FIELD_VALUE,  true,  SIDE_NEW, SORT_SELF,  8, 6},
+    {"Self +/-",  FIELD_DELTA,  true,  SIDE_NEW, SORT_SELF,  9, 4},
+    {"Change",    FIELD_CHANGE, true,  SIDE_NEW, SORT_SELF,  7, 5},
+};
+
+static const struct field flat_diff_fields[] = {
+    {"Old self",  FIELD_VALUE,  true,  SIDE_OLD, SORT_SELF,  8, 3},
+    {"New self",  FIELD_VALUE,  true,  SIDE_NEW, SORT_SELF,  8, 2},
+    {"Delta",     FIELD_DELTA,  true,  SIDE_NEW, SORT_DELTA, 9, 0},
+    {"Change",    FIELD_CHANGE, true,  SIDE_NEW, SORT_DELTA, 7, 1},
+    {"Old total", FIELD_VALUE,  false, SIDE_OLD, SORT_TOTAL, 9, 7},
+    {"New total", FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 9, 6},
+    {"Total +/-", FIELD_DELTA,  false, SIDE_NEW, SORT_TOTAL, 9, 4},
+    {"Change",    FIELD_CHANGE, false, SIDE_NEW, SORT_TOTAL, 7, 5},
+};
+// clang-format on
+
+static struct fields choose(const struct view *view, bool with_bar, const struct field *all,
+                            size_t count)
+{
+    const struct metric *metric = view_metric(view);
+    bool with_calls =
+        !metric->per_node && profile_find_metric(view->profile, METRIC_CALLS) != NO_METRIC;
+    struct fields fields = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct field field = all[i];
+        if ((field.kind == FIELD_BAR && !with_bar) || (field.kind == FIELD_CALLS && !with_calls))
+            continue;
+        if ((field.kind == FIELD_VALUE || field.kind == FIELD_DELTA) && metric->label[0])
+            field.width += (unsigned)MIN(strlen(metric->label), 12);
+        fields.items[fields.count++] = field;
+    }
+    return fields;
+}
+
+struct fields fields_for(const struct view *view, bool with_bar)
+{
+    bool is_flat = view->options.kind == VIEW_FLAT;
+    if (profile_is_diff(view->profile))
+        return choose(view, with_bar, is_flat ? flat_diff_fields : tree_diff_fields,
+                      ARRAY_LEN(tree_diff_fields));
+    return is_flat ? choose(view, with_bar, flat_fields, ARRAY_LEN(flat_fields))
+                   : choose(view, with_bar, tree_fields, ARRAY_LEN(tree_fields));
+}
+
+size_t fields_width(const struct fields *fields, size_t gap)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < fields->count; i++)
+        width += fields->items[i].width + gap;
+    return width;
+}
+
+void fields_fit(struct fields *fields, size_t width, size_t gap)
+{
+    while (fields_width(fields, gap) > width) {
+        size_t least = 0;
+        for (size_t i = 1; i < fields->count; i++)
+            if (fields->items[i].need > fields->items[least].need)
+                least = i;
+        fields->count--;
+        memmove(&fields->items[least], &fields->items[least + 1],
+                (fields->count - least) * sizeof fields->items[0]);
+    }
+}
+
+static int64_t stored(const struct field *field, const struct row *row, enum side side)
+{
+    return field->of_self ? row->cost[side].self : row->cost[side].total;
+}
+
+static amount value_of(const struct field *field, const struct view *view, const struct row *row,
+                       enum side side)
+{
+    return view_amount(view, stored(field, row, side), side);
+}
+
+static void add_value(struct buffer *out, const struct view *view, amount value, bool compact)
+{
+    const struct metric *metric = view_metric(view);
+    struct buffer text = {0};
+    (compact ? metric_add_compact : metric_add_readable)(metric->label[0] ? &text : out, metric,
+                                                         value);
+    text_add_safe(out, buffer_span(&text));
+    buffer_free(&text);
+}
+
+static void add_change(struct buffer *out, const struct field *field, const struct view *view,
+                       const struct row *row)
+{
+    amount old = value_of(field, view, row, SIDE_OLD);
+    amount delta = view_delta(view, stored(field, row, SIDE_OLD), stored(field, row, SIDE_NEW));
+    if (!delta)
+        return;
+    if (field_tone(field, view, row) == TONE_NOISE)
+        buffer_add_char(out, '~');
+    if (!old || (row->kind != ROW_HIDDEN && row_status(row) == ROW_GONE)) {
+        buffer_add_text(out, old ? "gone" : "new");
+        return;
+    }
+    double percent = (double)(delta * 100 / fabsl(old));
+    if (fabs(percent) < 9999.5)
+        buffer_printf(out, "%+.*f%%", fabs(percent) < 9.95 ? 1 : 0, percent);
+    else if (fabs(percent) < 999950)
+        buffer_printf(out, "%+.0fx", percent / 100);
+    else
+        buffer_add_text(out, percent > 0 ? ">9999x" : "<-999x");
+}
+
+void field_add_text(struct buffer *out, const struct field *field, const struct view *view,
+                    const struct row *row, bool compact)
+{
+    /* Hidden rows have one sum that means something: of self in a flat view, else of total. */
+    if (row->kind == ROW_HIDDEN && field->of_self != (view->options.kind == VIEW_FLAT))
+        return;
+    amount value = value_of(field, view, row, field->side);
+    switch (field->kind) {
+    case FIELD_VALUE:
+        add_value(out, view, value, compact);
+        break;
+    case FIELD_SHARE:
+        buffer_printf(out, "%.1f", (double)view_percent(view, value, field->side));
+        break;
+    case FIELD_DELTA:
+        value = view_delta(view, stored(field, row, SIDE_OLD), stored(field, row, SIDE_NEW));
+        buffer_add_text(out, value > 0 ? "+" : "");
+        add_value(out, view, value, compact);
+        break;
+    case FIELD_CHANGE:
+        add_change(out, field, view, row);
+        break;
+    case FIELD_CALLS:
+        value = (amount)row_calls(view, row, field->side);
+        if (value)
+            (compact ? units_add_compact : units_add_readable)(out, value, UNIT_COUNT);
+        break;
+    case FIELD_BAR:
+        break;
+    }
+}
+
+double field_fraction(const struct field *field, const struct view *view, const struct row *row)
+{
+    double percent =
+        (double)view_percent(view, value_of(field, view, row, field->side), field->side);
+    return fmin(fabs(percent) / 100, 1);
+}
+
+enum tone field_tone(const struct field *field, const struct view *view, const struct row *row)
+{
+    if (field->kind != FIELD_DELTA && field->kind != FIELD_CHANGE)
+        return TONE_PLAIN;
+    int64_t old = stored(field, row, SIDE_OLD), new = stored(field, row, SIDE_NEW);
+    amount delta = view_delta(view, old, new);
+    if (!delta)
+        return TONE_PLAIN;
+    return view_change_is_noise(view, old, new) ? TONE_NOISE : delta > 0 ? TONE_WORSE : TONE_BETTER;
+}

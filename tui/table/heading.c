@@ -1,0 +1,147 @@
+#include "tui/table/heading.h"
+
+#include "loaders/load.h"
+#include "model/base/text.h"
+#include "model/totals.h"
+#include "model/view/values.h"
+
+/* Turns the text gathered so far into an item. */
+static void emit(struct heading *heading, enum heading_role role, struct buffer *text)
+{
+    struct buffer safe = {0};
+    text_add_safe(&safe, buffer_span(text));
+    array_push(&heading->items, (struct heading_item){role, buffer_release(&safe)});
+    text->size = 0;
+}
+
+PRINTF_LIKE(3, 4)
+static void say(struct heading *heading, enum heading_role role, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    emit(heading, role, &text);
+    buffer_free(&text);
+}
+
+static void add_files(struct heading *heading, const struct settings *settings)
+{
+    const struct text_list *files = &settings->files;
+    const char *first = load_display_name(files->items[0]),
+               *last = load_display_name(files->items[files->count - 1]);
+    /* Base names are enough, unless they are all that tells two files apart. */
+    if (files->count != 2 ||
+        strcmp(span_base_name(span_of(first)).data, span_base_name(span_of(last)).data) != 0) {
+        first = span_base_name(span_of(first)).data;
+        last = span_base_name(span_of(last)).data;
+    }
+    if (files->count == 1)
+        say(heading, HEADING_FILES, "%s", first);
+    else if (files->count == 2)
+        say(heading, HEADING_FILES, "%s %s %s", first, settings->diff ? "->" : "+", last);
+    else
+        say(heading, HEADING_FILES, "%s + %zu more", first, files->count - 1);
+}
+
+static void add_total(struct heading *heading, const struct view *view, struct buffer *text)
+{
+    const struct metric *metric = view_metric(view);
+    buffer_printf(text, "%s ", metric->name);
+    if (profile_is_diff(view->profile)) {
+        metric_add_readable(text, metric, view_total(view, SIDE_OLD));
+        buffer_add_text(text, " -> ");
+    }
+    metric_add_readable(text, metric, view_total(view, SIDE_NEW));
+    if (view->root.cost[SIDE_NEW].total != metric->grand_total[SIDE_NEW]) {
+        buffer_add_text(text, " of ");
+        metric_add_readable(text, metric,
+                            view_amount(view, metric->grand_total[SIDE_NEW], SIDE_NEW));
+        buffer_add_text(text,
+                        view->options.percent_of_filtered ? " (% of filtered)" : " (% of all)");
+    }
+    emit(heading, HEADING_TOTAL, text);
+}
+
+static void add_scaling(struct heading *heading, const struct settings *settings,
+                        const struct view *view, struct buffer *text)
+{
+    if (settings->normalize.mode == NORMALIZE_NONE) {
+        say(heading, HEADING_SETTING, "normalize none");
+        if (scaling_is_advised(view_metric(view)))
+            say(heading, HEADING_CAVEAT, "totals differ widely: see --normalize");
+        return;
+    }
+    const struct setting *setting = &setting_table[SETTING_NORMALIZE];
+    buffer_add_text(text, "normalize ");
+    setting->type->describe(setting, &settings->normalize, text);
+    if (settings->normalize.mode != NORMALIZE_FACTOR)
+        buffer_printf(text, " (old x%.3Lg)", view->options.scaling.factor);
+    emit(heading, HEADING_SETTING, text);
+}
+
+static void add_filters(struct heading *heading, const struct settings *settings)
+{
+    say(heading, HEADING_SETTING, "%s", settings->dedup ? "dedup" : "no dedup");
+    size_t count;
+    struct filter *filters = settings_filters(settings, &count);
+    for (size_t i = 0; i < count; i++)
+        say(heading, HEADING_SETTING, "%s %s", filter_names[filters[i].kind], filters[i].pattern);
+    free(filters);
+    if (settings->recursion != RECURSION_KEEP)
+        say(heading, HEADING_SETTING, "recursion %s",
+            setting_table[SETTING_RECURSION].choices[settings->recursion]);
+    if (settings->thread)
+        say(heading, HEADING_SETTING, "thread %s", settings->thread);
+    if (settings->merge_threads)
+        say(heading, HEADING_SETTING, "threads merged");
+}
+
+static void add_threshold(struct heading *heading, const char *name, struct quantity value,
+                          bool active, struct buffer *text)
+{
+    if (!value.value)
+        return;
+    buffer_printf(text, "%s>=", name);
+    quantity_describe(text, value);
+    buffer_add_text(text, active ? "" : " (inactive)");
+    emit(heading, HEADING_SETTING, text);
+}
+
+struct heading heading_new(const struct settings *settings, const struct view *view)
+{
+    struct heading heading = {0};
+    struct buffer text = {0};
+    const struct origin *origin = &view->profile->origin;
+    if (origin->incomplete)
+        say(&heading, HEADING_ALARM, "INCOMPLETE");
+    add_files(&heading, settings);
+    add_total(&heading, view, &text);
+    if (view_is_estimate(view))
+        say(&heading, HEADING_CAVEAT, "estimate");
+    if (origin->containment)
+        say(&heading, HEADING_CAVEAT, "containment, not calls");
+    if (profile_is_diff(view->profile))
+        add_scaling(&heading, settings, view, &text);
+    add_filters(&heading, settings);
+
+    const struct thresholds *thresholds = &view->options.thresholds;
+    add_threshold(&heading, "time", (struct quantity){thresholds->time, UNIT_NANOSECONDS},
+                  view->time_metric != NO_METRIC, &text);
+    add_threshold(&heading, "count", (struct quantity){thresholds->count, UNIT_COUNT},
+                  view->count_metric != NO_METRIC, &text);
+    add_threshold(&heading, "share", (struct quantity){thresholds->percent, UNIT_PERCENT}, true,
+                  &text);
+    if (settings->metric && profile_find_metric(view->profile, settings->metric) == NO_METRIC)
+        say(&heading, HEADING_SETTING, "metric %s (inactive)", settings->metric);
+    buffer_free(&text);
+    return heading;
+}
+
+void heading_free(struct heading *heading)
+{
+    for (size_t i = 0; i < heading->items.count; i++)
+        free(heading->items.items[i].text);
+    array_free(&heading->items);
+}

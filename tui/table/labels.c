@@ -1,0 +1,48 @@
+#include "tui/table/labels.h"
+
+#include <inttypes.h>
+
+#include "model/base/number.h"
+#include "model/base/text.h"
+#include "model/view/values.h"
+
+void label_add_name(struct buffer *out, const struct view *view, const struct row *row)
+{
+    if (row->kind == ROW_HIDDEN) {
+        buffer_add_grouped(out, row->source.index);
+        buffer_printf(out, row->cut_by_top ? " more row%s" : " row%s below the thresholds",
+                      row->source.index == 1 ? "" : "s");
+        return;
+    }
+    const struct symbols *symbols = view->profile->symbols;
+    const struct site *site = &symbols->sites.items[row->source.frame];
+    text_add_safe(out, frame_name(symbols, row->source.frame));
+    if (site->has_offset)
+        buffer_printf(out, "+0x%" PRIx64, site->offset);
+}
+
+void label_add_repeats(struct buffer *out, const struct view *view, const struct row *row,
+                       uint32_t repeat_threshold)
+{
+    int64_t calls = row_calls(view, row, SIDE_NEW);
+    if (calls <= 0 || calls < repeat_threshold)
+        return;
+    buffer_add_text(out, " (");
+    buffer_add_grouped(out, calls);
+    buffer_add_text(out, " times)");
+}
+
+void label_add_place(struct buffer *out, const struct symbols *symbols, frame_id frame,
+                     bool whole_path)
+{
+    const struct function *function = frame_function(symbols, frame);
+    struct span path = symbols_string(symbols, function->file ? function->file : function->module);
+    text_add_safe(out, whole_path ? path : span_base_name(path));
+    uint32_t line = frame_line(symbols, frame);
+    if (line)
+        buffer_printf(out, "%s%" PRIu32,
+                      function->file ? ":"
+                      : path.size    ? " line "
+                                     : "line ",
+                      line);
+}

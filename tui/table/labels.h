@@ -1,0 +1,15 @@
+/* The words of a row: its name and where it is. All of it is safe to show. */
+#pragma once
+
+#include "model/view/view.h"
+
+/* The whole name, with the offset of its site if it has one; or what a hidden row stands for. */
+void label_add_name(struct buffer *out, const struct view *view, const struct row *row);
+
+/* " (4,100 times)" if the row has at least `repeat_threshold` calls. */
+void label_add_repeats(struct buffer *out, const struct view *view, const struct row *row,
+                       uint32_t repeat_threshold);
+
+/* "rows.c:18", else the module, else nothing. Only base names unless `whole_path`. */
+void label_add_place(struct buffer *out, const struct symbols *symbols, frame_id frame,
+                     bool whole_path);
