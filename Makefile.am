@@ -1,0 +1,204 @@
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-missing-field-initializers $(WERROR)
+AM_CPPFLAGS = -include config.h -I$(srcdir) $(NCURSES_CFLAGS) $(PCRE2_CFLAGS) $(YAML_CFLAGS) \
+	$(ZLIB_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(SIMDJSON_CFLAGS) $(ELFUTILS_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+AM_CXXFLAGS = -std=c++17 $(WARNINGS)
+AM_LDFLAGS = -pthread
+LDADD = libncprof.a $(NCURSES_LIBS) $(PCRE2_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) $(ZSTD_LIBS) \
+	$(SIMDJSON_LIBS) $(ELFUTILS_LIBS) $(IBERTY_LIBS)
+ARFLAGS = cr
+
+bin_PROGRAMS = ncprof
+ncprof_SOURCES = tui/main.c
+
+# Everything but main(), so that the tests link the very code that ships.
+noinst_LIBRARIES = libncprof.a
+libncprof_a_SOURCES = $(core_sources)
+core_sources =
+
+core_sources += model/base/arena.c
+core_sources += model/base/arena.h
+core_sources += model/base/buffer.c
+core_sources += model/base/buffer.h
+core_sources += model/base/error.c
+core_sources += model/base/error.h
+core_sources += model/base/hash_index.c
+core_sources += model/base/hash_index.h
+core_sources += model/base/key_table.c
+core_sources += model/base/key_table.h
+core_sources += model/base/limits.h
+core_sources += model/base/memory.c
+core_sources += model/base/memory.h
+core_sources += model/base/number.c
+core_sources += model/base/number.h
+core_sources += model/base/parallel.c
+core_sources += model/base/parallel.h
+core_sources += model/base/progress.h
+core_sources += model/base/span.c
+core_sources += model/base/span.h
+core_sources += model/base/string_table.c
+core_sources += model/base/string_table.h
+core_sources += model/base/text.c
+core_sources += model/base/text.h
+
+core_sources += model/builder.c
+core_sources += model/builder.h
+core_sources += model/details.c
+core_sources += model/details.h
+core_sources += model/diff.c
+core_sources += model/diff.h
+core_sources += model/graft.c
+core_sources += model/graft.h
+core_sources += model/graph.h
+core_sources += model/matching.c
+core_sources += model/matching.h
+core_sources += model/merge.c
+core_sources += model/merge.h
+core_sources += model/metric.c
+core_sources += model/metric.h
+core_sources += model/pattern.c
+core_sources += model/pattern.h
+core_sources += model/period.c
+core_sources += model/period.h
+core_sources += model/placement.c
+core_sources += model/placement.h
+core_sources += model/preorder.c
+core_sources += model/preorder.h
+core_sources += model/profile.c
+core_sources += model/profile.h
+core_sources += model/projection.c
+core_sources += model/projection.h
+core_sources += model/sampling.c
+core_sources += model/sampling.h
+core_sources += model/scaling.c
+core_sources += model/scaling.h
+core_sources += model/search.c
+core_sources += model/search.h
+core_sources += model/stable_name.c
+core_sources += model/stable_name.h
+core_sources += model/symbols.c
+core_sources += model/symbols.h
+core_sources += model/totals.c
+core_sources += model/totals.h
+core_sources += model/units.c
+core_sources += model/units.h
+
+core_sources += model/view/chains.c
+core_sources += model/view/expand.c
+core_sources += model/view/flat.c
+core_sources += model/view/graph_edges.c
+core_sources += model/view/method.h
+core_sources += model/view/order.c
+core_sources += model/view/order.h
+core_sources += model/view/thresholds.c
+core_sources += model/view/thresholds.h
+core_sources += model/view/top_down.c
+core_sources += model/view/values.c
+core_sources += model/view/values.h
+core_sources += model/view/view.c
+core_sources += model/view/view.h
+
+core_sources += loaders/input/cursor.c
+core_sources += loaders/input/cursor.h
+core_sources += loaders/input/decoders.c
+core_sources += loaders/input/file_source.c
+core_sources += loaders/input/input.c
+core_sources += loaders/input/input.h
+core_sources += loaders/input/read_ahead.c
+core_sources += loaders/input/recording.c
+core_sources += loaders/input/source.h
+
+core_sources += loaders/load.c
+core_sources += loaders/load.h
+core_sources += loaders/load_several.c
+core_sources += loaders/loader.c
+core_sources += loaders/loader.h
+core_sources += loaders/parts.c
+core_sources += loaders/parts.h
+core_sources += loaders/registry.c
+core_sources += loaders/registry.def
+core_sources += loaders/registry.h
+
+core_sources += loaders/folded/folded.c
+core_sources += loaders/folded/line.c
+core_sources += loaders/folded/line.h
+core_sources += loaders/folded/stacks.c
+core_sources += loaders/folded/stacks.h
+
+core_sources += loaders/symbols/demangle.c
+core_sources += loaders/symbols/demangle.h
+
+core_sources += config/command_line.c
+core_sources += config/command_line.h
+core_sources += config/config_file.c
+core_sources += config/config_file.h
+core_sources += config/document.c
+core_sources += config/document.h
+core_sources += config/help.c
+core_sources += config/help.h
+core_sources += config/settings.c
+core_sources += config/settings.def
+core_sources += config/settings.h
+core_sources += config/suggest.c
+core_sources += config/suggest.h
+core_sources += config/values.c
+core_sources += config/values.h
+
+core_sources += tui/messages.c
+core_sources += tui/messages.h
+core_sources += tui/session.c
+core_sources += tui/session.h
+
+core_sources += tui/table/fields.c
+core_sources += tui/table/fields.h
+core_sources += tui/table/heading.c
+core_sources += tui/table/heading.h
+core_sources += tui/table/labels.c
+core_sources += tui/table/labels.h
+core_sources += tui/table/shorten.c
+core_sources += tui/table/shorten.h
+
+core_sources += tui/print/about.c
+core_sources += tui/print/about.h
+core_sources += tui/print/csv.c
+core_sources += tui/print/escape.c
+core_sources += tui/print/escape.h
+core_sources += tui/print/folded.c
+core_sources += tui/print/info.c
+core_sources += tui/print/json.c
+core_sources += tui/print/output.c
+core_sources += tui/print/output.h
+core_sources += tui/print/print.c
+core_sources += tui/print/print.h
+core_sources += tui/print/record.c
+core_sources += tui/print/record.h
+core_sources += tui/print/report.c
+core_sources += tui/print/report.h
+core_sources += tui/print/text.c
+
+core_sources += tui/screen/screen.c
+core_sources += tui/screen/screen.h
+
+# Tests speak TAP, so that the summary counts test cases and not programs.
+check_PROGRAMS = tests/unit/run
+tests_unit_run_SOURCES = $(unit_sources)
+tests_unit_run_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DTEST_DATA='"$(abs_srcdir)/tests/data"'
+tests_unit_run_LDADD = $(LDADD) $(CHECK_LIBS)
+unit_sources =
+unit_sources += tests/unit/run.c
+unit_sources += tests/unit/support.c
+unit_sources += tests/unit/support.h
+
+unit_sources += tests/unit/folded.c
+
+script_tests =
+script_tests += tests/cli/input.sh
+
+TESTS = tests/unit/run $(script_tests)
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(LOG_DRIVER)
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
+
+EXTRA_DIST = autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
