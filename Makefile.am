@@ -43,6 +43,8 @@ core_sources += model/base/text.h
 
 core_sources += model/builder.c
 core_sources += model/builder.h
+core_sources += model/budget.c
+core_sources += model/budget.h
 core_sources += model/details.c
 core_sources += model/details.h
 core_sources += model/diff.c
@@ -130,6 +132,8 @@ core_sources += loaders/symbols/demangle.h
 
 core_sources += config/command_line.c
 core_sources += config/command_line.h
+core_sources += config/budgets.c
+core_sources += config/budgets.h
 core_sources += config/config_file.c
 core_sources += config/config_file.h
 core_sources += config/document.c
@@ -164,6 +168,11 @@ core_sources += tui/print/csv.c
 core_sources += tui/print/escape.c
 core_sources += tui/print/escape.h
 core_sources += tui/print/folded.c
+core_sources += tui/print/gate.c
+core_sources += tui/print/gate.h
+core_sources += tui/print/svg.c
+core_sources += tui/print/svg_page.c
+core_sources += tui/print/svg_page.h
 core_sources += tui/print/info.c
 core_sources += tui/print/json.c
 core_sources += tui/print/output.c
@@ -190,9 +199,16 @@ unit_sources += tests/unit/support.c
 unit_sources += tests/unit/support.h
 
 unit_sources += tests/unit/folded.c
+unit_sources += tests/unit/base.c
+unit_sources += tests/unit/properties.c
+unit_sources += tests/unit/reference.c
+unit_sources += tests/unit/reference.h
 
 script_tests =
 script_tests += tests/cli/input.sh
+script_tests += tests/cli/config.sh
+script_tests += tests/cli/diff.sh
+script_tests += tests/cli/views.sh
 
 TESTS = tests/unit/run $(script_tests)
 TEST_EXTENSIONS = .sh

@@ -1,5 +1,6 @@
 #include "config/settings.h"
 
+#include "config/budgets.h"
 #include "config/values.h"
 
 enum { MOST_LIST_ITEMS = 1000 };

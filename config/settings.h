@@ -1,6 +1,7 @@
 /* Everything that the user can set, and the one table behind flags, YAML, --help and the manual. */
 #pragma once
 
+#include "model/budget.h"
 #include "model/projection.h"
 #include "model/view/view.h"
 
@@ -40,6 +41,11 @@ struct text_list {
     size_t count;
 };
 
+struct budget_list {
+    const struct budget *items;
+    size_t count;
+};
+
 struct settings_pool;
 
 /* A plain value: assigning it makes an independent copy, which is all that undo needs. What it
@@ -61,6 +67,8 @@ struct settings {
     struct thresholds thresholds;
     amount period;
     struct normalize normalize;
+    struct limit max_increase;
+    struct budget_list budgets;
     struct text_list binaries, source_dirs;
 };
 

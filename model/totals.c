@@ -69,6 +69,19 @@ const struct cost *totals_by_function(const struct profile *profile, metric_id m
     return column->functions = costs;
 }
 
+bool *totals_functions_present(const struct profile *profile, metric_id metric)
+{
+    bool *present = xcalloc(profile->symbols->functions.count, sizeof *present);
+    for (node_id node = 1; node < profile->node_count && !profile->has_graph; node++)
+        present[node_function(profile, node)] = node_is_call(profile, node);
+    for (size_t entry = 0; entry < graph_entry_count(profile) && profile->has_graph; entry++)
+        present[frame_function_id(profile->symbols, graph_pair_at(profile, entry).caller)] = true;
+    present[NO_FUNCTION] = false;
+    for (enum side side = 0; side < profile->side_count; side++)
+        present[NO_FUNCTION] |= totals_by_function(profile, metric, side)[NO_FUNCTION].self != 0;
+    return present;
+}
+
 int64_t totals_sum(const struct profile *profile, metric_id metric, enum side side)
 {
     if (!profile_metric(profile, metric)->per_node)

@@ -11,6 +11,10 @@ const int64_t *totals_by_node(const struct profile *profile, metric_id metric, e
 const struct cost *totals_by_function(const struct profile *profile, metric_id metric,
                                       enum side side);
 
+/* By function, for the caller to free: whether the tree or the graph has it. NO_FUNCTION counts if
+ * this metric has cost with no frame. */
+bool *totals_functions_present(const struct profile *profile, metric_id metric);
+
 /* What is left of the grand total after filters. */
 int64_t totals_sum(const struct profile *profile, metric_id metric, enum side side);
 

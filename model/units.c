@@ -74,7 +74,8 @@ static const struct multiple *multiple_for(amount value, enum unit unit, bool ex
     for (const struct multiple *m = multiples; m < multiples + ARRAY_LEN(multiples); m++) {
         if (m->unit != unit || !m->shown)
             continue;
-        bool reached = fabsl(value) >= (amount)m->size * 0.9995L;
+        /* Three digits of the multiple below must do: 1,010 KiB is shown as 0.99 MiB. */
+        bool reached = best && fabsl(value) >= (amount)best->size * 999.5L;
         if (!best || (reached && (!exact || fmodl(value, (amount)m->size) == 0)))
             best = m;
     }

@@ -8,6 +8,7 @@
 #include "model/base/parallel.h"
 #include "tui/messages.h"
 #include "tui/print/about.h"
+#include "tui/print/gate.h"
 #include "tui/print/print.h"
 #include "tui/screen/screen.h"
 
@@ -49,7 +50,7 @@ static bool settle_files(struct settings *settings, struct error *error)
 
 static bool wants_screen(const struct settings *settings)
 {
-    return !settings->print && !settings->output && !settings->check &&
+    return !settings->print && !settings->output && !gate_is_asked(settings) &&
            !settings_demands(settings, SETTING_FORMAT) && isatty(STDOUT_FILENO);
 }
 

@@ -1,5 +1,4 @@
 /* Rows are functions. */
-#include "model/graph.h"
 #include "model/totals.h"
 #include "model/view/method.h"
 
@@ -9,26 +8,11 @@ static struct cost measure(const struct view *view, const struct row_source *sou
     return totals_by_function(view->profile, metric, side)[source->index];
 }
 
-static bool *functions_present(const struct view *view)
-{
-    const struct profile *profile = view->profile;
-    bool *present = xcalloc(profile->symbols->functions.count, sizeof *present);
-    for (node_id node = 1; node < profile->node_count && !profile->has_graph; node++)
-        present[node_function(profile, node)] = node_is_call(profile, node);
-    for (size_t entry = 0; entry < graph_entry_count(profile) && profile->has_graph; entry++)
-        present[frame_function_id(profile->symbols, graph_pair_at(profile, entry).caller)] = true;
-    present[NO_FUNCTION] = false;
-    for (enum side side = 0; side < profile->side_count; side++)
-        present[NO_FUNCTION] |=
-            totals_by_function(profile, view->options.metric, side)[NO_FUNCTION].self != 0;
-    return present;
-}
-
 static void list(const struct view *view, const struct row *row, struct listing *listing)
 {
     (void)row;
     const struct symbols *symbols = view->profile->symbols;
-    bool *present = functions_present(view);
+    bool *present = totals_functions_present(view->profile, view->options.metric);
     for (function_id id = 0; id < symbols->functions.count; id++)
         if (present[id])
             array_push(&listing->sources,

@@ -92,7 +92,7 @@ enum exit_status print_info(const struct settings *settings)
 {
     struct error error = {0};
     struct output output;
-    if (!output_open(&output, settings->output, &error))
+    if (!print_open_output(settings, &output, &error))
         return message_error(&error);
     struct load_options options = session_load_options(settings, NULL);
     enum exit_status status = STATUS_OK;

@@ -54,11 +54,21 @@ static int open_replacement(struct output *output, const struct stat *existing)
     return fd;
 }
 
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 static bool is_standard_output(const struct stat *file)
 {
     struct stat own;
-    return fstat(STDOUT_FILENO, &own) == 0 && own.st_dev == file->st_dev &&
-           own.st_ino == file->st_ino;
+    return fstat(STDOUT_FILENO, &own) == 0 && same_file(&own, file);
+}
+
+bool output_would_replace(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && S_ISREG(a.st_mode) && stat(other, &b) == 0 && same_file(&a, &b);
 }
 
 bool output_open(struct output *output, const char *path, struct error *error)

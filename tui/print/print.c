@@ -4,6 +4,7 @@
 
 #include "model/pattern.h"
 #include "tui/messages.h"
+#include "tui/print/gate.h"
 #include "tui/print/report.h"
 #include "tui/session.h"
 
@@ -21,7 +22,7 @@ static const struct format_traits formats[FORMAT_COUNT] = {
     [FORMAT_FOLDED] = {write_folded, ".folded .collapsed", false, {0}},
     [FORMAT_TRACEPROF] = {NULL, ".traceprof", false, {.time = 2e6L}},
     [FORMAT_PPROF] = {NULL, ".pprof .pb.gz .pb .prof .pprof.gz", false, {0}},
-    [FORMAT_SVG] = {NULL, ".svg", false, {.percent = 0.02L}},
+    [FORMAT_SVG] = {write_svg, ".svg", false, {.percent = 0.02L}},
 };
 
 static bool has_extension(struct span path, const char *extensions)
@@ -70,9 +71,19 @@ static bool suit_format(const struct settings *settings, enum format format,
     return true;
 }
 
+bool print_open_output(const struct settings *settings, struct output *output, struct error *error)
+{
+    for (size_t i = 0; settings->output && i < settings->files.count; i++)
+        if (output_would_replace(settings->output, settings->files.items[i]))
+            return error_set(error,
+                             "%s is one of the inputs, and would be lost: print to another file",
+                             settings->output);
+    return output_open(output, settings->output, error);
+}
+
 static bool write_report(struct report *report, enum format format, struct error *error)
 {
-    if (!output_open(report->output, report->settings->output, error))
+    if (!print_open_output(report->settings, report->output, error))
         return false;
     if (formats[format].write(report, error))
         return output_commit(report->output, error);
@@ -116,16 +127,22 @@ enum exit_status print_run(const struct settings *settings)
     struct profile *loaded = session_load(settings, NULL, &error);
     struct profile *projected =
         loaded ? session_project(settings, loaded, NULL, &warnings, &error) : NULL;
-    enum exit_status status;
-    if (projected && print_profile(settings, loaded, projected, &error)) {
+    enum exit_status status = STATUS_ERROR;
+    if (projected && gate_is_asked(settings))
+        status = gate_print(settings, loaded, projected, &error);
+    else if (projected && print_profile(settings, loaded, projected, &error))
+        status = STATUS_OK;
+
+    if (status == STATUS_ERROR) {
+        message_error(&error);
+    } else {
         if (settings->peek)
             check_peek(settings->peek, loaded->symbols, &warnings);
         if (profile_is_empty(loaded))
             buffer_add_text(&warnings, "the profile has no samples\n");
         message_warnings(buffer_span(&warnings));
-        status = message_origin(&loaded->origin);
-    } else {
-        status = message_error(&error);
+        if (message_origin(&loaded->origin) == STATUS_INCOMPLETE)
+            status = STATUS_INCOMPLETE;
     }
     buffer_free(&warnings);
     profile_release(projected);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/settings.h"
+#include "tui/print/output.h"
 
 /* Loads, filters and prints as the settings say. */
 enum exit_status print_run(const struct settings *settings);
@@ -12,6 +13,9 @@ bool print_profile(const struct settings *settings, struct profile *loaded,
 
 /* The format that the settings ask for, by name or by the extension of their output. */
 enum format print_format(const struct settings *settings);
+
+/* Opens the settings' output, unless that would replace a profile with what was made of it. */
+bool print_open_output(const struct settings *settings, struct output *output, struct error *error);
 
 /* --info */
 enum exit_status print_info(const struct settings *settings);

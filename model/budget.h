@@ -1,0 +1,74 @@
+/* Limits on cost and on its growth, and whether a profile keeps to them. */
+#pragma once
+
+#include "model/scaling.h"
+
+/* In the metric's unit, or a percentage. */
+struct limit {
+    bool is_set;
+    struct quantity quantity;
+};
+
+enum budget_scope {
+    BUDGET_PROFILE,  /* the whole of it */
+    BUDGET_MATCHING, /* each function that the pattern matches, by itself */
+    BUDGET_EVERY_FUNCTION,
+};
+
+/* Borrows its texts. */
+struct budget {
+    enum budget_scope scope;
+    const char *pattern;
+    const char *metric;        /* NULL for the one in force */
+    bool of_self;              /* else of the total */
+    struct limit max;          /* a percentage is of the grand total */
+    struct limit max_increase; /* a percentage is of the old value */
+    struct limit min_size;     /* what reaches this on neither side is not judged for an increase */
+};
+
+enum outcome {
+    OUTCOME_TOO_SMALL,
+    OUTCOME_WITHIN_LIMIT,
+    OUTCOME_WITHIN_ERROR, /* past the limit, but sampling could explain it */
+    OUTCOME_EXCEEDED,
+};
+
+/* One limit of one budget, applied to one function or to the whole profile. */
+struct verdict {
+    const struct budget *budget;
+    bool of_increase; /* else of `max` */
+    metric_id metric;
+    struct scaling scaling;
+    function_id function;
+    size_t judged; /* how many functions this limit was applied to */
+    enum outcome outcome;
+    amount old, new, delta; /* real values; OLD is scaled */
+    amount share;           /* NEW as a percentage of the grand total */
+    double chance;          /* see sampling_chance() */
+};
+
+struct verdicts {
+    ARRAY(struct verdict) list;
+};
+
+struct budget_check {
+    const struct budget *budgets;
+    size_t budget_count;
+    struct profile *loaded, *filtered;
+    metric_id metric; /* the one in force */
+    const struct normalize *normalize;
+};
+
+/* Gives, for each limit, a verdict on every function that exceeds it, worst first, or else on the
+ * one that comes closest. Fails wherever a pass would mean nothing. The caller frees the list. */
+bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts,
+                   struct error *error);
+
+/* The node of the verdict's function, or of any, whose cost grew most or else is largest. NO_NODE
+ * if there is none, or the tree is only an estimate. */
+node_id verdict_culprit(const struct verdict *verdict, struct profile *filtered);
+
+static inline const struct limit *verdict_limit(const struct verdict *verdict)
+{
+    return verdict->of_increase ? &verdict->budget->max_increase : &verdict->budget->max;
+}
