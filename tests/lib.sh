@@ -75,12 +75,12 @@ run_tests() {
         number=$((number + 1))
         folder=$(mktemp -d)
         mkdir "$folder/work" "$folder/home"
+        export HOME=$folder/home LC_ALL=C.UTF-8
+        unset XDG_CONFIG_HOME NO_COLOR LINES COLUMNS VISUAL EDITOR TMUX
         (
             set -eE
             trap 'echo "failed at ${BASH_SOURCE[0]##*/}:$LINENO, from line ${BASH_LINENO[*]}" >&2' ERR
             cd "$folder/work"
-            export HOME=$folder/home LC_ALL=C.UTF-8
-            unset XDG_CONFIG_HOME NO_COLOR LINES COLUMNS VISUAL EDITOR TMUX
             "$name"
         ) </dev/null >"$folder/log" 2>&1
         # shellcheck disable=SC2181  # inside `if`, set -e would have no effect in the test
