@@ -127,6 +127,18 @@ core_sources += loaders/folded/line.h
 core_sources += loaders/folded/stacks.c
 core_sources += loaders/folded/stacks.h
 
+core_sources += loaders/perf/events.c
+core_sources += loaders/perf/events.h
+core_sources += loaders/perf/line.c
+core_sources += loaders/perf/line.h
+core_sources += loaders/perf/perf.c
+core_sources += loaders/perf/samples.c
+core_sources += loaders/perf/samples.h
+core_sources += loaders/perf/source_files.c
+core_sources += loaders/perf/source_files.h
+core_sources += loaders/perf/stack.c
+core_sources += loaders/perf/stack.h
+
 core_sources += loaders/symbols/demangle.c
 core_sources += loaders/symbols/demangle.h
 

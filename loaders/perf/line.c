@@ -1,0 +1,192 @@
+#include "loaders/perf/line.h"
+
+enum { PERIOD_COLUMNS = 10 };
+
+static bool is_hex(struct span word)
+{
+    return parse_hex(word, &(uint64_t){0});
+}
+
+static bool is_time(struct span word)
+{
+    return span_take_suffix(&word, SPAN(":")) && span_is_digits(span_take_until(&word, '.')) &&
+           word.size >= 6 && span_is_digits(word);
+}
+
+static bool is_cpu(struct span word)
+{
+    return span_take_prefix(&word, SPAN("[")) && span_take_suffix(&word, SPAN("]")) &&
+           parse_i64(word, &(int64_t){0});
+}
+
+static bool is_id(struct span word)
+{
+    int64_t id;
+    return parse_i64(span_take_until(&word, '/'), &id) && (!word.size || parse_i64(word, &id));
+}
+
+static bool is_event(struct span word)
+{
+    return word.size > 1 && span_ends_with(word, SPAN(":"));
+}
+
+static bool drop_last_word_if(struct span *text, bool (*fits)(struct span word))
+{
+    struct span rest = *text;
+    if (!fits(span_take_last_word(&rest)))
+        return false;
+    *text = rest;
+    return true;
+}
+
+/* COMM can hold anything, so what precedes the time is taken from the right. */
+static void parse_thread(struct span text, struct perf_header *header)
+{
+    drop_last_word_if(&text, is_cpu);
+    header->has_id = drop_last_word_if(&text, is_id);
+    header->comm = span_trim(text);
+}
+
+/* Without an event after it, a number could also be the address of the only frame. */
+static bool starts_with_period(struct span text)
+{
+    if (!span_is_digits(span_take_word(&text)))
+        return false;
+    struct span next = span_take_word(&text);
+    return !next.size || is_event(next) || (is_hex(next) && !span_starts_with(text, SPAN(" (")));
+}
+
+static void parse_after_time(struct span text, struct perf_header *header)
+{
+    if (starts_with_period(text))
+        header->period = span_take_word(&text);
+    struct span rest = text;
+    struct span word = span_take_word(&rest);
+    if (is_event(word) && !span_starts_with(word, SPAN("PERF_RECORD_"))) {
+        header->event = span_first(word, word.size - 1);
+        text = rest;
+    }
+    header->rest = span_trim_start(text);
+}
+
+/* With no time between them, only its width tells a period from an id after a COMM like "gc 2". */
+static struct span take_untimed_period(struct span *text)
+{
+    struct span rest = span_trim_end(*text);
+    struct span word = span_take_last_word(&rest);
+    struct perf_header before;
+    parse_thread(rest, &before);
+    if (!span_is_digits(word) || !before.has_id ||
+        span_end(word) - span_end(span_trim_end(rest)) <= PERIOD_COLUMNS)
+        return SPAN("");
+    *text = rest;
+    return word;
+}
+
+static bool split_at_word(struct span line, bool (*fits)(struct span word), struct span *before,
+                          struct span *word, struct span *after)
+{
+    for (*after = line; after->size;) {
+        *word = span_take_word(after);
+        *before = span_between(line.data, word->data);
+        if (fits(*word))
+            return true;
+    }
+    return false;
+}
+
+bool perf_parse_header(struct span line, struct perf_header *header)
+{
+    struct span before, word, after;
+    *header = (struct perf_header){0};
+    if (split_at_word(line, is_time, &before, &word, &after)) {
+        header->has_time = true;
+        parse_thread(before, header);
+        parse_after_time(after, header);
+        return true;
+    }
+    if (!split_at_word(line, is_event, &before, &word, &after))
+        return false;
+    header->period = take_untimed_period(&before);
+    parse_thread(before, header);
+    header->event = span_first(word, word.size - 1);
+    header->rest = span_trim_start(after);
+    struct perf_frame_line frame;
+    return header->has_id &&
+           (!header->rest.size || (perf_parse_frame(after, &frame) && perf_ends_in_module(after)));
+}
+
+bool perf_parse_frame(struct span line, struct perf_frame_line *frame)
+{
+    frame->address = span_take_word(&line);
+    frame->text = span_trim_start(line);
+    return is_hex(frame->address);
+}
+
+bool perf_parse_source(struct span line, struct perf_source *source)
+{
+    *source = (struct perf_source){SPAN(""), 0};
+    if (!span_take_prefix(&line, SPAN("  ")))
+        return false;
+    span_take_suffix(&line, SPAN(" (inlined)"));
+    const char *remark = span_search(line, SPAN(" (discriminator "));
+    if (remark)
+        line = span_between(line.data, remark);
+    const char *colon = span_find_last(line, ':');
+    uint64_t number;
+    if (!colon || !parse_u64(span_between(colon + 1, span_end(line)), &number))
+        return span_ends_with(line, SPAN("]")) || span_equal(line, SPAN("??:?"));
+    struct span file = span_trim(span_between(line.data, colon));
+    if (file.size && !span_equal(file, SPAN("??")) && number <= UINT32_MAX)
+        *source = (struct perf_source){file, (uint32_t)number};
+    return true;
+}
+
+/* Names and modules both hold parentheses, so the last one is matched from the right. */
+static struct span take_module(struct span *text)
+{
+    if (!span_ends_with(*text, SPAN(")")))
+        return SPAN("");
+    size_t open = text->size - 1;
+    for (size_t depth = 1; depth;) {
+        if (!open--)
+            return SPAN("");
+        depth += (size_t)((text->data[open] == ')') - (text->data[open] == '('));
+    }
+    if (open && !is_blank(text->data[open - 1]))
+        return SPAN("");
+    struct span module = span_between(text->data + open + 1, span_end(*text) - 1);
+    *text = span_trim_end(span_first(*text, open));
+    return module;
+}
+
+struct perf_symbol perf_parse_symbol(struct span text)
+{
+    struct perf_symbol symbol = {.module = take_module(&text)};
+    if (span_equal(symbol.module, SPAN("inlined")))
+        symbol.module = SPAN("");
+    symbol.name = text;
+    const char *plus = span_find_last(text, '+');
+    struct span digits = span_between(plus ? plus : text.data, span_end(text));
+    uint64_t offset;
+    if (span_take_prefix(&digits, SPAN("+0x")) && parse_hex(digits, &offset)) {
+        symbol.name = span_between(text.data, plus);
+        /* Some versions subtract the wrong base, which leaves an address that no other run has. */
+        symbol.has_offset = offset <= UINT32_MAX;
+        symbol.offset = symbol.has_offset ? offset : 0;
+    }
+    return symbol;
+}
+
+bool perf_ends_in_module(struct span line)
+{
+    struct span module = take_module(&line);
+    return span_starts_with(module, SPAN("/")) || span_starts_with(module, SPAN("[")) ||
+           span_equal(module, SPAN("inlined"));
+}
+
+bool perf_reports_loss(struct span text)
+{
+    return span_starts_with(text, SPAN("PERF_RECORD_LOST")) ||
+           (span_starts_with(text, SPAN("Processed ")) && span_search(text, SPAN(" and lost ")));
+}

@@ -1,0 +1,213 @@
+#include "loaders/perf/samples.h"
+
+#include "loaders/perf/events.h"
+#include "loaders/perf/stack.h"
+#include "model/base/limits.h"
+
+/* A sample counts only once its end has been seen. */
+struct sample {
+    bool is_open;
+    bool frame_is_in_header; /* as in a recording without call chains */
+    uint64_t line;
+    struct buffer comm;
+    metric_id metric;
+    int64_t period;
+};
+
+struct reader {
+    struct load *load;
+    metric_id samples;
+    struct sample sample;
+    struct perf_stack stack;
+};
+
+static bool count_sample(struct builder *builder, node_id node, metric_id metric, int64_t value)
+{
+    builder_count_samples(builder, metric, 1);
+    return builder_add(builder, node, metric, value);
+}
+
+static bool close_sample(struct reader *reader)
+{
+    struct sample *sample = &reader->sample;
+    if (!sample->is_open)
+        return true;
+    sample->is_open = false;
+    struct builder *builder = reader->load->builder;
+    node_id node =
+        sample->comm.size ? builder_group(builder, buffer_span(&sample->comm)) : ROOT_NODE;
+    node = perf_stack_walk(&reader->stack, node);
+    if (count_sample(builder, node, reader->samples, 1) &&
+        (sample->metric == NO_METRIC ||
+         count_sample(builder, node, sample->metric, sample->period)))
+        return true;
+    return error_at(&reader->load->error, at_line(sample->line, 0), "%s", builder->failure.message);
+}
+
+/* A tracepoint's text can precede the frame, or stand there alone. */
+static bool find_only_frame(const struct perf_header *header, struct perf_frame_line *frame)
+{
+    struct span rest = header->rest;
+    bool has_module = perf_ends_in_module(rest);
+    if (!has_module)
+        return perf_parse_frame(rest, frame) && header->period.size &&
+               !span_find(header->event, '_');
+    /* perf pads an address to 16 columns, which sets it apart from other numbers. */
+    for (struct span after = rest; after.size;) {
+        const char *start = after.data;
+        struct span word = span_take_word(&after);
+        if (span_end(word) - start > 16 &&
+            perf_parse_frame(span_between(word.data, span_end(rest)), frame))
+            return true;
+    }
+    return perf_parse_frame(rest, frame);
+}
+
+static bool note_loss(struct load *load, struct span report)
+{
+    return load_incomplete(load, at_line(load->input->line_number, 0), "perf lost records: %.*s",
+                           SPAN_ARG(report));
+}
+
+static bool open_sample(struct reader *reader, struct span line, const struct perf_header *header)
+{
+    struct load *load = reader->load;
+    if (span_starts_with(header->rest, SPAN("PERF_RECORD_")))
+        return !perf_reports_loss(header->rest) || note_loss(load, header->rest);
+
+    struct sample *sample = &reader->sample;
+    sample->period = 1;
+    if (header->period.size && !parse_i64(header->period, &sample->period))
+        return error_at(&load->error, input_position(load->input, line, header->period.data),
+                        "the period '%.*s' overflows: it is past the limit of 2^63",
+                        SPAN_ARG(header->period));
+    sample->metric = perf_event_metric(load->builder, header);
+    if (error_is_set(&load->builder->failure))
+        return load_fail_building(load);
+    sample->is_open = true;
+    sample->line = load->input->line_number;
+    sample->comm.size = 0;
+    buffer_add(&sample->comm, header->comm);
+
+    perf_stack_clear(&reader->stack);
+    struct perf_frame_line frame;
+    sample->frame_is_in_header = find_only_frame(header, &frame);
+    if (sample->frame_is_in_header)
+        perf_stack_add_caller(&reader->stack, &frame);
+    return true;
+}
+
+static bool add_frame(struct reader *reader, const struct perf_frame_line *frame)
+{
+    struct load *load = reader->load;
+    if (!reader->sample.is_open) {
+        load_lose_line(load);
+        return true;
+    }
+    /* What a header holds above a call chain is the address of data, and no frame. */
+    if (reader->sample.frame_is_in_header)
+        perf_stack_clear(&reader->stack);
+    reader->sample.frame_is_in_header = false;
+    if (reader->stack.steps.count == LIMIT_STACK_DEPTH)
+        return error_at(&load->error, at_line(reader->sample.line, 0),
+                        "this stack is past the limit of %d frames", LIMIT_STACK_DEPTH);
+    perf_stack_add_caller(&reader->stack, frame);
+    return true;
+}
+
+/* perf's warnings start with numbers too: "12 out of order events recorded." */
+static bool is_frame(const struct reader *reader, struct span line, struct perf_frame_line *frame)
+{
+    if (!perf_parse_frame(line, frame))
+        return false;
+    return perf_ends_in_module(line) ||
+           (reader->sample.is_open && (is_blank(line.data[0]) || frame->address.size == 16));
+}
+
+static bool read_unusual_line(struct reader *reader, struct span line)
+{
+    struct perf_header header;
+    struct perf_frame_line frame;
+    bool is_header = perf_parse_header(line, &header);
+    if (line.data[0] == '#' && !(is_header && header.has_time && header.has_id))
+        return true;
+    if (is_header)
+        return close_sample(reader) && open_sample(reader, line, &header);
+    if (is_frame(reader, line, &frame))
+        return add_frame(reader, &frame);
+    if (reader->sample.is_open && reader->stack.steps.count &&
+        perf_parse_source(line, &(struct perf_source){0}))
+        perf_stack_add_source(&reader->stack, line);
+    else if (perf_reports_loss(line))
+        note_loss(reader->load, line);
+    else if (perf_ends_in_module(line) || (reader->sample.is_open && line.data[0] == '\t'))
+        load_lose_line(reader->load);
+    else
+        load_ignore_line(reader->load);
+    return true;
+}
+
+static bool read_line(struct reader *reader, struct span line)
+{
+    struct perf_frame_line frame;
+    if (reader->sample.is_open && perf_split_usual_frame(line, &frame))
+        return add_frame(reader, &frame);
+    return line.size ? read_unusual_line(reader, line) : close_sample(reader);
+}
+
+/* An editor may have dropped the last newline. Then the line still ends as a whole one does. */
+static bool is_cut_short(const struct reader *reader, struct span last_line)
+{
+    struct span text = span_trim(last_line);
+    if (!text.size)
+        return reader->sample.is_open && span_starts_with(last_line, SPAN("\t"));
+    return text.data[0] != '#' && !perf_ends_in_module(text) &&
+           !span_search(text, SPAN(": PERF_RECORD_"));
+}
+
+static bool close_last_sample(struct reader *reader, bool is_cut)
+{
+    if (is_cut && !reader->sample.frame_is_in_header)
+        reader->sample.is_open = false;
+    return close_sample(reader);
+}
+
+static bool read_lines(struct reader *reader)
+{
+    struct input *input = reader->load->input;
+    for (struct span line; input_line(input, &line);) {
+        if (input->line_unended && is_cut_short(reader, line)) {
+            load_incomplete(
+                reader->load, at_line(input->line_number, 0),
+                "the text stops in the middle of a line, so its last sample is left out");
+            return close_last_sample(reader, true);
+        }
+        if (!read_line(reader, span_trim_end(line)))
+            return false;
+    }
+    return close_last_sample(reader, input_broke_off(input));
+}
+
+static bool read_part(struct load *load, const void *context)
+{
+    (void)context;
+    struct reader reader = {
+        .load = load,
+        .samples = perf_samples_metric(load->builder),
+        .stack = {.builder = load->builder},
+    };
+    bool read = read_lines(&reader);
+    buffer_free(&reader.sample.comm);
+    perf_stack_free(&reader.stack);
+    return read;
+}
+
+static bool starts_sample(struct span line, const void *context)
+{
+    (void)context;
+    struct perf_header header;
+    return !span_starts_with(line, SPAN("\t")) && !span_starts_with(line, SPAN("#")) &&
+           perf_parse_header(span_trim_end(line), &header);
+}
+
+const struct part_reader perf_sample_reader = {read_part, starts_sample};

@@ -1,0 +1,43 @@
+/* The frames of one sample, which come leaf first, and the way from their text to a node. */
+#pragma once
+
+#include "loaders/perf/line.h"
+#include "model/builder.h"
+
+/* Ids in the stack's table of texts, where 0 is the empty text. */
+struct perf_step {
+    uint32_t text;
+    uint32_t source; /* the source line below it */
+    uint32_t host;   /* for an inlined function, the frame that it was inlined into */
+};
+
+struct perf_text {
+    frame_id frame; /* once it is known: that of a step with no source and no host */
+    bool has_module;
+};
+
+/* All zeros but for the builder is an empty stack. */
+struct perf_stack {
+    struct builder *builder;
+    ARRAY(struct perf_step) steps;
+
+    size_t inlined_count; /* steps at the end that lack a module and share this address */
+    uint64_t inlined_address;
+
+    struct string_table texts;
+    ARRAY(struct perf_text) known; /* by text */
+    struct string_table detailed_steps;
+    ARRAY(frame_id) detailed_frames;
+    struct buffer name;
+};
+
+void perf_stack_clear(struct perf_stack *stack);
+void perf_stack_add_caller(struct perf_stack *stack, const struct perf_frame_line *frame);
+
+/* Gives the frame added last its source line. */
+void perf_stack_add_source(struct perf_stack *stack, struct span line);
+
+/* The node that the stack leads to from `node`. */
+node_id perf_stack_walk(struct perf_stack *stack, node_id node);
+
+void perf_stack_free(struct perf_stack *stack);
