@@ -1,6 +1,7 @@
 #include "config/settings.h"
 
 #include "config/budgets.h"
+#include "config/converters.h"
 #include "config/values.h"
 
 enum { MOST_LIST_ITEMS = 1000 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/budget.h"
+#include "model/converter.h"
 #include "model/projection.h"
 #include "model/view/view.h"
 
@@ -70,6 +71,7 @@ struct settings {
     struct limit max_increase;
     struct budget_list budgets;
     struct text_list binaries, source_dirs;
+    struct converter_list converters;
 };
 
 struct setting;

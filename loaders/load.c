@@ -1,7 +1,9 @@
 #include "loaders/load.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
+#include "loaders/convert.h"
 #include "loaders/registry.h"
 #include "model/period.h"
 
@@ -32,6 +34,14 @@ static void read_to_end(struct input *input)
         input_consume(input, SIZE_MAX);
 }
 
+/* What a loader finds in the output of a converter is not to be looked for in the file. */
+static void name_source(const struct load *load, struct error *error)
+{
+    if (load->converter && !error->file[0])
+        snprintf(error->file, sizeof error->file, "%s (as '%s' prints it)",
+                 load_display_name(load->path), load->converter);
+}
+
 static void note_losses(struct load *load)
 {
     if (load->ignored.count)
@@ -41,12 +51,14 @@ static void note_losses(struct load *load)
     if (load->lost.count)
         load_incomplete(load, at_line(load->lost.first, 0),
                         "could not read this line of data (%" PRIu64 " in all)", load->lost.count);
+    name_source(load, &load->damage);
     if (input_broke_off(load->input))
         load->damage = load->input->end.error;
     if (!error_is_set(&load->damage))
         return;
     struct buffer reason = {0};
-    error_in_file(&load->damage, load_display_name(load->path));
+    if (!load->damage.file[0])
+        error_in_file(&load->damage, load_display_name(load->path));
     error_describe(&load->damage, &reason);
     load->builder->profile->origin.incomplete = buffer_release(&reason);
 }
@@ -62,8 +74,10 @@ static bool run_loader(struct load *load)
         load->error = load->input->end.error;
         return false;
     }
-    if (!loaded)
+    if (!loaded) {
+        name_source(load, &load->error);
         return false;
+    }
     note_losses(load);
     struct origin *origin = &load->builder->profile->origin;
     if (!origin->format)
@@ -71,13 +85,21 @@ static bool run_loader(struct load *load)
     return true;
 }
 
+static bool open_input(struct load *load)
+{
+    const struct converter *converter = converter_for(load->path, load->options->converters);
+    if (converter)
+        return convert_file(load, converter);
+    load->input = input_open(load->path, load->options->progress, &load->error);
+    return load->input != NULL;
+}
+
 struct profile *profile_load(const char *path, const struct load_options *options,
                              struct error *error)
 {
     struct profile *profile = NULL;
     struct load load = {.path = path, .options = options, .builder = builder_new()};
-    load.input = input_open(path, options->progress, &load.error);
-    bool loaded = load.input && run_loader(&load);
+    bool loaded = open_input(&load) && run_loader(&load);
     input_close(load.input);
     if (loaded)
         profile = builder_finish(load.builder, &load.error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/base/progress.h"
+#include "model/converter.h"
 #include "model/profile.h"
 
 /* Borrows everything that it points to. */
@@ -11,6 +12,7 @@ struct load_options {
     amount period;      /* ns a sample, for the files that have only samples; or 0 */
     const char *const *binaries;
     size_t binary_count;
+    struct converter_list converters;
     struct progress *progress;
 };
 

@@ -32,6 +32,7 @@ struct load {
     struct input *input;
     struct builder *builder;
     const char *path;
+    const char *converter; /* the program whose output the input is, or NULL */
     const struct load_options *options;
     struct error error;  /* why the loader failed */
     struct error damage; /* why the profile is incomplete: see load_incomplete() */

@@ -18,6 +18,8 @@ static void prepare_process(void)
     unsetenv("DEBUGINFOD_URLS");
     /* A write past `ulimit -f` is then an error to report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    /* Were it inherited as ignored, the exit status of a converter would be lost. */
+    signal(SIGCHLD, SIG_DFL);
 #ifdef M_MMAP_THRESHOLD
     /* Large arrays then grow without being copied, and go back to the system when freed. */
     mallopt(M_MMAP_THRESHOLD, 2 << 20);

@@ -8,6 +8,7 @@ struct load_options session_load_options(const struct settings *settings, struct
         .period = settings->period,
         .binaries = settings->binaries.items,
         .binary_count = settings->binaries.count,
+        .converters = settings->converters,
         .progress = progress,
     };
 }

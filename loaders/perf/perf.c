@@ -1,5 +1,6 @@
 /* The text that `perf script` prints: for each sample a header, and then its frames. */
 #include "loaders/perf/events.h"
+#include "loaders/perf/recording.h"
 #include "loaders/perf/samples.h"
 #include "loaders/perf/source_files.h"
 
@@ -13,6 +14,8 @@ static bool ends_in_number(struct span line)
 /* A line of collapsed stacks can hold any name, but it ends in a weight. */
 static enum bid bid(const struct head *whole)
 {
+    if (perf_is_recording(whole->bytes))
+        return BID_MAGIC;
     struct head head = *whole;
     size_t lines = 0, fitting = 0;
     bool has_sample = false, follows_header = false;
@@ -40,6 +43,11 @@ static enum bid bid(const struct head *whole)
 
 static bool load_perf(struct load *load)
 {
+    if (perf_is_recording(load_head(load).bytes)) {
+        if (!perf_convert_recording(load))
+            return false;
+        load_set_version(load, "perf.data");
+    }
     if (!load_in_parts(load, &perf_sample_reader))
         return false;
     load->builder = perf_settle_source_files(load->builder);
@@ -57,7 +65,7 @@ static bool load_perf(struct load *load)
 
 const struct loader loader_perf = {
     .name = "perf",
-    .summary = "the text of 'perf script'",
+    .summary = "the text of 'perf script', and perf.data by running that",
     .bid = bid,
     .load = load_perf,
 };

@@ -1,0 +1,111 @@
+/* Formats that ncprof recognises but does not read, and what to do with each. */
+#include "loaders/loader.h"
+#include "model/base/number.h"
+
+#define LITERAL(text)                                                                              \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
+#define PPROF_ADVICE "convert it with 'pprof -proto PROGRAM FILE > profile.pb.gz'"
+
+struct foreign_format {
+    const char *name, *advice;
+    struct span signature;             /* what the file starts with */
+    bool (*confirm)(struct head head); /* optional; it sees what follows the signature */
+};
+
+static bool line_is_number(struct head head)
+{
+    struct span line;
+    return head_take_line(&head, &line) && span_is_digits(line);
+}
+
+/* Collapsed stacks have no such line, whatever the first of their names is. */
+static bool has_address_list(struct head head)
+{
+    return span_search(head.bytes, SPAN("@ 0x")) || span_search(head.bytes, SPAN("@ heap"));
+}
+
+/* "@name[", then a frame on each line, then "]: COUNT". */
+static bool has_bpftrace_stack(struct head head)
+{
+    enum { LINES_BEFORE_A_STACK = 20 };
+    struct span line;
+    for (int i = 0; i < LINES_BEFORE_A_STACK && head_take_line(&head, &line); i++)
+        if (span_starts_with(line, SPAN("@")) && span_find(line, '[') && !span_find(line, ']') &&
+            !span_find(line, ';'))
+            return span_starts_with(head.bytes, SPAN("  ")) && span_search(head.bytes, SPAN("]: "));
+    return false;
+}
+
+/* Frames of the form module`function, each indented on a line of its own, and then a count. */
+static bool has_dtrace_stack(struct head head)
+{
+    enum { LINES_TO_A_COUNT = 200 };
+    bool follows_frame = false;
+    struct span line;
+    for (int i = 0; i < LINES_TO_A_COUNT && head_take_line(&head, &line); i++) {
+        bool is_indented = span_starts_with(line, SPAN("        "));
+        if (follows_frame && is_indented && span_is_digits(span_trim(line)))
+            return true;
+        follows_frame = is_indented && span_find(line, '`');
+    }
+    return false;
+}
+
+static const struct foreign_format formats[] = {
+    {"a Java Flight Recorder file",
+     "convert it with async-profiler's 'jfrconv -o collapsed FILE profile.folded'",
+     LITERAL("FLR\0")},
+    {"a Java heap dump", "it holds objects, not call stacks", LITERAL("JAVA PROFILE 1.0.2\0")},
+    {"a legacy gperftools CPU profile", PPROF_ADVICE,
+     LITERAL("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0")},
+    {"a legacy gperftools CPU profile", PPROF_ADVICE, LITERAL("\0\0\0\0\3\0\0\0\0\0\0\0")},
+    {"a heap profile in pprof's legacy text form", PPROF_ADVICE, LITERAL("heap profile:"),
+     has_address_list},
+    {"a goroutine profile in pprof's legacy text form", PPROF_ADVICE,
+     LITERAL("goroutine profile: total"), has_address_list},
+    {"a thread profile in pprof's legacy text form", PPROF_ADVICE,
+     LITERAL("threadcreate profile: total"), has_address_list},
+    {"a profile in pprof's legacy text form", PPROF_ADVICE, LITERAL("--- "), has_address_list},
+    {"a jemalloc heap profile",
+     "convert it with 'jeprof --collapsed PROGRAM FILE > profile.folded'", LITERAL("heap_v2/"),
+     line_is_number},
+    {"gprof's gmon.out", "read it with 'gprof PROGRAM FILE'", LITERAL("gmon\1\0\0\0")},
+    {"a .NET trace", "convert it with 'dotnet-trace convert --format speedscope FILE'",
+     LITERAL("Nettrace\x14\0\0\0")},
+    {"the output of bpftrace",
+     "collapse it with FlameGraph's 'stackcollapse-bpftrace.pl FILE > profile.folded'", LITERAL(""),
+     has_bpftrace_stack},
+    {"the output of DTrace",
+     "collapse it with FlameGraph's 'stackcollapse.pl FILE > profile.folded'", LITERAL(""),
+     has_dtrace_stack},
+};
+
+static const struct foreign_format *recognise(const struct head *head)
+{
+    for (size_t i = 0; i < ARRAY_LEN(formats); i++) {
+        struct head rest = *head;
+        if (span_take_prefix(&rest.bytes, formats[i].signature) &&
+            (!formats[i].confirm || formats[i].confirm(rest)))
+            return &formats[i];
+    }
+    return NULL;
+}
+
+static enum bid bid(const struct head *head)
+{
+    return recognise(head) ? BID_STRONG : BID_NO;
+}
+
+static bool refuse(struct load *load)
+{
+    struct head head = load_head(load);
+    const struct foreign_format *format = recognise(&head);
+    if (!format)
+        return error_set(&load->error, "not in a format that ncprof knows");
+    return error_set(&load->error, "this is %s, which ncprof does not read: %s", format->name,
+                     format->advice);
+}
+
+const struct loader loader_foreign = {.name = "foreign", .bid = bid, .load = refuse};
