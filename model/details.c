@@ -19,10 +19,12 @@ static void merge(struct detail *into, const struct detail *other)
         into->weight = saturating_sum(into->weight, other->weight);
         break;
     case DETAIL_MIN:
-        into->number = MIN(into->number, other->number);
+        if (other->number < into->number)
+            *into = *other;
         break;
     case DETAIL_MAX:
-        into->number = MAX(into->number, other->number);
+        if (other->number > into->number)
+            *into = *other;
         break;
     case DETAIL_ANY:
     case DETAIL_SET:

@@ -13,7 +13,8 @@ enum detail_rule {
     DETAIL_SET,  /* keeps each distinct text, in order of arrival */
 };
 
-/* A note as a loader describes it. It is a text if `text` is not empty, else a number. */
+/* A note as a loader describes it. It is a text if `text` is not empty, else a number. Under
+ * DETAIL_MIN and DETAIL_MAX, texts rank by their `number`. */
 struct detail_spec {
     struct span key;
     enum detail_rule rule;
