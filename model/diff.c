@@ -23,6 +23,14 @@ static bool pair_metrics(struct builder *builder, const struct profile *const si
     return builder->profile->measures.count > 0;
 }
 
+static bool has_optional_level(const struct profile *profile)
+{
+    for (node_id node = 1; node < profile->node_count; node = profile->ends[node])
+        if (node_is_optional_level(profile, node))
+            return true;
+    return false;
+}
+
 struct profile *diff_profiles(const struct profile *old, const struct profile *new,
                               const char *metric, struct error *error)
 {
@@ -37,9 +45,14 @@ struct profile *diff_profiles(const struct profile *old, const struct profile *n
     if (pair_metrics(builder, sides, metric, metrics)) {
         frame_id *frames[SIDE_COUNT];
         match_functions(builder, sides, frames);
+        bool levels_differ = has_optional_level(old) != has_optional_level(new);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
-            struct graft graft = {sides[side], frames[side], metrics[side], side,
-                                  .skip_details = side == SIDE_OLD};
+            struct graft graft = {sides[side],
+                                  frames[side],
+                                  metrics[side],
+                                  side,
+                                  .skip_details = side == SIDE_OLD,
+                                  .skip_optional_levels = levels_differ};
             graft_tree(builder, &graft);
             if (old->has_graph && new->has_graph)
                 graft_graph(builder, &graft);

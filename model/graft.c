@@ -97,8 +97,12 @@ void graft_tree(struct builder *builder, const struct graft *graft)
     for (node_id node = 1; node < source->node_count; node++) {
         node_id parent = places[source->nodes[node].parent];
         frame_id frame = graft->frames[source->nodes[node].frame];
-        places[node] = apart && node_is_call(source, node) ? builder_append(builder, parent, frame)
-                                                           : builder_child(builder, parent, frame);
+        if (graft->skip_optional_levels && node_is_optional_level(source, node))
+            places[node] = parent;
+        else if (apart && node_is_call(source, node))
+            places[node] = builder_append(builder, parent, frame);
+        else
+            places[node] = builder_child(builder, parent, frame);
     }
     graft_values(builder, graft, places, places);
     free(places);

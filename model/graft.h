@@ -12,6 +12,7 @@ struct graft {
     bool both_sides;          /* its OLD side goes to OLD */
     bool keep_repeats;        /* siblings of one frame stay apart */
     bool skip_details;
+    bool skip_optional_levels; /* their children take their place */
 };
 
 /* Copies the whole tree, merging it with what the builder has. */

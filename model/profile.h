@@ -105,6 +105,12 @@ static inline bool node_is_call(const struct profile *profile, node_id node)
                                  !frame_is_group(profile->symbols, profile->nodes[node].frame));
 }
 
+static inline bool node_is_optional_level(const struct profile *profile, node_id node)
+{
+    return frame_function(profile->symbols, profile->nodes[node].frame)->flags &
+           FUNCTION_OPTIONAL_LEVEL;
+}
+
 /* The metric of this name, else the only one of this family, else NO_METRIC. */
 metric_id profile_find_metric(const struct profile *profile, const char *name);
 

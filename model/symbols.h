@@ -17,6 +17,7 @@ enum function_flag {
     FUNCTION_GROUP = 1 << 0,      /* a thread or process: top-level only, and in no function list */
     FUNCTION_ID_OF_RUN = 1 << 1,  /* the discriminator means nothing in another run */
     FUNCTION_ALWAYS_HOT = 1 << 2, /* reaches any count threshold; no part of the identity */
+    FUNCTION_OPTIONAL_LEVEL = 1 << 3, /* a container that only some forms of a format name */
 };
 
 /* A function as a loader describes it. Only the name is required. */
