@@ -127,6 +127,24 @@ core_sources += loaders/registry.def
 core_sources += loaders/registry.h
 core_sources += loaders/foreign.c
 
+core_sources += loaders/ark/ark.c
+core_sources += loaders/ark/binary.c
+core_sources += loaders/ark/binary.h
+core_sources += loaders/ark/dump_list.c
+core_sources += loaders/ark/dump_report.c
+core_sources += loaders/ark/flat.c
+core_sources += loaders/ark/forms.h
+core_sources += loaders/ark/headerless.c
+core_sources += loaders/ark/pools.c
+core_sources += loaders/ark/pools.h
+core_sources += loaders/ark/sectioned.c
+core_sources += loaders/ark/sections.c
+core_sources += loaders/ark/sections.h
+core_sources += loaders/ark/text.c
+core_sources += loaders/ark/text.h
+core_sources += loaders/ark/tree.c
+core_sources += loaders/ark/tree.h
+
 core_sources += loaders/folded/folded.c
 core_sources += loaders/folded/line.c
 core_sources += loaders/folded/line.h
@@ -220,6 +238,7 @@ unit_sources += tests/unit/run.c
 unit_sources += tests/unit/support.c
 unit_sources += tests/unit/support.h
 
+unit_sources += tests/unit/ark.c
 unit_sources += tests/unit/folded.c
 unit_sources += tests/unit/base.c
 unit_sources += tests/unit/properties.c
@@ -227,6 +246,7 @@ unit_sources += tests/unit/reference.c
 unit_sources += tests/unit/reference.h
 
 script_tests =
+script_tests += tests/cli/ark.sh
 script_tests += tests/cli/input.sh
 script_tests += tests/cli/config.sh
 script_tests += tests/cli/diff.sh
