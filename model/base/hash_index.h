@@ -41,11 +41,17 @@ static inline uint64_t hash_number(uint64_t number)
     return number ^ (number >> 32);
 }
 
+/* A probe that only reads, of an index that is not empty. */
+static inline struct hash_probe hash_index_look(struct hash_index *index, uint64_t hash)
+{
+    return (struct hash_probe){index, (uint32_t)hash & index->mask, (uint32_t)hash};
+}
+
 static inline struct hash_probe hash_index_probe(struct hash_index *index, uint64_t hash)
 {
     if (index->count * 2 >= index->mask)
         hash_index_grow(index);
-    return (struct hash_probe){index, (uint32_t)hash & index->mask, (uint32_t)hash};
+    return hash_index_look(index, hash);
 }
 
 static inline bool hash_probe_next(struct hash_probe *probe, uint32_t *id)

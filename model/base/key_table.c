@@ -21,9 +21,12 @@ uint32_t key_table_intern(struct key_table *table, uint64_t key)
     return id;
 }
 
-uint32_t key_table_find(struct key_table *table, uint64_t key)
+uint32_t key_table_find(const struct key_table *table, uint64_t key)
 {
-    struct hash_probe probe = hash_index_probe(&table->index, hash_number(key));
+    if (!table->keys.count)
+        return NO_KEY;
+    struct hash_index index = table->index;
+    struct hash_probe probe = hash_index_look(&index, hash_number(key));
     return search(table, &probe, key);
 }
 

@@ -15,8 +15,8 @@ struct key_table {
 /* The number of the key. A new key gets the count of those before it. */
 uint32_t key_table_intern(struct key_table *table, uint64_t key);
 
-/* The number of the key, or NO_KEY. */
-uint32_t key_table_find(struct key_table *table, uint64_t key);
+/* The number of the key, or NO_KEY. Several threads may look at once. */
+uint32_t key_table_find(const struct key_table *table, uint64_t key);
 
 void key_table_free(struct key_table *table);
 
