@@ -79,6 +79,8 @@ core_sources += model/search.c
 core_sources += model/search.h
 core_sources += model/stable_name.c
 core_sources += model/stable_name.h
+core_sources += model/stack_batch.c
+core_sources += model/stack_batch.h
 core_sources += model/symbols.c
 core_sources += model/symbols.h
 core_sources += model/totals.c
@@ -165,8 +167,25 @@ core_sources += loaders/perf/source_files.h
 core_sources += loaders/perf/stack.c
 core_sources += loaders/perf/stack.h
 
+core_sources += loaders/pprof/locations.c
+core_sources += loaders/pprof/locations.h
+core_sources += loaders/pprof/message.c
+core_sources += loaders/pprof/message.h
+core_sources += loaders/pprof/notes.c
+core_sources += loaders/pprof/notes.h
+core_sources += loaders/pprof/pprof.c
+core_sources += loaders/pprof/samples.c
+core_sources += loaders/pprof/samples.h
+core_sources += loaders/pprof/schema.h
+core_sources += loaders/pprof/types.c
+core_sources += loaders/pprof/types.h
+core_sources += loaders/pprof/wire.c
+core_sources += loaders/pprof/wire.h
+
 core_sources += loaders/symbols/demangle.c
 core_sources += loaders/symbols/demangle.h
+core_sources += loaders/symbols/unnamed.c
+core_sources += loaders/symbols/unnamed.h
 
 core_sources += config/command_line.c
 core_sources += config/command_line.h

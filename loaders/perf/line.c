@@ -188,5 +188,6 @@ bool perf_ends_in_module(struct span line)
 bool perf_reports_loss(struct span text)
 {
     return span_starts_with(text, SPAN("PERF_RECORD_LOST")) ||
+           span_starts_with(text, SPAN("unexpected end of event stream")) ||
            (span_starts_with(text, SPAN("Processed ")) && span_search(text, SPAN(" and lost ")));
 }

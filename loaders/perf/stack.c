@@ -1,6 +1,7 @@
 #include "loaders/perf/stack.h"
 
 #include "loaders/symbols/demangle.h"
+#include "loaders/symbols/unnamed.h"
 
 #define UNKNOWN "[unknown]"
 
@@ -76,15 +77,7 @@ static struct span function_name(struct span symbol, struct span module, struct 
 {
     if (symbol.size && !span_equal(symbol, SPAN(UNKNOWN)))
         return demangle(symbol, scratch);
-    if (!module.size)
-        return SPAN(UNKNOWN);
-    if (module.data[0] == '[')
-        return module;
-    scratch->size = 0;
-    buffer_add_char(scratch, '[');
-    buffer_add(scratch, span_base_name(module));
-    buffer_add_char(scratch, ']');
-    return buffer_span(scratch);
+    return module.size ? name_after_module(module, scratch) : SPAN(UNKNOWN);
 }
 
 static frame_id intern_frame(struct perf_stack *stack, struct perf_step step)
