@@ -100,6 +100,18 @@ test_several_files_merge() {
     expect_rows 'main 0 42.5|.parse 31 31|.draw 11.5 11.5|idle 2 2'
 }
 
+test_many_files_merge_alike_on_any_number_of_cores() {
+    for i in $(seq 40); do echo "main;only_$i;shared $i" >"part-$i"; done
+    ok --format json --sort input --jobs 1 part-*
+    expect_json .total 820
+    mv out alone
+    ok --format json --sort input --jobs 7 part-*
+    expect_out <alone
+    : >part-17
+    : >part-18
+    refuses 'part-17: is empty' --jobs 7 part-*
+}
+
 test_info_names_format_metrics_and_totals() {
     stacks >a
     ok --info --period 10ms a
