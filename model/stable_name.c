@@ -58,7 +58,7 @@ static struct span strip(struct span name, const struct generated *rule, struct 
 
 struct span name_across_runs(struct span name, struct buffer *scratch)
 {
-    for (size_t i = 0; i < ARRAY_LEN(of_a_run); i++)
+    for (size_t i = 0; i < ARRAY_LEN(of_a_run) && span_find(name, '$'); i++)
         name = strip(name, &of_a_run[i], scratch);
     return name;
 }

@@ -45,6 +45,11 @@ static void add_fixed(struct buffer *out, amount value, int decimals, bool trim,
         buffer_printf(out, "%.0Lf", value);
         return;
     }
+    int64_t nearest = llrintl(value);
+    if (trim && (amount)nearest == value) {
+        (grouped ? buffer_add_grouped : buffer_add_i64)(out, nearest);
+        return;
+    }
     int64_t one = 1;
     for (int i = 0; i < decimals; i++)
         one *= 10;
@@ -111,6 +116,11 @@ void units_add_compact(struct buffer *out, amount value, enum unit unit)
         value /= 1000;
     add_three_digits(out, value);
     buffer_printf(out, " %c", *prefix);
+}
+
+void units_add_share(struct buffer *out, amount percent)
+{
+    add_fixed(out, percent, 1, false, false);
 }
 
 void units_add_plain(struct buffer *out, amount value)

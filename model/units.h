@@ -19,6 +19,9 @@ void units_add_readable(struct buffer *out, amount value, enum unit unit);
 /* The same in at most 8 cells and a sign: large counts become "12.4 M". */
 void units_add_compact(struct buffer *out, amount value, enum unit unit);
 
+/* Appends a percentage to one decimal, without its sign "%". */
+void units_add_share(struct buffer *out, amount percent);
+
 /* Appends a number for programs: no unit, no exponent, at most six decimals. */
 void units_add_plain(struct buffer *out, amount value);
 

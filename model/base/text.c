@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <wchar.h>
 
-enum { LAST_CODE_POINT = 0x10ffff };
+enum { LAST_CODE_POINT = 0x10ffff, BLOCK_BYTES = 16 };
 
 static locale_t utf8_locale;
 
@@ -44,9 +44,20 @@ struct character text_decode(struct span text)
     return result;
 }
 
+/* With no early exit, the compiler tests all of the bytes at once. */
+static bool is_plain_block(const char *block)
+{
+    uint8_t others = 0;
+    for (size_t i = 0; i < BLOCK_BYTES; i++)
+        others |= (uint8_t)!is_plain(block[i]);
+    return !others;
+}
+
 size_t text_plain_prefix(struct span text)
 {
     size_t size = 0;
+    while (size + BLOCK_BYTES <= text.size && is_plain_block(text.data + size))
+        size += BLOCK_BYTES;
     while (size < text.size && is_plain(text.data[size]))
         size++;
     return size;
@@ -87,8 +98,8 @@ size_t text_width(struct span text)
 
 struct span text_head(struct span text, size_t width)
 {
-    size_t used = 0;
-    for (struct span rest = text; rest.size;) {
+    size_t used = text_plain_prefix(span_first(text, width));
+    for (struct span rest = span_skip(text, used); rest.size;) {
         const char *start = rest.data;
         used += take_cells(&rest);
         if (used > width)

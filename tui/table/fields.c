@@ -150,7 +150,7 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
         add_value(out, view, value, compact);
         break;
     case FIELD_SHARE:
-        buffer_printf(out, "%.1f", (double)view_percent(view, value, field->side));
+        units_add_share(out, view_percent(view, value, field->side));
         break;
     case FIELD_DELTA:
         value = view_delta(view, stored(field, row, SIDE_OLD), stored(field, row, SIDE_NEW));
