@@ -269,6 +269,7 @@ script_tests += tests/cli/ark.sh
 script_tests += tests/cli/input.sh
 script_tests += tests/cli/config.sh
 script_tests += tests/cli/diff.sh
+script_tests += tests/cli/gate.sh
 script_tests += tests/cli/views.sh
 
 TESTS = tests/unit/run $(script_tests)
