@@ -103,6 +103,21 @@ core_sources += model/view/values.h
 core_sources += model/view/view.c
 core_sources += model/view/view.h
 
+core_sources += model/call_graph/call_graph.c
+core_sources += model/call_graph/call_graph.h
+core_sources += model/call_graph/costs.c
+core_sources += model/call_graph/costs.h
+core_sources += model/call_graph/cycles.c
+core_sources += model/call_graph/cycles.h
+core_sources += model/call_graph/estimate.c
+core_sources += model/call_graph/estimate.h
+core_sources += model/call_graph/paths.c
+core_sources += model/call_graph/paths.h
+core_sources += model/call_graph/shares.c
+core_sources += model/call_graph/shares.h
+core_sources += model/call_graph/table.c
+core_sources += model/call_graph/table.h
+
 core_sources += loaders/input/cursor.c
 core_sources += loaders/input/cursor.h
 core_sources += loaders/input/decoders.c
@@ -222,6 +237,13 @@ core_sources += loaders/symbols/demangle.h
 core_sources += loaders/symbols/unnamed.c
 core_sources += loaders/symbols/unnamed.h
 
+core_sources += loaders/callgrind/body.c
+core_sources += loaders/callgrind/callgrind.c
+core_sources += loaders/callgrind/header.c
+core_sources += loaders/callgrind/names.c
+core_sources += loaders/callgrind/names.h
+core_sources += loaders/callgrind/reader.h
+
 core_sources += config/command_line.c
 core_sources += config/command_line.h
 core_sources += config/budgets.c
@@ -297,6 +319,8 @@ unit_sources += tests/unit/folded.c
 unit_sources += tests/unit/hermes_dumps.c
 unit_sources += tests/unit/memprof.c
 unit_sources += tests/unit/range_index.c
+unit_sources += tests/unit/call_graph.c
+unit_sources += tests/unit/callgrind.c
 unit_sources += tests/unit/base.c
 unit_sources += tests/unit/properties.c
 unit_sources += tests/unit/reference.c

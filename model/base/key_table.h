@@ -24,3 +24,13 @@ static inline uint64_t key_of_pair(uint32_t high, uint32_t low)
 {
     return (uint64_t)high << 32 | low;
 }
+
+static inline uint32_t key_high(uint64_t key)
+{
+    return (uint32_t)(key >> 32);
+}
+
+static inline uint32_t key_low(uint64_t key)
+{
+    return (uint32_t)key;
+}

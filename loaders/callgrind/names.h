@@ -1,0 +1,28 @@
+/* The names in a callgrind file, and the function that each object, file and name stand for. */
+#pragma once
+
+#include "model/call_graph/call_graph.h"
+
+enum name_kind { NAME_OBJECT, NAME_FILE, NAME_FUNCTION, NAME_KIND_COUNT };
+
+/* Every name is empty until it is set. */
+struct place {
+    string_id names[NAME_KIND_COUNT];
+};
+
+/* All zeros but for the graph is a start. */
+struct names {
+    struct call_graph *graph;
+    struct key_table numbers[NAME_KIND_COUNT];
+    ARRAY(string_id) numbered[NAME_KIND_COUNT];
+    struct key_table locations, places;
+    ARRAY(vertex_id) vertices; /* by place */
+    struct buffer scratch;
+};
+
+/* Reads "name", "(7) name" or "(7)". Fails for a number that has not been given a name. */
+bool names_read(struct names *names, enum name_kind kind, struct span text, string_id *name);
+
+vertex_id names_vertex(struct names *names, struct place place);
+
+void names_free(struct names *names);

@@ -1,0 +1,85 @@
+#include "model/call_graph/call_graph.h"
+
+#include "model/base/number.h"
+#include "model/call_graph/estimate.h"
+#include "model/call_graph/table.h"
+
+static void extend(struct tally *tally, size_t count)
+{
+    array_reserve(&tally->sums, count);
+    while (tally->sums.count < count)
+        tally->sums.items[tally->sums.count++] = 0;
+}
+
+static bool fail_overflow(struct call_graph *graph, metric_id metric)
+{
+    return builder_weigh(graph->builder, metric, SIDE_NEW, UINT64_MAX);
+}
+
+static bool add(struct tally *tally, size_t index, int64_t value)
+{
+    if (index >= tally->sums.count)
+        extend(tally, index + 1);
+    int64_t *sum = &tally->sums.items[index];
+    return !__builtin_add_overflow(*sum, value, sum);
+}
+
+bool call_graph_add_self(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                         int64_t value)
+{
+    return add(&graph->self[metric], vertex, value) || fail_overflow(graph, metric);
+}
+
+bool call_graph_add_inclusive(struct call_graph *graph, call_id call, metric_id metric,
+                              int64_t value)
+{
+    return add(&graph->inclusive[metric], call, value) || fail_overflow(graph, metric);
+}
+
+/* What follows may then add up any of the self costs without a check. */
+static bool self_costs_fit(const struct tally *self)
+{
+    int64_t weight = 0;
+    for (size_t i = 0; i < self->sums.count; i++)
+        if (__builtin_add_overflow(weight, magnitude(self->sums.items[i]), &weight))
+            return false;
+    return true;
+}
+
+void call_graph_build(struct call_graph *graph)
+{
+    struct profile *profile = graph->builder->profile;
+    for (metric_id metric = 0; metric < profile->measures.count; metric++) {
+        extend(&graph->self[metric], graph->vertices.keys.count);
+        extend(&graph->inclusive[metric], graph->calls.keys.count);
+        if (!self_costs_fit(&graph->self[metric]))
+            fail_overflow(graph, metric);
+    }
+    if (error_is_set(&graph->builder->failure))
+        return;
+    call_graph_tabulate(graph);
+    call_graph_estimate_tree(graph);
+    profile->origin.estimate = graph->calls.keys.count > 0;
+}
+
+void call_graph_free(struct call_graph *graph)
+{
+    key_table_free(&graph->vertices);
+    key_table_free(&graph->calls);
+    for (metric_id metric = 0; metric < LIMIT_METRICS; metric++) {
+        array_free(&graph->self[metric].sums);
+        array_free(&graph->inclusive[metric].sums);
+    }
+}
+
+uint32_t call_graph_take_level(struct span *name, char separator)
+{
+    const char *mark = span_find_last(*name, separator);
+    uint64_t level;
+    if (!mark || mark == name->data ||
+        !parse_u64(span_between(mark + 1, span_end(*name)), &level) || level == 0 ||
+        level > UINT32_MAX)
+        return 0;
+    *name = span_between(name->data, mark);
+    return (uint32_t)level;
+}

@@ -1,0 +1,66 @@
+/* What a loader fills in for a format that records who called whom, and no stacks. At the end it
+ * becomes the profile's exact table (model/graph.h) and an estimated tree: see docs/call-graphs.md.
+ *
+ * A vertex is a function at one level of recursion, as far as the file tells levels apart. A call
+ * is all the calls from one vertex to another. The metric `calls` counts them: as the cost of a
+ * call, and in the self cost of its callee. */
+#pragma once
+
+#include "model/base/limits.h"
+#include "model/builder.h"
+
+typedef uint32_t vertex_id;
+typedef uint32_t call_id;
+
+/* All zeros is 0 at every index. */
+struct tally {
+    ARRAY(int64_t) sums;
+};
+
+/* All zeros but for the builder is an empty graph. */
+struct call_graph {
+    struct builder *builder;
+    struct key_table vertices; /* (frame, level) */
+    struct key_table calls;    /* (caller, callee) */
+    struct tally self[LIMIT_METRICS], inclusive[LIMIT_METRICS];
+};
+
+static inline vertex_id call_graph_vertex(struct call_graph *graph, frame_id frame, uint32_t level)
+{
+    return key_table_intern(&graph->vertices, key_of_pair(frame, level));
+}
+
+static inline call_id call_graph_call(struct call_graph *graph, vertex_id caller, vertex_id callee)
+{
+    return key_table_intern(&graph->calls, key_of_pair(caller, callee));
+}
+
+/* These return false if the sum overflows, and the builder then has the reason. */
+bool call_graph_add_self(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                         int64_t value);
+bool call_graph_add_inclusive(struct call_graph *graph, call_id call, metric_id metric,
+                              int64_t value);
+
+/* Gives the builder the table and the tree. The grand total is the sum of the self costs. */
+void call_graph_build(struct call_graph *graph);
+
+void call_graph_free(struct call_graph *graph);
+
+/* Removes a level of recursion, such as the "@2" of "walk@2", and returns it; 0 if there is none.
+ */
+uint32_t call_graph_take_level(struct span *name, char separator);
+
+static inline frame_id vertex_frame(const struct call_graph *graph, vertex_id vertex)
+{
+    return key_high(graph->vertices.keys.items[vertex]);
+}
+
+static inline vertex_id call_caller(const struct call_graph *graph, call_id call)
+{
+    return key_high(graph->calls.keys.items[call]);
+}
+
+static inline vertex_id call_callee(const struct call_graph *graph, call_id call)
+{
+    return key_low(graph->calls.keys.items[call]);
+}
