@@ -20,7 +20,7 @@ static const struct format_traits formats[FORMAT_COUNT] = {
     [FORMAT_JSON] = {write_json, ".json", true, {0}},
     [FORMAT_CSV] = {write_csv, ".csv", true, {0}},
     [FORMAT_FOLDED] = {write_folded, ".folded .collapsed", false, {0}},
-    [FORMAT_TRACEPROF] = {NULL, ".traceprof", false, {.time = 2e6L}},
+    [FORMAT_TRACEPROF] = {write_traceprof, ".traceprof", false, {.time = 2e6L}},
     [FORMAT_PPROF] = {NULL, ".pprof .pb.gz .pb .prof .pprof.gz", false, {0}},
     [FORMAT_SVG] = {write_svg, ".svg", false, {.percent = 0.02L}},
 };
