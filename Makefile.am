@@ -324,6 +324,7 @@ unit_sources += tests/unit/support.h
 
 unit_sources += tests/unit/ark.c
 unit_sources += tests/unit/folded.c
+unit_sources += tests/unit/detail_runs.c
 unit_sources += tests/unit/hermes_dumps.c
 unit_sources += tests/unit/memprof.c
 unit_sources += tests/unit/range_index.c

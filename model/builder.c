@@ -244,7 +244,6 @@ void builder_detail(struct builder *builder, node_id node, const struct detail_s
 {
     struct symbols *symbols = builder->profile->symbols;
     struct detail detail = {
-        .owner = node,
         .rule = (uint8_t)spec->rule,
         .unit = (uint8_t)spec->unit,
         .internal = spec->internal,
@@ -253,5 +252,5 @@ void builder_detail(struct builder *builder, node_id node, const struct detail_s
     };
     detail.key = symbols_intern_string(symbols, spec->key);
     detail.text = symbols_intern_string(symbols, spec->text);
-    details_add(&builder->profile->details, detail);
+    details_add(&builder->profile->details, node, &detail);
 }

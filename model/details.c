@@ -2,6 +2,9 @@
 
 #include "model/base/key_table.h"
 
+#define NO_RUN UINT32_MAX
+enum { LONGEST_RUN = 16 };
+
 static int64_t saturating_sum(int64_t a, int64_t b)
 {
     int64_t sum;
@@ -19,12 +22,11 @@ static void merge(struct detail *into, const struct detail *other)
         into->weight = saturating_sum(into->weight, other->weight);
         break;
     case DETAIL_MIN:
-        if (other->number < into->number)
-            *into = *other;
-        break;
     case DETAIL_MAX:
-        if (other->number > into->number)
-            *into = *other;
+        if (COMPARE(other->number, into->number) == (into->rule == DETAIL_MIN ? -1 : 1)) {
+            into->number = other->number;
+            into->text = other->text;
+        }
         break;
     case DETAIL_ANY:
     case DETAIL_SET:
@@ -37,32 +39,71 @@ static string_id set_member(const struct detail *detail)
     return detail->rule == DETAIL_SET ? detail->text : NO_STRING;
 }
 
-void details_add(struct details *details, struct detail detail)
+static bool same_note(const struct detail *a, const struct detail *b)
 {
-    uint64_t hash =
-        hash_number(key_of_pair(detail.owner, detail.key) + hash_number(set_member(&detail)));
+    return a->key == b->key && set_member(a) == set_member(b);
+}
+
+/* The notes of an owner mostly arrive together, and then a look along them is far cheaper than
+ * the index. Gives the note's place, which is the end of the list if it can join them there. */
+static bool find_in_first_run(struct details *details, uint32_t owner, const struct detail *detail,
+                              size_t *place)
+{
+    while (details->first_runs.count <= owner)
+        array_push(&details->first_runs, NO_RUN);
+    uint32_t *start = &details->first_runs.items[owner];
+    if (*start == NO_RUN)
+        *start = (uint32_t)details->list.count;
+    for (*place = *start; *place - *start < LONGEST_RUN; ++*place) {
+        if (*place == details->list.count)
+            return true;
+        if (details->list.items[*place].owner != owner)
+            break;
+        if (same_note(&details->list.items[*place], detail))
+            return true;
+    }
+    return false;
+}
+
+static size_t find_in_index(struct details *details, uint32_t owner, const struct detail *detail)
+{
+    uint64_t hash = hash_number(key_of_pair(owner, detail->key) + hash_number(set_member(detail)));
     struct hash_probe probe = hash_index_probe(&details->index, hash);
     uint32_t id;
-    while (hash_probe_next(&probe, &id)) {
-        struct detail *known = &details->list.items[id];
-        if (known->owner == detail.owner && known->key == detail.key &&
-            set_member(known) == set_member(&detail)) {
-            merge(known, &detail);
-            return;
-        }
-    }
+    while (hash_probe_next(&probe, &id))
+        if (details->list.items[id].owner == owner && same_note(&details->list.items[id], detail))
+            return id;
     hash_probe_insert(&probe, (uint32_t)details->list.count);
-    array_push(&details->list, detail);
+    return details->list.count;
+}
+
+void details_add(struct details *details, uint32_t owner, const struct detail *detail)
+{
+    size_t place;
+    if (!find_in_first_run(details, owner, detail, &place))
+        place = find_in_index(details, owner, detail);
+    if (place < details->list.count) {
+        merge(&details->list.items[place], detail);
+        return;
+    }
+    array_push(&details->list, *detail);
+    array_last(&details->list).owner = owner;
 }
 
 void details_seal(struct details *details)
 {
     hash_index_free(&details->index);
+    array_free(&details->first_runs);
     const struct detail *list = details->list.items;
     size_t count = details->list.count;
     size_t owners = 0;
-    for (size_t i = 0; i < count; i++)
+    bool in_order = true;
+    for (size_t i = 0; i < count; i++) {
         owners = MAX(owners, (size_t)list[i].owner + 1);
+        in_order &= (size_t)list[i].owner + 1 == owners;
+    }
+    if (count && in_order)
+        return;
 
     uint32_t *next = xcalloc(owners + 1, sizeof *next);
     for (size_t i = 0; i < count; i++)
@@ -126,4 +167,5 @@ void details_free(struct details *details)
 {
     array_free(&details->list);
     hash_index_free(&details->index);
+    array_free(&details->first_runs);
 }

@@ -35,7 +35,8 @@ struct detail {
 /* All zeros is an empty set. */
 struct details {
     ARRAY(struct detail) list;
-    struct hash_index index;
+    ARRAY(uint32_t) first_runs; /* by owner: where its first note is in the list */
+    struct hash_index index;    /* of the notes that are not in a first run */
 };
 
 struct detail_range {
@@ -43,8 +44,8 @@ struct detail_range {
     size_t count;
 };
 
-/* Adds the note, or merges it with the one that its owner has under that key. */
-void details_add(struct details *details, struct detail detail);
+/* Gives an owner a copy of the note, or merges it with the one it has under that key. */
+void details_add(struct details *details, uint32_t owner, const struct detail *detail);
 
 /* Orders the notes by owner, for details_of(). None can be added afterwards. */
 void details_seal(struct details *details);

@@ -59,8 +59,8 @@ static void copy_details(struct builder *builder, const struct profile *source,
     struct symbols *symbols = builder->profile->symbols;
     for (size_t i = 0; i < source->details.list.count; i++) {
         struct detail detail = source->details.list.items[i];
-        detail.owner = places[detail.owner];
-        if (detail.owner == NO_NODE)
+        node_id owner = places[detail.owner];
+        if (owner == NO_NODE)
             continue;
         if (symbols != source->symbols) {
             detail.key =
@@ -68,7 +68,7 @@ static void copy_details(struct builder *builder, const struct profile *source,
             detail.text =
                 symbols_intern_string(symbols, symbols_string(source->symbols, detail.text));
         }
-        details_add(&builder->profile->details, detail);
+        details_add(&builder->profile->details, owner, &detail);
     }
 }
 

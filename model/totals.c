@@ -120,11 +120,9 @@ struct detail_range totals_function_details(struct profile *profile, function_id
     struct details *merged = &profile->function_details;
     if (!merged->list.items) {
         for (size_t i = 0; i < profile->details.list.count; i++) {
-            struct detail detail = profile->details.list.items[i];
-            if (!node_is_call(profile, detail.owner))
-                continue;
-            detail.owner = node_function(profile, detail.owner);
-            details_add(merged, detail);
+            const struct detail *detail = &profile->details.list.items[i];
+            if (node_is_call(profile, detail->owner))
+                details_add(merged, node_function(profile, detail->owner), detail);
         }
         details_seal(merged);
     }
