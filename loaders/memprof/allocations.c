@@ -15,12 +15,12 @@ static const struct {
 };
 
 /* What is known of a single block. */
-static const struct block_detail {
+static const struct {
     const char *key;
     enum field field;
     enum detail_rule rule;
     enum unit unit;
-} block_details[] = {
+} block_details[BLOCK_DETAIL_COUNT] = {
     {"min size", FIELD_MIN_BYTES, DETAIL_MIN, UNIT_BYTES},
     {"mean size", FIELD_BYTES, DETAIL_MEAN, UNIT_BYTES},
     {"max size", FIELD_MAX_BYTES, DETAIL_MAX, UNIT_BYTES},
@@ -49,10 +49,10 @@ bool schema_add(struct schema *schema, uint64_t field)
 uint64_t schema_value(const struct schema *schema, struct span statistics, enum field field)
 {
     struct field_place place = schema->fields[field];
-    uint64_t value = 0;
-    for (size_t i = place.size; i-- > 0;)
-        value = value << 8 | (uint8_t)statistics.data[place.offset + i];
-    return value;
+    struct cursor bytes = {.rest = {statistics.data + place.offset, place.size}};
+    if (!place.size)
+        return 0;
+    return place.size == sizeof(uint32_t) ? cursor_u32(&bytes) : cursor_u64(&bytes);
 }
 
 struct allocations allocations_start(struct load *load, const struct schema *schema)
@@ -69,6 +69,13 @@ struct allocations allocations_start(struct load *load, const struct schema *sch
                                      ? builder_metric(load->builder, &spec)
                                      : NO_METRIC;
     }
+    struct symbols *symbols = load->builder->profile->symbols;
+    for (size_t i = 0; i < BLOCK_DETAIL_COUNT; i++)
+        allocations.details[i] = (struct detail){
+            .key = symbols_intern_string(symbols, span_of(block_details[i].key)),
+            .rule = (uint8_t)block_details[i].rule,
+            .unit = (uint8_t)block_details[i].unit,
+        };
     return allocations;
 }
 
@@ -91,16 +98,15 @@ static void add_details(struct allocations *allocations, node_id node, struct sp
 {
     const struct schema *schema = &allocations->schema;
     int64_t blocks = (int64_t)schema_value(schema, statistics, FIELD_BLOCKS);
-    for (size_t i = 0; blocks && i < ARRAY_LEN(block_details); i++) {
-        const struct block_detail *detail = &block_details[i];
-        if (!schema_has(schema, detail->field))
-            continue;
-        uint64_t value = schema_value(schema, statistics, detail->field);
-        builder_detail(allocations->load->builder, node,
-                       &(struct detail_spec){span_of(detail->key), detail->rule,
-                                             .number = (int64_t)MIN(value, INT64_MAX),
-                                             .weight = blocks, .unit = detail->unit});
+    for (size_t i = 0; i < BLOCK_DETAIL_COUNT; i++) {
+        uint64_t value = schema_value(schema, statistics, block_details[i].field);
+        allocations->details[i].number = (int64_t)MIN(value, INT64_MAX);
+        allocations->details[i].weight = blocks;
     }
+    for (size_t i = 0; blocks && i < BLOCK_DETAIL_COUNT; i++)
+        if (schema_has(schema, block_details[i].field))
+            details_add(&allocations->load->builder->profile->details, node,
+                        &allocations->details[i]);
 }
 
 void allocations_add(struct allocations *allocations, node_id node, struct cursor statistics)

@@ -38,10 +38,13 @@ uint64_t schema_value(const struct schema *schema, struct span statistics, enum 
 
 enum heap_metric { HEAP_BYTES, HEAP_BLOCKS, HEAP_ACCESSES, HEAP_LIFETIME, HEAP_METRIC_COUNT };
 
+enum { BLOCK_DETAIL_COUNT = 9 };
+
 struct allocations {
     struct load *load;
     struct schema schema;
     metric_id metrics[HEAP_METRIC_COUNT];
+    struct detail details[BLOCK_DETAIL_COUNT]; /* their keys are interned once */
     bool has_invented_lifetimes;
 };
 
