@@ -22,6 +22,7 @@ static void add_source_frames(struct addresses *addresses, const struct binary *
     struct inline_chain chain = debug_info_locate(binary->debug_info, address);
     if (is_runtime_source(chain.unit))
         return;
+    addresses->lacks_functions |= chain.unit.size && !chain.count;
     for (size_t i = chain.count; i-- > 0;) {
         const struct source_frame *frame = &chain.frames[i];
         struct function_spec spec = {demangle(frame->function.name, &addresses->scratch),

@@ -10,6 +10,7 @@ struct addresses {
     const struct segments *segments;
     bool has_binaries;
 
+    bool lacks_functions; /* an address had lines in the debug information, but no function */
     struct key_table known;
     ARRAY(size_t) ends;     /* by address: where in `frames` those of the next one start */
     ARRAY(frame_id) frames; /* callers first */

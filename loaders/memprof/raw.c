@@ -82,6 +82,10 @@ static void read_stacks(struct reader *reader, struct cursor stacks,
             array_push(&reader->leaves, ROOT_NODE);
         reader->leaves.items[stack] = read_stack(&addresses, &stacks);
     }
+    if (addresses.lacks_functions)
+        load_warn(reader->load,
+                  "the debug information leaves functions out, and their callers show "
+                  "their cost: build with -g or -fdebug-info-for-profiling");
     addresses_free(&addresses);
 }
 

@@ -24,7 +24,7 @@ struct source_frame {
 struct inline_chain {
     const struct source_frame *frames;
     size_t count;     /* 0 if no function covers the address */
-    struct span unit; /* the source file that was compiled */
+    struct span unit; /* the source file that was compiled; empty if none covers the address */
 };
 
 /* A search among all the functions that have a body, inlined or not. */
