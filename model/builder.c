@@ -143,7 +143,7 @@ void builder_make_diff(struct builder *builder)
         open_column(builder, profile_column(profile, metric, SIDE_OLD));
 }
 
-static bool fail_overflow(struct builder *builder, metric_id id)
+bool builder_fail_overflow(struct builder *builder, metric_id id)
 {
     const struct metric *metric = profile_metric(builder->profile, id);
     return error_set(&builder->failure, "the sum of '%s' overflows: it is past the limit of %s",
@@ -160,14 +160,14 @@ bool builder_allow_fractions(struct builder *builder, metric_id metric)
     for (enum side side = 0; side < profile->side_count; side++) {
         struct column *column = &measure->columns[side];
         if (column->weight > INT64_MAX / METRIC_FRACTION_SCALE)
-            return fail_overflow(builder, metric);
+            return builder_fail_overflow(builder, metric);
         column->weight *= METRIC_FRACTION_SCALE;
         for (node_id node = 0; node < profile->node_count; node++)
             column->self[node] *= METRIC_FRACTION_SCALE;
         for (size_t entry = 0; entry < profile->graph.keys.count; entry++)
             if (__builtin_mul_overflow(column->graph[entry], METRIC_FRACTION_SCALE,
                                        &column->graph[entry]))
-                return fail_overflow(builder, metric);
+                return builder_fail_overflow(builder, metric);
     }
     return true;
 }
@@ -204,7 +204,7 @@ bool builder_weigh(struct builder *builder, metric_id metric, enum side side, ui
 {
     struct column *column = profile_column(builder->profile, metric, side);
     if (weight > INT64_MAX - column->weight)
-        return fail_overflow(builder, metric);
+        return builder_fail_overflow(builder, metric);
     column->weight += weight;
     return true;
 }
@@ -237,7 +237,7 @@ bool builder_add_to_graph(struct builder *builder, frame_id caller, frame_id cal
                               builder->graph_capacity);
     }
     int64_t *sum = &profile_column(profile, metric, side)->graph[entry];
-    return !__builtin_add_overflow(*sum, value, sum) || fail_overflow(builder, metric);
+    return !__builtin_add_overflow(*sum, value, sum) || builder_fail_overflow(builder, metric);
 }
 
 void builder_detail(struct builder *builder, node_id node, const struct detail_spec *spec)

@@ -67,6 +67,9 @@ static inline node_id builder_child(struct builder *builder, node_id parent, fra
  */
 node_id builder_append(struct builder *builder, node_id parent, frame_id frame);
 
+/* Remembers that a sum of the metric has overflowed, and returns false. */
+bool builder_fail_overflow(struct builder *builder, metric_id id);
+
 /* Makes room in a column for values whose magnitudes sum to `weight`; false if there is none. */
 bool builder_weigh(struct builder *builder, metric_id metric, enum side side, uint64_t weight);
 

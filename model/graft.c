@@ -122,7 +122,7 @@ void graft_graph(struct builder *builder, const struct graft *graft)
                 struct graph_pair pair = graph_pair_at(source, entry);
                 int64_t value;
                 if (__builtin_mul_overflow(values[entry], factor, &value))
-                    builder_weigh(builder, target, SIDE_NEW, UINT64_MAX);
+                    builder_fail_overflow(builder, target);
                 builder_add_to_graph(builder, graft->frames[pair.caller],
                                      graft->frames[pair.callee], target, target_side(graft, side),
                                      value);

@@ -123,7 +123,7 @@ static void add_durations(const struct rows *rows, const struct metric_spec *spe
     struct builder *builder = rows->builder;
     metric_id metric = builder_metric(builder, spec);
     if (!durations_fit(rows, unit)) {
-        builder_weigh(builder, metric, SIDE_NEW, UINT64_MAX);
+        builder_fail_overflow(builder, metric);
         return;
     }
     struct fit *fits = fit_rows(rows, unit);

@@ -11,29 +11,27 @@ static void extend(struct tally *tally, size_t count)
         tally->sums.items[tally->sums.count++] = 0;
 }
 
-static bool fail_overflow(struct call_graph *graph, metric_id metric)
-{
-    return builder_weigh(graph->builder, metric, SIDE_NEW, UINT64_MAX);
-}
-
+/* Every sum can be negated. */
 static bool add(struct tally *tally, size_t index, int64_t value)
 {
     if (index >= tally->sums.count)
         extend(tally, index + 1);
     int64_t *sum = &tally->sums.items[index];
-    return !__builtin_add_overflow(*sum, value, sum);
+    return !__builtin_add_overflow(*sum, value, sum) && *sum != INT64_MIN;
 }
 
 bool call_graph_add_self(struct call_graph *graph, vertex_id vertex, metric_id metric,
                          int64_t value)
 {
-    return add(&graph->self[metric], vertex, value) || fail_overflow(graph, metric);
+    return add(&graph->self[metric], vertex, value) ||
+           builder_fail_overflow(graph->builder, metric);
 }
 
 bool call_graph_add_inclusive(struct call_graph *graph, call_id call, metric_id metric,
                               int64_t value)
 {
-    return add(&graph->inclusive[metric], call, value) || fail_overflow(graph, metric);
+    return add(&graph->inclusive[metric], call, value) ||
+           builder_fail_overflow(graph->builder, metric);
 }
 
 /* What follows may then add up any of the self costs without a check. */
@@ -53,7 +51,7 @@ void call_graph_build(struct call_graph *graph)
         extend(&graph->self[metric], graph->vertices.keys.count);
         extend(&graph->inclusive[metric], graph->calls.keys.count);
         if (!self_costs_fit(&graph->self[metric]))
-            fail_overflow(graph, metric);
+            builder_fail_overflow(graph->builder, metric);
     }
     if (error_is_set(&graph->builder->failure))
         return;

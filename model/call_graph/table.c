@@ -104,6 +104,8 @@ static void tabulate_metric(const struct table *table, metric_id metric)
     }
     for (size_t i = 0; i < table->edges.keys.count; i++) {
         uint64_t edge = table->edges.keys.items[i];
+        if (key_high(edge) == NO_FRAME || key_low(edge) == NO_FRAME)
+            continue; /* named as the cost without a frame is, which has no calls */
         if (is_within_cycle(table, edge) && !costs.has_negative_call)
             edges[i] = MIN(edges[i], functions[key_low(edge)].total);
         builder_add_to_graph(builder, key_high(edge), key_low(edge), metric, SIDE_NEW,
