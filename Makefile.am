@@ -162,6 +162,26 @@ core_sources += loaders/ark/text.h
 core_sources += loaders/ark/tree.c
 core_sources += loaders/ark/tree.h
 
+core_sources += loaders/json/batch.c
+core_sources += loaders/json/batch.h
+core_sources += loaders/json/detect.c
+core_sources += loaders/json/detect.h
+core_sources += loaders/json/each.c
+core_sources += loaders/json/foreign.c
+core_sources += loaders/json/json.c
+core_sources += loaders/json/json.h
+core_sources += loaders/json/parser.h
+core_sources += loaders/json/scan.c
+core_sources += loaders/json/scan.h
+core_sources += loaders/json/steps.c
+core_sources += loaders/json/steps.h
+core_sources += loaders/json/value.h
+if WITH_JSON
+core_sources += loaders/json/parser.cpp
+# Programs are linked as C in either build, so the C++ runtime has to be named.
+LDADD += -lstdc++
+endif
+
 core_sources += loaders/folded/folded.c
 core_sources += loaders/folded/line.c
 core_sources += loaders/folded/line.h

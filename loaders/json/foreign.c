@@ -1,0 +1,45 @@
+/* JSON that holds no profile that ncprof reads. */
+#include "loaders/json/detect.h"
+
+static const struct foreign_json {
+    const char *path, *name;
+} formats[] = {
+    {"snapshot.meta", "a V8 heap snapshot, which holds objects and not call stacks"},
+    {"head.selfSize", "a V8 sampling heap profile (.heapprofile)"},
+    {"head.callFrame", "a V8 sampling heap profile (.heapprofile)"},
+    {"meta.preprocessedProfileVersion", "a profile of the Firefox Profiler"},
+};
+
+static const struct foreign_json *recognise(const struct head *head)
+{
+    for (size_t i = 0; i < ARRAY_LEN(formats); i++)
+        if (json_head_has(head, formats[i].path))
+            return &formats[i];
+    return NULL;
+}
+
+/* Of a longer input, the keys that decide may be yet to come. */
+static enum bid bid(const struct head *head)
+{
+    bool is_all_seen = head->bytes.size < HEAD_BYTES;
+    return recognise(head) || (is_all_seen && json_head_is_json(head)) ? BID_LIKELY : BID_NO;
+}
+
+static bool search(struct input *input)
+{
+    struct head head = {span_first(input_peek(input, HEAD_BYTES), HEAD_BYTES)};
+    return json_head_is_json(&head);
+}
+
+static bool refuse(struct load *load)
+{
+    struct head head = load_head(load);
+    const struct foreign_json *format = recognise(&head);
+    if (format)
+        return error_set(&load->error, "this is %s: ncprof does not read it", format->name);
+    return error_set(&load->error, "this is JSON, but not in a format that ncprof knows, or too "
+                                   "damaged to tell; --list-loaders names those it does");
+}
+
+const struct loader loader_foreign_json = {
+    .name = "foreign-json", .bid = bid, .search = search, .load = refuse};
