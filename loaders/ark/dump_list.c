@@ -101,7 +101,7 @@ static bool take_closing_bracket(struct span *body, unsigned version)
 
 static void read_abc_checksums(struct reader *reader, struct span list)
 {
-    while (list.size) {
+    for (list = span_take_until(&list, ']'); list.size;) {
         struct span item = span_take_word(&list);
         if (span_find(item, ':'))
             span_take_until(&item, ':');

@@ -153,6 +153,11 @@ TEST(headerless_names_may_hold_separators_or_be_missing)
     assert_loads_as("Cold start\r\n\r\nr:[1/2/0/f,2/4/1/]  ", "r=0(f=2 (anonymous)=4)");
 }
 
+TEST(records_are_not_run_together_at_a_bare_cr)
+{
+    assert_refused(SPAN("r:[1/2/f]\rs:[2/4/g]\r"), ":1:10: found a CR without an LF");
+}
+
 TEST(only_methods_of_one_id_and_name_merge)
 {
     assert_loads_as("r:[1/2/f,2/4/f]\nr:[1/4294967295/f]\n", "r=0(f=4294967297 f=4)");
