@@ -181,6 +181,24 @@ core_sources += loaders/json/parser.cpp
 # Programs are linked as C in either build, so the C++ runtime has to be named.
 LDADD += -lstdc++
 endif
+core_sources += loaders/hhvm/build.c
+core_sources += loaders/hhvm/dump.h
+core_sources += loaders/hhvm/forms.h
+core_sources += loaders/hhvm/guesses.c
+core_sources += loaders/hhvm/guesses.h
+core_sources += loaders/hhvm/hhvm.c
+core_sources += loaders/hhvm/later.c
+core_sources += loaders/hhvm/objects.c
+core_sources += loaders/hhvm/objects.h
+core_sources += loaders/hhvm/references.c
+core_sources += loaders/hhvm/references.h
+core_sources += loaders/hhvm/serialized.c
+core_sources += loaders/hhvm/targets.c
+core_sources += loaders/hhvm/translations.c
+core_sources += loaders/hhvm/tree.c
+core_sources += loaders/hhvm/tree.h
+core_sources += loaders/hhvm/types.c
+core_sources += loaders/hhvm/types.h
 
 core_sources += loaders/folded/folded.c
 core_sources += loaders/folded/line.c
@@ -343,6 +361,7 @@ unit_sources += tests/unit/support.c
 unit_sources += tests/unit/support.h
 
 unit_sources += tests/unit/ark.c
+unit_sources += tests/unit/hhvm.c
 unit_sources += tests/unit/folded.c
 unit_sources += tests/unit/detail_runs.c
 unit_sources += tests/unit/hermes_dumps.c
@@ -359,6 +378,7 @@ unit_sources += tests/unit/reference.h
 
 script_tests =
 script_tests += tests/cli/ark.sh
+script_tests += tests/cli/hhvm.sh
 script_tests += tests/cli/input.sh
 script_tests += tests/cli/traceprof.sh
 script_tests += tests/cli/binaries.sh

@@ -1,0 +1,30 @@
+/* The tree that both forms of an HHVM profile are read into: unit, function, translation. */
+#pragma once
+
+#include "loaders/loader.h"
+
+struct hhvm_tree {
+    struct builder *builder;
+    metric_id metric;
+    struct buffer name;
+};
+
+/* A translation is named after its function and its start, as in "main+bc24". */
+struct hhvm_start {
+    const char *kind; /* "bc", "line" or "prologue" */
+    int64_t number;
+    uint32_t line; /* 0 if unknown */
+};
+
+struct hhvm_tree hhvm_tree_new(struct builder *builder);
+void hhvm_tree_free(struct hhvm_tree *tree);
+
+/* The node of a function. One with no path goes under `stand_in`. */
+node_id hhvm_tree_function(struct hhvm_tree *tree, struct span path, struct span stand_in,
+                           struct span name);
+
+/* Adds to the node that all of a function's translations with this start share, and returns it. */
+node_id hhvm_tree_add_translation(struct hhvm_tree *tree, node_id function, struct hhvm_start start,
+                                  int64_t executions, struct span description);
+
+void hhvm_tree_add_target_profile(struct hhvm_tree *tree, node_id node, struct span description);
