@@ -6,6 +6,9 @@
 enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
 enum { WIRE_TYPE_BITS = 3 };
 
+/* The format has only integers, so a count that has fractions is stored in this unit. */
+#define PPROF_UNIT_MILLIONTHS "millionths"
+
 enum pprof_profile_field {
     PPROF_PROFILE_SAMPLE_TYPE = 1, /* a value type */
     PPROF_PROFILE_SAMPLE,

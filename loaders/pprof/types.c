@@ -56,11 +56,14 @@ static int64_t add_metric(const struct pprof_message *message, struct cursor bod
     if (span_find(*name, '\0'))
         return cursor_fail(&body, "the name of this sample type holds a NUL");
     struct pprof_unit unit = pprof_unit_named(unit_name);
-    struct metric_spec spec = {*name, unit.unit};
-    if (unit.unit == UNIT_COUNT && !span_equal(unit_name, SPAN("count")) &&
+    bool has_fractions = span_equal(unit_name, SPAN(PPROF_UNIT_MILLIONTHS));
+    struct metric_spec spec = {*name, unit.unit, .unit_unknown = !unit_name.size || has_fractions};
+    if (unit.unit == UNIT_COUNT && !has_fractions && !span_equal(unit_name, SPAN("count")) &&
         !span_equal(unit_name, *name))
         spec.label = unit_name;
     add_new_metric(builder, spec);
+    if (has_fractions)
+        builder_allow_fractions(builder, (metric_id)builder->profile->measures.count - 1);
     return unit.factor;
 }
 
@@ -91,7 +94,8 @@ void pprof_count_samples(struct builder *builder)
 {
     const struct profile *profile = builder->profile;
     metric_id samples = profile_find_metric(profile, "samples");
-    if (samples == NO_METRIC || profile_metric(profile, samples)->unit != UNIT_COUNT)
+    if (samples == NO_METRIC || profile_metric(profile, samples)->unit != UNIT_COUNT ||
+        profile_metric(profile, samples)->unit_unknown)
         return;
     const struct column *column = profile_column(profile, samples, SIDE_NEW);
     int64_t count = 0;

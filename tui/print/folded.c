@@ -1,6 +1,7 @@
 /* --format folded: the whole filtered profile as collapsed stacks; a diff has two weights. */
 #include <inttypes.h>
 
+#include "loaders/folded/survey.h"
 #include "model/base/text.h"
 #include "model/graft.h"
 #include "model/view/values.h"
@@ -91,6 +92,20 @@ static void add_line(const struct report *report, const struct profile *tree, no
     buffer_add_char(out, '\n');
 }
 
+/* Where every last frame ends in a number, the file would be read back as a diff. One separator
+ * before the first weight settles that. */
+static void settle_head(const struct profile *tree, struct buffer *out)
+{
+    struct span text = buffer_span(out);
+    if (profile_is_diff(tree) ||
+        !folded_has_two_weights((struct head){span_first(text, HEAD_BYTES)}))
+        return;
+    size_t at = (size_t)(span_find_last(span_take_until(&text, '\n'), ' ') - out->data);
+    buffer_add_char(out, ';');
+    memmove(out->data + at + 1, out->data + at, out->size - at - 1);
+    out->data[at] = ';';
+}
+
 struct open_frame {
     node_id end;
     size_t stack_size; /* before it was added */
@@ -99,15 +114,18 @@ struct open_frame {
 bool write_folded(const struct report *report, struct error *error)
 {
     if (!report_require_stacks(report, "folded", error) ||
-        !report_require_widths(report, "folded", error))
+        !report_require_positive(report, "folded", error))
         return false;
     struct profile *tree = spell_tree(report->view->profile, report->view->options.metric, error);
     if (!tree)
         return false;
     struct buffer stack = {0};
     ARRAY(struct open_frame) open = {0};
+    struct buffer *out = &report->output->text;
+    bool in_head = true;
     add_line(report, tree, ROOT_NODE, SPAN(""));
-    for (node_id node = 1; node < tree->node_count && output_drain(report->output); node++) {
+    for (node_id node = 1; node < tree->node_count && (in_head || output_drain(report->output));
+         node++) {
         while (open.count && array_last(&open).end <= node)
             stack.size = open.items[--open.count].stack_size;
         array_push(&open, (struct open_frame){tree->ends[node], stack.size});
@@ -115,6 +133,10 @@ bool write_folded(const struct report *report, struct error *error)
             buffer_add_char(&stack, ';');
         buffer_add(&stack, frame_name(tree->symbols, tree->nodes[node].frame));
         add_line(report, tree, node, buffer_span(&stack));
+        if (in_head && (out->size >= HEAD_BYTES || node + 1 == tree->node_count)) {
+            settle_head(tree, out);
+            in_head = false;
+        }
     }
     array_free(&open);
     buffer_free(&stack);

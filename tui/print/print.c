@@ -21,7 +21,7 @@ static const struct format_traits formats[FORMAT_COUNT] = {
     [FORMAT_CSV] = {write_csv, ".csv", true, {0}},
     [FORMAT_FOLDED] = {write_folded, ".folded .collapsed", false, {0}},
     [FORMAT_TRACEPROF] = {write_traceprof, ".traceprof", false, {.time = 2e6L}},
-    [FORMAT_PPROF] = {NULL, ".pprof .pb.gz .pb .prof .pprof.gz", false, {0}},
+    [FORMAT_PPROF] = {write_pprof, ".pprof .pb.gz .pb .prof .pprof.gz", false, {0}},
     [FORMAT_SVG] = {write_svg, ".svg", false, {.percent = 0.02L}},
 };
 
@@ -120,13 +120,23 @@ static void check_peek(const char *pattern, const struct symbols *symbols, struc
     free(matches);
 }
 
+/* pprof adds up the sites of a function by itself, and needs them for its cost by line. */
+static struct profile *project_for_format(struct settings settings, struct profile *loaded,
+                                          struct buffer *warnings, struct error *error)
+{
+    if (print_format(&settings) == FORMAT_PPROF && !loaded->repeats_siblings &&
+        !settings_demands(&settings, SETTING_DEDUP))
+        settings.dedup = false;
+    return session_project(&settings, loaded, NULL, warnings, error);
+}
+
 enum exit_status print_run(const struct settings *settings)
 {
     struct error error = {0};
     struct buffer warnings = {0};
     struct profile *loaded = session_load(settings, NULL, &error);
     struct profile *projected =
-        loaded ? session_project(settings, loaded, NULL, &warnings, &error) : NULL;
+        loaded ? project_for_format(*settings, loaded, &warnings, &error) : NULL;
     enum exit_status status = STATUS_ERROR;
     if (projected && gate_is_asked(settings))
         status = gate_print(settings, loaded, projected, &error);

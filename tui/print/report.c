@@ -72,13 +72,10 @@ bool report_require_stacks(const struct report *report, const char *format, stru
     return true;
 }
 
-bool report_require_widths(const struct report *report, const char *format, struct error *error)
+bool report_require_positive(const struct report *report, const char *format, struct error *error)
 {
     const struct profile *profile = report->view->profile;
     const struct metric *metric = view_metric(report->view);
-    if (metric->per_node)
-        return error_set(error, "'%s' does not add up along a stack, so %s cannot hold it",
-                         metric->name, format);
     for (enum side side = 0; side < profile->side_count; side++) {
         const int64_t *self = profile_column(profile, report->view->options.metric, side)->self;
         for (node_id node = 0; node < profile->node_count; node++)

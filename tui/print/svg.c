@@ -162,7 +162,12 @@ static void add_header(struct graph *graph)
 
 bool write_svg(const struct report *report, struct error *error)
 {
-    if (!report_require_widths(report, "a flame graph", error))
+    const struct metric *metric = view_metric(report->view);
+    if (metric->per_node)
+        return error_set(error,
+                         "'%s' does not add up along a stack, so no flame graph can be drawn by it",
+                         metric->name);
+    if (!report_require_positive(report, "a flame graph", error))
         return false;
     const struct row *root = &report->view->root;
     struct graph graph = {
