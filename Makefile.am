@@ -393,6 +393,12 @@ script_tests += tests/cli/diff.sh
 script_tests += tests/cli/gate.sh
 script_tests += tests/cli/views.sh
 
+# Built by `./dev bench` and `./dev fuzz`.
+EXTRA_PROGRAMS = tests/bench/generate tests/fuzz/fuzzer
+tests_bench_generate_SOURCES = tests/bench/generate.c tests/bench/shapes.c tests/bench/shapes.h
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/target.c tests/fuzz/target.h
+tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
+
 TESTS = tests/unit/run $(script_tests)
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
@@ -401,3 +407,4 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
 
 EXTRA_DIST = autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
+EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py tests/fuzz/run.sh
