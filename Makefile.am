@@ -391,6 +391,7 @@ script_tests += tests/cli/hermes_dumps.sh
 script_tests += tests/cli/config.sh
 script_tests += tests/cli/diff.sh
 script_tests += tests/cli/gate.sh
+script_tests += tests/cli/output.sh
 script_tests += tests/cli/views.sh
 
 # Built by `./dev bench` and `./dev fuzz`.
