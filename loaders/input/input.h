@@ -67,6 +67,21 @@ static inline bool input_broke_off(const struct input *input)
 
 const char *input_find_line_end(struct input *input);
 
+/* The next line if all of it is in hand, with any CR. It reads nothing, so spans stay valid. */
+static inline bool input_peek_line(const struct input *input, struct span *line)
+{
+    const char *end = span_find(input->held, '\n');
+    if (end)
+        *line = span_between(input->held.data, end);
+    return end != NULL;
+}
+
+static inline void input_consume_line(struct input *input, struct span line)
+{
+    input_consume(input, line.size + 1);
+    input->line_number++;
+}
+
 /* Gives the next line, without its LF or CRLF. Returns false at the end. The fragment that is left
  * when an input breaks off is not given. */
 static inline bool input_line(struct input *input, struct span *line)
@@ -75,10 +90,9 @@ static inline bool input_line(struct input *input, struct span *line)
     if (!end && !(end = input_find_line_end(input)))
         return false;
     *line = span_between(input->held.data, end);
-    input_consume(input, line->size + 1);
+    input_consume_line(input, *line);
     if (line->size && end[-1] == '\r')
         line->size--;
-    input->line_number++;
     return true;
 }
 

@@ -93,11 +93,22 @@ static bool open_sample(struct reader *reader, struct span line, const struct pe
     struct perf_frame_line frame;
     sample->frame_is_in_header = find_only_frame(header, &frame);
     if (sample->frame_is_in_header)
-        perf_stack_add_caller(&reader->stack, &frame);
+        perf_stack_add(&reader->stack, &frame, 1);
     return true;
 }
 
-static bool add_frame(struct reader *reader, const struct perf_frame_line *frame)
+/* Takes as many of the frames that follow as are in hand, to look them up together. */
+static size_t take_usual_frames(struct input *input, struct perf_frame_line *frames, size_t most)
+{
+    size_t count = 0;
+    for (struct span line; count < most && input_peek_line(input, &line) &&
+                           perf_split_usual_frame(span_trim_end(line), &frames[count]);
+         count++)
+        input_consume_line(input, line);
+    return count;
+}
+
+static bool add_frames(struct reader *reader, struct perf_frame_line first)
 {
     struct load *load = reader->load;
     if (!reader->sample.is_open) {
@@ -108,11 +119,13 @@ static bool add_frame(struct reader *reader, const struct perf_frame_line *frame
     if (reader->sample.frame_is_in_header)
         perf_stack_clear(&reader->stack);
     reader->sample.frame_is_in_header = false;
-    if (reader->stack.steps.count == LIMIT_STACK_DEPTH)
-        return error_at(&load->error, at_line(reader->sample.line, 0),
-                        "this stack is past the limit of %d frames", LIMIT_STACK_DEPTH);
-    perf_stack_add_caller(&reader->stack, frame);
-    return true;
+    struct perf_frame_line frames[STRING_BATCH];
+    frames[0] = first;
+    perf_stack_add(&reader->stack, frames,
+                   1 + take_usual_frames(load->input, frames + 1, STRING_BATCH - 1));
+    return reader->stack.steps.count <= LIMIT_STACK_DEPTH ||
+           error_at(&load->error, at_line(reader->sample.line, 0),
+                    "this stack is past the limit of %d frames", LIMIT_STACK_DEPTH);
 }
 
 /* perf's warnings start with numbers too: "12 out of order events recorded." */
@@ -134,7 +147,7 @@ static bool read_unusual_line(struct reader *reader, struct span line)
     if (is_header)
         return close_sample(reader) && open_sample(reader, line, &header);
     if (is_frame(reader, line, &frame))
-        return add_frame(reader, &frame);
+        return add_frames(reader, frame);
     if (reader->sample.is_open && reader->stack.steps.count &&
         perf_parse_source(line, &(struct perf_source){0}))
         perf_stack_add_source(&reader->stack, line);
@@ -151,7 +164,7 @@ static bool read_line(struct reader *reader, struct span line)
 {
     struct perf_frame_line frame;
     if (reader->sample.is_open && perf_split_usual_frame(line, &frame))
-        return add_frame(reader, &frame);
+        return add_frames(reader, frame);
     return line.size ? read_unusual_line(reader, line) : close_sample(reader);
 }
 

@@ -5,13 +5,17 @@
 
 #define UNKNOWN "[unknown]"
 
-static uint32_t intern_text(struct perf_stack *stack, struct span text)
+static uint32_t note_text(struct perf_stack *stack, uint32_t id, struct span text)
 {
-    uint32_t id = string_table_intern(&stack->texts, text);
     if (id == stack->known.count)
         array_push(&stack->known,
                    (struct perf_text){.has_module = perf_parse_symbol(text).module.size > 0});
     return id;
+}
+
+static uint32_t intern_text(struct perf_stack *stack, struct span text)
+{
+    return note_text(stack, string_table_intern(&stack->texts, text), text);
 }
 
 static struct span text_of(const struct perf_stack *stack, uint32_t id)
@@ -43,12 +47,20 @@ static void find_hosts(struct perf_stack *stack, struct span address_text, uint3
         stack->steps.items[stack->steps.count - stack->inlined_count].host = text;
 }
 
-void perf_stack_add_caller(struct perf_stack *stack, const struct perf_frame_line *frame)
+void perf_stack_add(struct perf_stack *stack, const struct perf_frame_line *frames, size_t count)
 {
-    uint32_t text = intern_text(stack, frame->text);
-    if (stack->inlined_count || !stack->known.items[text].has_module)
-        find_hosts(stack, frame->address, text);
-    array_push(&stack->steps, (struct perf_step){.text = text});
+    struct span texts[STRING_BATCH];
+    uint32_t ids[STRING_BATCH];
+    texts[0] = frames[0].text;
+    for (size_t i = 1; i < count; i++)
+        texts[i] = frames[i].text;
+    string_table_intern_batch(&stack->texts, texts, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t text = note_text(stack, ids[i], texts[i]);
+        if (stack->inlined_count || !stack->known.items[text].has_module)
+            find_hosts(stack, frames[i].address, text);
+        array_push(&stack->steps, (struct perf_step){.text = text});
+    }
 }
 
 void perf_stack_add_source(struct perf_stack *stack, struct span line)

@@ -32,7 +32,9 @@ struct perf_stack {
 };
 
 void perf_stack_clear(struct perf_stack *stack);
-void perf_stack_add_caller(struct perf_stack *stack, const struct perf_frame_line *frame);
+
+/* Adds from one to STRING_BATCH frames, each the caller of the one before. */
+void perf_stack_add(struct perf_stack *stack, const struct perf_frame_line *frames, size_t count);
 
 /* Gives the frame added last its source line. */
 void perf_stack_add_source(struct perf_stack *stack, struct span line);
