@@ -31,6 +31,12 @@ bool perf_parse_frame(struct span line, struct perf_frame_line *frame);
 bool perf_parse_source(struct span line, struct perf_source *source);
 struct perf_symbol perf_parse_symbol(struct span text);
 
+/* Whether it is no sample, but a record that an option such as --show-task-events adds. */
+static inline bool perf_is_side_band(const struct perf_header *header)
+{
+    return span_starts_with(header->rest, SPAN("PERF_RECORD_"));
+}
+
 /* Whether the line ends in a whole "(MODULE)", which shows that it was not cut short. */
 bool perf_ends_in_module(struct span line);
 

@@ -1,6 +1,8 @@
 #include "loaders/perf/samples.h"
 
+#include "loaders/parts.h"
 #include "loaders/perf/events.h"
+#include "loaders/perf/layout.h"
 #include "loaders/perf/stack.h"
 #include "model/base/limits.h"
 
@@ -14,8 +16,15 @@ struct sample {
     int64_t period;
 };
 
+/* What the parts of a file share. */
+struct file {
+    struct perf_layout layout;
+    uint64_t size; /* 0 unless it may be read in parts */
+};
+
 struct reader {
     struct load *load;
+    const struct file *file;
     metric_id samples;
     struct sample sample;
     struct perf_stack stack;
@@ -72,7 +81,7 @@ static bool note_loss(struct load *load, struct span report)
 static bool open_sample(struct reader *reader, struct span line, const struct perf_header *header)
 {
     struct load *load = reader->load;
-    if (span_starts_with(header->rest, SPAN("PERF_RECORD_")))
+    if (perf_is_side_band(header))
         return !perf_reports_loss(header->rest) || note_loss(load, header->rest);
 
     struct sample *sample = &reader->sample;
@@ -137,15 +146,21 @@ static bool is_frame(const struct reader *reader, struct span line, struct perf_
            (reader->sample.is_open && (is_blank(line.data[0]) || frame->address.size == 16));
 }
 
+/* A COMM may start with the sign of a comment. */
+static bool parse_header(const struct file *file, struct span line, struct perf_header *header)
+{
+    return perf_parse_header(line, header) && perf_fits_layout(&file->layout, header) &&
+           (line.data[0] != '#' || header->has_time);
+}
+
 static bool read_unusual_line(struct reader *reader, struct span line)
 {
     struct perf_header header;
     struct perf_frame_line frame;
-    bool is_header = perf_parse_header(line, &header);
-    if (line.data[0] == '#' && !(is_header && header.has_time && header.has_id))
-        return true;
-    if (is_header)
+    if (parse_header(reader->file, line, &header))
         return close_sample(reader) && open_sample(reader, line, &header);
+    if (line.data[0] == '#')
+        return true;
     if (is_frame(reader, line, &frame))
         return add_frames(reader, frame);
     if (reader->sample.is_open && reader->stack.steps.count &&
@@ -153,7 +168,8 @@ static bool read_unusual_line(struct reader *reader, struct span line)
         perf_stack_add_source(&reader->stack, line);
     else if (perf_reports_loss(line))
         note_loss(reader->load, line);
-    else if (perf_ends_in_module(line) || (reader->sample.is_open && line.data[0] == '\t'))
+    else if (perf_ends_in_module(line) || (header.has_time && header.has_id) ||
+             (reader->sample.is_open && line.data[0] == '\t'))
         load_lose_line(reader->load);
     else
         load_ignore_line(reader->load);
@@ -178,34 +194,35 @@ static bool is_cut_short(const struct reader *reader, struct span last_line)
            !span_search(text, SPAN(": PERF_RECORD_"));
 }
 
-static bool close_last_sample(struct reader *reader, bool is_cut)
+/* A sample that is all on one line was whole before the cut. */
+static bool stop_at_cut(struct reader *reader)
 {
-    if (is_cut && !reader->sample.frame_is_in_header)
-        reader->sample.is_open = false;
-    return close_sample(reader);
+    load_incomplete(reader->load, at_line(reader->load->input->line_number, 0),
+                    "the text is cut short, so its last sample is left out");
+    return !reader->sample.frame_is_in_header || close_sample(reader);
 }
 
 static bool read_lines(struct reader *reader)
 {
     struct input *input = reader->load->input;
     for (struct span line; input_line(input, &line);) {
-        if (input->line_unended && is_cut_short(reader, line)) {
-            load_incomplete(
-                reader->load, at_line(input->line_number, 0),
-                "the text stops in the middle of a line, so its last sample is left out");
-            return close_last_sample(reader, true);
-        }
+        if (input->line_unended && is_cut_short(reader, line))
+            return stop_at_cut(reader);
         if (!read_line(reader, span_trim_end(line)))
             return false;
     }
-    return close_last_sample(reader, input_broke_off(input));
+    bool lacks_chain = reader->file->layout.has_call_chains && !reader->stack.steps.count &&
+                       (!reader->file->size || input_offset(input) == reader->file->size);
+    if (reader->sample.is_open && (lacks_chain || input_broke_off(input)))
+        return stop_at_cut(reader);
+    return close_sample(reader);
 }
 
-static bool read_part(struct load *load, const void *context)
+static bool read_part(struct load *load, const void *file)
 {
-    (void)context;
     struct reader reader = {
         .load = load,
+        .file = file,
         .samples = perf_samples_metric(load->builder),
         .stack = {.builder = load->builder},
     };
@@ -215,12 +232,16 @@ static bool read_part(struct load *load, const void *context)
     return read;
 }
 
-static bool starts_sample(struct span line, const void *context)
+static bool starts_sample(struct span line, const void *file)
 {
-    (void)context;
-    struct perf_header header;
-    return !span_starts_with(line, SPAN("\t")) && !span_starts_with(line, SPAN("#")) &&
-           perf_parse_header(span_trim_end(line), &header);
+    line = span_trim_end(line);
+    return !perf_split_usual_frame(line, &(struct perf_frame_line){0}) &&
+           parse_header(file, line, &(struct perf_header){0});
 }
 
-const struct part_reader perf_sample_reader = {read_part, starts_sample};
+bool perf_read_samples(struct load *load)
+{
+    struct file file = {perf_find_layout(load_head(load)),
+                        load->input->is_plain ? load->input->size : 0};
+    return load_in_parts(load, &(struct part_reader){read_part, starts_sample, &file});
+}

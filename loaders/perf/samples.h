@@ -1,6 +1,6 @@
 /* Reads the samples in `perf script` text. */
 #pragma once
 
-#include "loaders/parts.h"
+#include "loaders/loader.h"
 
-extern const struct part_reader perf_sample_reader;
+bool perf_read_samples(struct load *load);

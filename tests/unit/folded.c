@@ -108,11 +108,7 @@ TEST(any_number_of_threads_gives_the_same_tree)
     for (size_t jobs = 2; jobs <= 5; jobs++) {
         parallel_set_jobs(jobs);
         struct profile *shared = load_text(buffer_text(&text));
-        ck_assert_uint_eq(shared->node_count, alone->node_count);
-        ck_assert(!memcmp(shared->nodes, alone->nodes, alone->node_count * sizeof *alone->nodes));
-        ck_assert(!memcmp(profile_column(shared, 0, SIDE_NEW)->self,
-                          profile_column(alone, 0, SIDE_NEW)->self,
-                          alone->node_count * sizeof(int64_t)));
+        assert_same_profile(shared, alone);
         profile_release(shared);
     }
     profile_release(alone);

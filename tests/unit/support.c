@@ -114,6 +114,20 @@ void assert_tree(const struct profile *profile, const char *metric, const char *
     buffer_free(&text);
 }
 
+void assert_same_profile(const struct profile *found, const struct profile *expected)
+{
+    size_t count = expected->node_count;
+    ck_assert_uint_eq(found->node_count, count);
+    ck_assert(!memcmp(found->nodes, expected->nodes, count * sizeof *found->nodes));
+    ck_assert_uint_eq(found->measures.count, expected->measures.count);
+    ck_assert_uint_eq(found->default_metric, expected->default_metric);
+    for (metric_id metric = 0; metric < expected->measures.count; metric++)
+        ck_assert(!memcmp(profile_column(found, metric, SIDE_NEW)->self,
+                          profile_column(expected, metric, SIDE_NEW)->self,
+                          count * sizeof(int64_t)));
+    ck_assert(!found->origin.incomplete == !expected->origin.incomplete);
+}
+
 void assert_prefixes_are_safe(const char *name, size_t whole_from)
 {
     struct buffer content = read_data(name);

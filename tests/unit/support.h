@@ -43,6 +43,9 @@ int64_t grand_total(const struct profile *profile, const char *metric);
 /* Asserts the whole tree, as "main=0(parse=30 draw=10)": self values, in the order of the input. */
 void assert_tree(const struct profile *profile, const char *metric, const char *expected);
 
+/* Asserts that two profiles have the same nodes, ids included, values and completeness. */
+void assert_same_profile(const struct profile *found, const struct profile *expected);
+
 /* Loads every proper prefix of a file under tests/data. None may crash, and none that is shorter
  * than `whole_from` may pass for whole: 0 suits a format in which a cut cannot be told. */
 void assert_prefixes_are_safe(const char *name, size_t whole_from);

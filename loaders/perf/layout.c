@@ -1,0 +1,57 @@
+#include "loaders/perf/layout.h"
+
+enum { LINES_TO_GO_BY = 200 };
+
+/* A line of collapsed stacks can hold any name, but it ends in a weight. */
+static bool could_be_folded(struct span line)
+{
+    return parse_decimal(span_take_last_word(&line), 0, &(int64_t){0});
+}
+
+static bool is_unmistakable(const struct perf_header *header)
+{
+    return header->has_id &&
+           (perf_ends_in_module(header->rest) ||
+            (header->has_time && (header->event.size || perf_is_side_band(header))));
+}
+
+static void add_columns(struct perf_layout *layout, const struct perf_header *header)
+{
+    layout->has_id |= header->has_id;
+    layout->has_time |= header->has_time;
+    layout->has_event |= header->event.size > 0;
+}
+
+struct perf_layout perf_find_layout(struct head head)
+{
+    struct perf_layout layout = {0};
+    struct perf_header header = {0};
+    size_t lines = 0, fitting = 0;
+    bool has_sample = false, follows_header = false;
+    for (struct span line; lines < LINES_TO_GO_BY && head_take_line(&head, &line);) {
+        line = span_trim_end(line);
+        if (!line.size || line.data[0] == '#')
+            continue;
+        bool is_header = perf_parse_header(line, &header);
+        bool is_frame = !is_header && perf_parse_frame(line, &(struct perf_frame_line){0});
+        if (is_header)
+            add_columns(&layout, &header);
+        bool starts_chain = is_frame && follows_header;
+        if (starts_chain || (is_header && is_unmistakable(&header)))
+            has_sample |= !could_be_folded(line);
+        layout.has_call_chains |= starts_chain;
+        follows_header = is_header;
+        fitting += is_header || is_frame || perf_parse_source(line, &(struct perf_source){0});
+        lines++;
+    }
+    if (has_sample)
+        layout.bid = fitting * 2 > lines ? BID_STRONG : BID_PLAUSIBLE;
+    return layout;
+}
+
+bool perf_fits_layout(const struct perf_layout *layout, const struct perf_header *header)
+{
+    return perf_is_side_band(header) ||
+           (header->has_id >= layout->has_id && header->has_time >= layout->has_time &&
+            (header->event.size || !layout->has_event));
+}
