@@ -10,9 +10,9 @@ static bool could_be_folded(struct span line)
 
 static bool is_unmistakable(const struct perf_header *header)
 {
-    return header->has_id &&
-           (perf_ends_in_module(header->rest) ||
-            (header->has_time && (header->event.size || perf_is_side_band(header))));
+    if (header->frame.size)
+        return true;
+    return header->has_id && header->has_time && (header->event.size || perf_is_side_band(header));
 }
 
 static void add_columns(struct perf_layout *layout, const struct perf_header *header)

@@ -1,6 +1,6 @@
 #include "loaders/perf/line.h"
 
-enum { PERIOD_COLUMNS = 10 };
+enum { PERIOD_COLUMNS = 10, ADDRESS_COLUMNS = 16 };
 
 static bool is_hex(struct span word)
 {
@@ -47,13 +47,32 @@ static void parse_thread(struct span text, struct perf_header *header)
     header->comm = span_trim(text);
 }
 
-/* Without an event after it, a number could also be the address of the only frame. */
+/* perf pads an address to a width that sets it apart from other numbers. */
+static bool starts_with_address(struct span text)
+{
+    const char *start = text.data;
+    struct span word = span_take_word(&text);
+    return span_end(word) - start > ADDRESS_COLUMNS && is_hex(word);
+}
+
 static bool starts_with_period(struct span text)
 {
-    if (!span_is_digits(span_take_word(&text)))
-        return false;
-    struct span next = span_take_word(&text);
-    return !next.size || is_event(next) || (is_hex(next) && !span_starts_with(text, SPAN(" (")));
+    struct span rest = text;
+    return span_is_digits(span_take_word(&rest)) &&
+           (is_event(span_take_word(&rest)) || !starts_with_address(text));
+}
+
+/* A tracepoint's text or the address of data can precede the frame, or stand there alone. */
+static void parse_rest(struct span text, struct perf_header *header)
+{
+    header->rest = span_trim_start(text);
+    bool has_module = perf_ends_in_module(text);
+    if (has_module ? perf_parse_frame(text, &(struct perf_frame_line){0})
+                   : starts_with_address(text))
+        header->frame = text;
+    for (; has_module && text.size; span_take_word(&text))
+        if (starts_with_address(text))
+            header->frame = text;
 }
 
 static void parse_after_time(struct span text, struct perf_header *header)
@@ -66,7 +85,7 @@ static void parse_after_time(struct span text, struct perf_header *header)
         header->event = span_first(word, word.size - 1);
         text = rest;
     }
-    header->rest = span_trim_start(text);
+    parse_rest(text, header);
 }
 
 /* With no time between them, only its width tells a period from an id after a COMM like "gc 2". */
@@ -110,10 +129,8 @@ bool perf_parse_header(struct span line, struct perf_header *header)
     header->period = take_untimed_period(&before);
     parse_thread(before, header);
     header->event = span_first(word, word.size - 1);
-    header->rest = span_trim_start(after);
-    struct perf_frame_line frame;
-    return header->has_id &&
-           (!header->rest.size || (perf_parse_frame(after, &frame) && perf_ends_in_module(after)));
+    parse_rest(after, header);
+    return header->has_id && (!header->rest.size || header->frame.size);
 }
 
 bool perf_parse_frame(struct span line, struct perf_frame_line *frame)

@@ -53,25 +53,6 @@ static bool close_sample(struct reader *reader)
     return error_at(&reader->load->error, at_line(sample->line, 0), "%s", builder->failure.message);
 }
 
-/* A tracepoint's text can precede the frame, or stand there alone. */
-static bool find_only_frame(const struct perf_header *header, struct perf_frame_line *frame)
-{
-    struct span rest = header->rest;
-    bool has_module = perf_ends_in_module(rest);
-    if (!has_module)
-        return perf_parse_frame(rest, frame) && header->period.size &&
-               !span_find(header->event, '_');
-    /* perf pads an address to 16 columns, which sets it apart from other numbers. */
-    for (struct span after = rest; after.size;) {
-        const char *start = after.data;
-        struct span word = span_take_word(&after);
-        if (span_end(word) - start > 16 &&
-            perf_parse_frame(span_between(word.data, span_end(rest)), frame))
-            return true;
-    }
-    return perf_parse_frame(rest, frame);
-}
-
 static bool note_loss(struct load *load, struct span report)
 {
     return load_incomplete(load, at_line(load->input->line_number, 0), "perf lost records: %.*s",
@@ -100,7 +81,7 @@ static bool open_sample(struct reader *reader, struct span line, const struct pe
 
     perf_stack_clear(&reader->stack);
     struct perf_frame_line frame;
-    sample->frame_is_in_header = find_only_frame(header, &frame);
+    sample->frame_is_in_header = header->frame.size && perf_parse_frame(header->frame, &frame);
     if (sample->frame_is_in_header)
         perf_stack_add(&reader->stack, &frame, 1);
     return true;
@@ -206,6 +187,8 @@ static bool read_lines(struct reader *reader)
 {
     struct input *input = reader->load->input;
     for (struct span line; input_line(input, &line);) {
+        if (input->line_unended && input->line_number == 1 && span_find(line, '\r'))
+            return error_set(&reader->load->error, "its lines end in CR alone: convert them to LF");
         if (input->line_unended && is_cut_short(reader, line))
             return stop_at_cut(reader);
         if (!read_line(reader, span_trim_end(line)))

@@ -72,6 +72,19 @@ TEST(without_call_chains_the_frame_is_in_the_header)
                     "samples", "app=1(f=1 g=1)");
 }
 
+TEST(a_frame_in_the_header_needs_no_module_and_follows_a_data_address)
+{
+    assert_loads_as("app 41 9.000250:            401234 add\n", "samples", "app=0(add=1)");
+    assert_loads_as("app 41 9.000250: 1 page-faults:     7f0000001000 table (/bin/app)"
+                    "           401234 fill+0x4 (/bin/app)\n",
+                    "samples", "app=0(fill=1)");
+}
+
+TEST(lines_that_end_in_cr_are_not_read_as_one_sample)
+{
+    assert_refused(SPAN("a 1 1.000001: 5 e: 10 f (/a)\ra 1 1.000002: 5 e: 10 f (/a)\r"), "CR");
+}
+
 TEST(each_event_is_a_metric_and_the_most_sampled_is_the_default)
 {
     struct profile *profile = load_text("a 1 1.000001: 900 cpu-clock:u:\n" LEAF
