@@ -103,8 +103,10 @@ static void read_context(struct reader *reader, struct cursor *contexts)
 {
     const struct schema *schema = &reader->allocations.schema;
     uint32_t stack = key_table_find(&reader->stack_ids, cursor_u64(contexts));
-    if (stack == NO_KEY)
+    if (stack >= reader->leaves.count) {
         cursor_fail(contexts, "an allocation has a stack that is not defined: the file is damaged");
+        return;
+    }
     struct cursor statistics = cursor_take(contexts, schema->size);
     if (!cursor_ok(contexts))
         return;
