@@ -57,6 +57,7 @@ static void copy_details(struct builder *builder, const struct profile *source,
                          const node_id *places)
 {
     struct symbols *symbols = builder->profile->symbols;
+    array_reserve(&builder->profile->details.list, source->details.list.count);
     for (size_t i = 0; i < source->details.list.count; i++) {
         struct detail detail = source->details.list.items[i];
         node_id owner = places[detail.owner];
