@@ -79,6 +79,12 @@ struct allocations allocations_start(struct load *load, const struct schema *sch
     return allocations;
 }
 
+void allocations_expect(struct allocations *allocations, size_t count)
+{
+    struct details *details = &allocations->load->builder->profile->details;
+    array_reserve(&details->list, details->list.count + count * BLOCK_DETAIL_COUNT);
+}
+
 /* --memprof-random-hotness overwrites lifetimes, and leaves all ones in one of two fields. */
 static void drop_invented_lifetimes(struct allocations *allocations, struct span statistics)
 {

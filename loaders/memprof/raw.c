@@ -127,7 +127,10 @@ static void read_dump(struct reader *reader, struct dump dump)
         segments_match(&segments, reader->binaries, &reader->load->error))
         read_stacks(reader, dump.stacks, &segments);
     segments_free(&segments);
-    for (uint64_t left = cursor_u64(&dump.contexts); left && cursor_ok(&dump.contexts); left--)
+    size_t left = cursor_count(&dump.contexts, cursor_u64(&dump.contexts),
+                               reader->allocations.schema.size, "contexts");
+    allocations_expect(&reader->allocations, left);
+    for (; left && cursor_ok(&dump.contexts); left--)
         read_context(reader, &dump.contexts);
 }
 
