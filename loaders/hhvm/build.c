@@ -1,11 +1,6 @@
 /* Puts the translations and target profiles of a serialized file into the tree. */
 #include "loaders/hhvm/references.h"
 
-static struct span text_of(const struct hhvm_dump *dump, struct hhvm_text text)
-{
-    return span_between(dump->descriptions.data + text.start, dump->descriptions.data + text.end);
-}
-
 static node_id add_function(struct hhvm_tree *tree, const struct hhvm_dump *dump,
                             hhvm_object_id function, struct buffer *name)
 {
@@ -33,7 +28,7 @@ static void add_translations(struct hhvm_tree *tree, struct hhvm_dump *dump)
             *function = add_function(tree, dump, translation->function, &name);
         translation->node =
             hhvm_tree_add_translation(tree, *function, translation->start, translation->executions,
-                                      text_of(dump, translation->description));
+                                      hhvm_text_in(&dump->descriptions, translation->description));
     }
     buffer_free(&name);
     free(functions);
@@ -62,7 +57,7 @@ static void add_targets(struct hhvm_tree *tree, struct hhvm_dump *dump)
             next++;
         if (next < dump->translations.count && translations[next].id == target->translation)
             hhvm_tree_add_target_profile(tree, translations[next].node,
-                                         text_of(dump, target->description));
+                                         hhvm_text_in(&dump->descriptions, target->description));
         else
             builder_detail(
                 tree->builder, ROOT_NODE,

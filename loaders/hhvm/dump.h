@@ -6,11 +6,6 @@
 #include "loaders/hhvm/objects.h"
 #include "loaders/hhvm/tree.h"
 
-/* A stretch of the dump's `descriptions`. */
-struct hhvm_text {
-    size_t start, end;
-};
-
 struct hhvm_translation {
     int32_t id;
     hhvm_object_id function;

@@ -10,3 +10,7 @@ bool hhvm_later_refuse(struct load *load);
 /* The binary layout of April 2018, which has no header. */
 enum bid hhvm_serialized_bid(struct head head);
 bool hhvm_serialized_load(struct load *load);
+
+/* The print_profiles trace. */
+enum bid hhvm_trace_bid(struct head head);
+bool hhvm_trace_load(struct load *load);

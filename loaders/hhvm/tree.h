@@ -16,6 +16,16 @@ struct hhvm_start {
     uint32_t line; /* 0 if unknown */
 };
 
+/* A stretch of a buffer of descriptions, which moves as it grows. */
+struct hhvm_text {
+    size_t start, end;
+};
+
+static inline struct span hhvm_text_in(const struct buffer *descriptions, struct hhvm_text text)
+{
+    return span_skip(span_first(buffer_span(descriptions), text.end), text.start);
+}
+
 struct hhvm_tree hhvm_tree_new(struct builder *builder);
 void hhvm_tree_free(struct hhvm_tree *tree);
 

@@ -226,3 +226,89 @@ TEST(every_prefix_of_a_later_file_is_refused)
         assert_refused(span_first(buffer_span(&file), size), "HHVM 4.18 or later");
     buffer_free(&file);
 }
+
+#ifdef WITH_JSON
+
+TEST(a_trace_gives_its_known_counts)
+{
+    struct profile *profile = load_data("hhvm/print-profiles.txt");
+    ck_assert_str_eq(profile->origin.version, "print_profiles trace");
+    ck_assert(profile->origin.containment && !profile->origin.incomplete);
+    ck_assert_int_eq(grand_total(profile, "count"), 16800);
+    ck_assert_int_eq(function_cost(profile, "count", "src/Cart.hack").total, 10800);
+    ck_assert_int_eq(function_cost(profile, "count", "Shop\\Cart::add+bc0").self, 3900 + 1300);
+    profile_release(profile);
+}
+
+TEST(a_trace_cut_within_a_line_is_incomplete)
+{
+    assert_prefixes_are_safe("hhvm/print-profiles.txt", 0);
+    struct buffer file = read_data("hhvm/print-profiles.txt");
+    for (size_t size = 1; size < file.size; size++) {
+        struct error error = {0};
+        struct profile *profile = load_bytes(span_first(buffer_span(&file), size), NULL, &error);
+        bool is_between_lines = file.data[size - 1] == '\n' || file.data[size] == '\n';
+        if (profile && !profile->origin.incomplete != is_between_lines)
+            ck_abort_msg("a cut at %zu is misjudged", size);
+        profile_release(profile);
+    }
+    buffer_free(&file);
+}
+
+static void assert_note(const struct profile *profile, node_id node, const char *key,
+                        const char *expected)
+{
+    const struct detail *note =
+        detail_find(details_of(&profile->details, node), profile->symbols, span_of(key));
+    ck_assert_str_eq(note ? symbols_string(profile->symbols, note->text).data : "", expected);
+}
+
+#define RECORD(members) "json:{\"file_path\":\"\",\"function_name\":\"f\"," members "}\n"
+#define TRANSLATION(start, end)                                                                    \
+    RECORD("\"translation_weight\":1,\"start_bytecode_offset\":" #start                            \
+           ",\"end_bytecode_offset\":" #end)
+#define TARGET(offset, profile)                                                                    \
+    RECORD("\"profile_raw_name\":\"T\",\"start_bytecode_offset\":" #offset ",\"profile\""          \
+           ":" profile)
+
+TEST(a_target_profile_goes_to_the_translation_that_encloses_it)
+{
+    struct profile *profile =
+        load_text(TARGET(12, "{\"a\":[1,{\"b\":\"]\"}],\"c\":null}") TRANSLATION(0, 40)
+                      TRANSLATION(10, 20) TARGET(30, "null") TARGET(41, "{\"d\":\"\\u0041\"}"));
+    assert_tree(profile, "count", "[unknown]=0(f=0(f+bc0=1 f+bc10=1))");
+    assert_note(profile, 2, "target profile", "T at bc 41: d A");
+    assert_note(profile, 3, "target profile", "T at bc 30: nothing seen");
+    assert_note(profile, 4, "target profile", "T at bc 12: a [1,{\"b\":\"]\"}], c null");
+    profile_release(profile);
+}
+
+TEST(a_trace_without_offsets_goes_by_lines)
+{
+    struct profile *profile =
+        load_text("Deserializing\n" RECORD(
+            "\"translation_weight\":7,\"start_line_number\":3,\"end_line_nunber\":5")
+                      RECORD("\"profile_raw_name\":\"T\",\"line_number\":4,\"profile\":null"));
+    assert_tree(profile, "count", "[unknown]=0(f=0(f+line3=7))");
+    assert_note(profile, 2, "target profile", "T on line 4: nothing seen");
+    assert_note(profile, 3, "translation", "lines 3-5; count 7");
+    ck_assert_ptr_null(profile->origin.incomplete);
+    profile_release(profile);
+}
+
+TEST(a_weight_that_is_no_count_is_not_passed_over)
+{
+    struct profile *profile = load_text(TRANSLATION(0, 4) RECORD("\"translation_weight\":-3"));
+    ck_assert_ptr_nonnull(strstr(profile->origin.incomplete, ":2: could not read"));
+    profile_release(profile);
+    assert_refused(SPAN(RECORD("oops")), ":1: not valid JSON");
+}
+
+#else
+
+TEST(a_trace_needs_json)
+{
+    assert_refused(SPAN("json:{\"function_name\":\"f\"}\n"), "--without-json");
+}
+
+#endif
