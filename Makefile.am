@@ -317,6 +317,15 @@ core_sources += config/suggest.h
 core_sources += config/values.c
 core_sources += config/values.h
 
+core_sources += config/actions.c
+core_sources += config/actions.def
+core_sources += config/actions.h
+core_sources += config/colors.c
+core_sources += config/colors.def
+core_sources += config/colors.h
+core_sources += config/keys.c
+core_sources += config/keys.h
+
 core_sources += tui/messages.c
 core_sources += tui/messages.h
 core_sources += tui/session.c

@@ -1,7 +1,9 @@
 #include "config/settings.h"
 
 #include "config/budgets.h"
+#include "config/colors.h"
 #include "config/converters.h"
+#include "config/keys.h"
 #include "config/values.h"
 
 enum { MOST_LIST_ITEMS = 1000 };

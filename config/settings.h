@@ -47,6 +47,11 @@ struct budget_list {
     size_t count;
 };
 
+struct keymap {
+    const struct binding *items;
+    size_t count;
+};
+
 struct settings_pool;
 
 /* A plain value: assigning it makes an independent copy, which is all that undo needs. What it
@@ -72,6 +77,8 @@ struct settings {
     struct budget_list budgets;
     struct text_list binaries, source_dirs;
     struct converter_list converters;
+    struct keymap keys;        /* see config/keys.h */
+    const char *const *colors; /* see config/colors.h */
 };
 
 struct setting;

@@ -1,5 +1,6 @@
 #include "model/base/text.h"
 
+#include <limits.h>
 #include <locale.h>
 #include <pthread.h>
 #include <wchar.h>
@@ -11,6 +12,14 @@ static locale_t utf8_locale;
 static void open_utf8_locale(void)
 {
     utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+/* Returns the locale to go back to. */
+static locale_t use_utf8(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_utf8_locale);
+    return uselocale(utf8_locale);
 }
 
 static bool is_plain(char c)
@@ -30,9 +39,7 @@ struct character text_decode(struct span text)
     if (first < 0x80)
         return (struct character){first, 1, is_plain(text.data[0]) ? 1 : -1, true};
 
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_utf8_locale);
-    locale_t previous = uselocale(utf8_locale);
+    locale_t previous = use_utf8();
     struct character result = {first, 1, -1, false};
     wchar_t code;
     size_t size = mbrtowc(&code, text.data, text.size, &(mbstate_t){0});
@@ -51,6 +58,14 @@ static bool is_plain_block(const char *block)
     for (size_t i = 0; i < BLOCK_BYTES; i++)
         others |= (uint8_t)!is_plain(block[i]);
     return !others;
+}
+
+void text_add_character(struct buffer *out, uint32_t code)
+{
+    locale_t previous = use_utf8();
+    size_t size = wcrtomb(buffer_room(out, MB_LEN_MAX), (wchar_t)code, &(mbstate_t){0});
+    out->size += size == (size_t)-1 ? 0 : size;
+    uselocale(previous);
 }
 
 size_t text_plain_prefix(struct span text)

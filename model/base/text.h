@@ -15,6 +15,9 @@ struct character {
 /* The first character of text that is not empty. */
 struct character text_decode(struct span text);
 
+/* Appends the character with this code. */
+void text_add_character(struct buffer *out, uint32_t code);
+
 /* How many bytes at the start are printable ASCII. */
 size_t text_plain_prefix(struct span text);
 
