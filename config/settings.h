@@ -65,7 +65,7 @@ struct settings {
     const char *config, *output, *loader, *peek;
 
     unsigned view, sort, recursion, format, color; /* each holds its enum */
-    const char *metric, *thread;
+    const char *metric, *thread, *zoom;
     bool reverse, percent_of_filtered, dedup, merge_threads;
     uint32_t depth, top, repeat_threshold, jobs;
     struct text_list patterns[FILTER_KIND_COUNT];

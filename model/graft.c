@@ -179,3 +179,14 @@ void graft_part(struct builder *builder, struct builder *part)
     free(metrics);
     builder_free(part);
 }
+
+struct profile *graft_finish_part_of(struct builder *builder, const struct profile *source,
+                                     struct error *error)
+{
+    builder_set_default_metric(builder, source->default_metric);
+    struct profile *result = builder_finish(builder, error);
+    for (metric_id metric = 0; result && metric < source->measures.count; metric++)
+        memcpy(result->measures.items[metric].metric.grand_total,
+               profile_metric(source, metric)->grand_total, sizeof(int64_t[SIDE_COUNT]));
+    return result;
+}

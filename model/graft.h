@@ -29,6 +29,11 @@ void graft_graph(struct builder *builder, const struct graft *graft);
 /* Gives the builder the source's metrics, and returns their ids there for the caller to free. */
 metric_id *graft_all_metrics(struct builder *builder, const struct profile *source);
 
+/* Finishes a builder that holds some of the source, under the same metrics. The result keeps the
+ * source's default metric and grand totals. */
+struct profile *graft_finish_part_of(struct builder *builder, const struct profile *source,
+                                     struct error *error);
+
 typedef void function_adjuster(void *context, struct function_spec *function);
 
 /* Interns the source's frames, each function first passing through `adjust` unless that is NULL,

@@ -82,7 +82,6 @@ static struct profile *build(const struct profile *source, struct placement_rule
     if (profile_is_diff(source))
         builder_make_diff(builder);
     metric_id *metrics = graft_all_metrics(builder, source);
-    builder_set_default_metric(builder, source->default_metric);
     frame_id *frames = map_frames(source->symbols, rules->projection->dedup);
     rules->frames = frames;
 
@@ -94,12 +93,7 @@ static struct profile *build(const struct profile *source, struct placement_rule
         graft_graph(builder, &graft);
     free(frames);
     free(metrics);
-
-    struct profile *result = builder_finish(builder, error);
-    for (metric_id metric = 0; result && metric < source->measures.count; metric++)
-        memcpy(result->measures.items[metric].metric.grand_total,
-               profile_metric(source, metric)->grand_total, sizeof(int64_t[SIDE_COUNT]));
-    return result;
+    return graft_finish_part_of(builder, source, error);
 }
 
 static struct profile *project_once(struct profile *profile, const struct projection *projection,

@@ -1,5 +1,7 @@
 #include "tui/session.h"
 
+#include "model/zoom.h"
+
 struct load_options session_load_options(const struct settings *settings, struct progress *progress)
 {
     return (struct load_options){
@@ -22,22 +24,40 @@ struct profile *session_load(const struct settings *settings, struct progress *p
                           : profile_load_merged(files->items, files->count, &options, error);
 }
 
-struct profile *session_project(const struct settings *settings, struct profile *loaded,
-                                const struct progress *progress, struct buffer *unmatched,
-                                struct error *error)
+bool session_merges_threads(const struct settings *settings, const struct profile *loaded)
+{
+    return settings_has(settings, SETTING_MERGE_THREADS) ? settings->merge_threads
+                                                         : profile_is_diff(loaded);
+}
+
+struct profile *session_filter(const struct settings *settings, struct profile *loaded,
+                               const struct progress *progress, struct buffer *unmatched,
+                               struct error *error)
 {
     struct projection projection = {
         .thread = settings->thread,
         .recursion = settings->recursion,
         .dedup = settings->dedup,
-        .merge_threads = settings_has(settings, SETTING_MERGE_THREADS) ? settings->merge_threads
-                                                                       : profile_is_diff(loaded),
+        .merge_threads = session_merges_threads(settings, loaded),
     };
     struct filter *filters = settings_filters(settings, &projection.filter_count);
     projection.filters = filters;
     struct profile *projected = project(loaded, &projection, progress, unmatched, error);
     free(filters);
     return projected;
+}
+
+struct profile *session_project(const struct settings *settings, struct profile *loaded,
+                                const struct progress *progress, struct buffer *unmatched,
+                                struct error *error)
+{
+    struct profile *filtered = session_filter(settings, loaded, progress, unmatched, error);
+    if (!filtered || !settings->zoom)
+        return filtered;
+    node_id top = zoom_find(filtered, settings->zoom, error);
+    struct profile *zoomed = top == NO_NODE ? NULL : zoom_into(filtered, top, error);
+    profile_release(filtered);
+    return zoomed;
 }
 
 /* Lists and texts never change once made, so equal pointers mean equal contents. */

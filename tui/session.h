@@ -9,11 +9,18 @@ struct profile *session_load(const struct settings *settings, struct progress *p
                              struct error *error);
 
 /* The loaded profile through dedup and the filters; see project(). The caller releases it. */
+struct profile *session_filter(const struct settings *settings, struct profile *loaded,
+                               const struct progress *progress, struct buffer *unmatched,
+                               struct error *error);
+
+/* The same, and then through the zoom. */
 struct profile *session_project(const struct settings *settings, struct profile *loaded,
                                 const struct progress *progress, struct buffer *unmatched,
                                 struct error *error);
 
-/* Whether two settings give the same projection, so that it need not be made again. */
+bool session_merges_threads(const struct settings *settings, const struct profile *loaded);
+
+/* Whether two settings filter alike, so that session_filter() need not run again. */
 bool session_same_projection(const struct settings *a, const struct settings *b);
 
 /* Fails for what was demanded but cannot apply to the loaded profile, such as a time threshold

@@ -132,3 +132,15 @@ struct span text_tail(struct span text, size_t width)
         left -= take_cells(&text);
     return text;
 }
+
+struct span text_take_line(struct span *text, size_t width)
+{
+    struct span line = text_head(*text, width);
+    const char *space =
+        line.size < text->size ? span_find_last(span_first(*text, line.size + 1), ' ') : NULL;
+    if (space && space > line.data + line.size / 2)
+        line = span_between(line.data, space);
+    *text = span_skip(*text, line.size);
+    span_take_prefix(text, SPAN(" "));
+    return line;
+}

@@ -30,3 +30,6 @@ size_t text_width(struct span text);
 /* The longest start, or end, of safe text that fits in `width` cells. */
 struct span text_head(struct span text, size_t width);
 struct span text_tail(struct span text, size_t width);
+
+/* Removes and returns as much safe text as fits on a line, broken at a space if one is near. */
+struct span text_take_line(struct span *text, size_t width);

@@ -76,7 +76,8 @@ struct row {
     uint32_t depth; /* 0 for top rows */
     enum row_kind kind : 8;
     bool cut_by_top; /* a hidden row holds some that pass the thresholds */
-    bool open;       /* the screen's to use */
+    bool open;       /* this and the next belong to model/view/outline.h */
+    bool opens_below;
 };
 
 struct view_method;

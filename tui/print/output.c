@@ -100,6 +100,8 @@ static void write_text(struct output *output)
 
 bool output_drain(struct output *output)
 {
+    if (progress_cancelled(output->progress))
+        output->failure = ECANCELED;
     if (output->text.size >= WRITE_BYTES)
         write_text(output);
     return !output->failure;

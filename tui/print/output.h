@@ -2,13 +2,15 @@
 #pragma once
 
 #include "model/base/error.h"
+#include "model/base/progress.h"
 
 struct output {
     struct buffer text; /* writers append here, and call output_drain() now and then */
     int fd;
-    char *path;      /* NULL for standard output */
-    char *temporary; /* NULL unless the path is to be replaced at the end */
-    int failure;     /* the errno of the first write that failed */
+    char *path;                      /* NULL for standard output */
+    char *temporary;                 /* NULL unless the path is to be replaced at the end */
+    int failure;                     /* the errno of the first write that failed */
+    const struct progress *progress; /* cancelling it fails the output */
 };
 
 /* NULL and "-" are standard output. */

@@ -81,18 +81,24 @@ bool print_open_output(const struct settings *settings, struct output *output, s
     return output_open(output, settings->output, error);
 }
 
-static bool write_report(struct report *report, enum format format, struct error *error)
+static bool write_report(struct report *report, enum format format, const char *command,
+                         const struct progress *progress, struct error *error)
 {
     if (!print_open_output(report->settings, report->output, error))
         return false;
-    if (formats[format].write(report, error))
-        return output_commit(report->output, error);
-    output_abandon(report->output);
-    return false;
+    report->output->progress = progress;
+    if (!formats[format].write(report, error)) {
+        output_abandon(report->output);
+        return false;
+    }
+    if (command && format == FORMAT_TEXT)
+        buffer_printf(&report->output->text, "\n%s\n", command);
+    return output_commit(report->output, error);
 }
 
-bool print_profile(const struct settings *settings, struct profile *loaded,
-                   struct profile *projected, struct error *error)
+bool print_with_command(const struct settings *settings, struct profile *loaded,
+                        struct profile *projected, const char *command,
+                        const struct progress *progress, struct error *error)
 {
     enum format format = print_format(settings);
     struct view_options options;
@@ -105,11 +111,17 @@ bool print_profile(const struct settings *settings, struct profile *loaded,
     if (report.view && settings->peek)
         report.peeked =
             pattern_match(settings->peek, projected->symbols, MATCH_FUNCTIONS, NULL, error);
-    bool printed =
-        report.view && (!settings->peek || report.peeked) && write_report(&report, format, error);
+    bool printed = report.view && (!settings->peek || report.peeked) &&
+                   write_report(&report, format, command, progress, error);
     free(report.peeked);
     view_free(report.view);
     return printed;
+}
+
+bool print_profile(const struct settings *settings, struct profile *loaded,
+                   struct profile *projected, struct error *error)
+{
+    return print_with_command(settings, loaded, projected, NULL, NULL, error);
 }
 
 static void check_peek(const char *pattern, const struct symbols *symbols, struct buffer *warnings)

@@ -11,6 +11,11 @@ enum exit_status print_run(const struct settings *settings);
 bool print_profile(const struct settings *settings, struct profile *loaded,
                    struct profile *projected, struct error *error);
 
+/* The same, but it can be cancelled, and text ends with the command that would print it. */
+bool print_with_command(const struct settings *settings, struct profile *loaded,
+                        struct profile *projected, const char *command,
+                        const struct progress *progress, struct error *error);
+
 /* The format that the settings ask for, by name or by the extension of their output. */
 enum format print_format(const struct settings *settings);
 

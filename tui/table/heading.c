@@ -96,6 +96,8 @@ static void add_filters(struct heading *heading, const struct settings *settings
         say(heading, HEADING_SETTING, "thread %s", settings->thread);
     if (settings->merge_threads)
         say(heading, HEADING_SETTING, "threads merged");
+    if (settings->zoom)
+        say(heading, HEADING_SETTING, "zoom %s", settings->zoom);
 }
 
 static void add_threshold(struct heading *heading, const char *name, struct quantity value,

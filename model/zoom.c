@@ -1,0 +1,79 @@
+#include "model/zoom.h"
+
+#include <inttypes.h>
+
+#include "model/base/number.h"
+#include "model/graft.h"
+
+/* By function, for the caller to free. A name in a command ends at its first NUL. */
+static bool *functions_named(const struct symbols *symbols, struct span name)
+{
+    bool *named = xcalloc(symbols->functions.count, sizeof *named);
+    for (function_id id = NO_FUNCTION + 1; id < symbols->functions.count; id++)
+        named[id] = span_equal(
+            span_of(symbols_string(symbols, symbols->functions.items[id].name).data), name);
+    return named;
+}
+
+/* Removes a final "#N" and returns N, or 1 if there is none. */
+static uint64_t take_ordinal(struct span *text)
+{
+    const char *mark = span_find_last(*text, '#');
+    uint64_t ordinal;
+    if (!mark || !parse_u64(span_between(mark + 1, span_end(*text)), &ordinal))
+        return 1;
+    *text = span_between(text->data, mark);
+    return ordinal;
+}
+
+void zoom_describe(struct buffer *out, const struct profile *profile, node_id node)
+{
+    struct span name = span_of(frame_name(profile->symbols, profile->nodes[node].frame).data);
+    bool *named = functions_named(profile->symbols, name);
+    uint32_t ordinal = 0;
+    for (node_id other = 1; other <= node; other++)
+        ordinal += named[node_function(profile, other)];
+    free(named);
+    buffer_add(out, name);
+    if (ordinal > 1 || !name.size || span_find(name, '#'))
+        buffer_printf(out, "#%" PRIu32, ordinal);
+}
+
+node_id zoom_find(const struct profile *profile, const char *text, struct error *error)
+{
+    struct span name = span_of(text);
+    uint64_t wanted = take_ordinal(&name), seen = 0;
+    bool *named = functions_named(profile->symbols, name);
+    node_id found = NO_NODE;
+    for (node_id node = 1; node < profile->node_count && found == NO_NODE; node++)
+        if (named[node_function(profile, node)] && ++seen == wanted)
+            found = node;
+    free(named);
+    if (found == NO_NODE)
+        error_set(error, "cannot zoom into '%s': the tree has %" PRIu64 " row%s named '%.*s'", text,
+                  seen, seen == 1 ? "" : "s", SPAN_ARG(name));
+    return found;
+}
+
+struct profile *zoom_into(const struct profile *source, node_id top, struct error *error)
+{
+    struct builder *builder = builder_new_sharing(source->symbols);
+    if (profile_is_diff(source))
+        builder_make_diff(builder);
+    metric_id *metrics = graft_all_metrics(builder, source);
+    node_id *copies = xmalloc(source->node_count, sizeof *copies);
+    for (node_id node = 0; node < source->node_count; node++) {
+        const struct node *original = &source->nodes[node];
+        node_id parent = node > top && node < source->ends[top] ? copies[original->parent]
+                         : node == top                          ? ROOT_NODE
+                                                                : NO_NODE;
+        copies[node] = parent == NO_NODE          ? NO_NODE
+                       : source->repeats_siblings ? builder_append(builder, parent, original->frame)
+                                                  : builder_child(builder, parent, original->frame);
+    }
+    graft_values(builder, &(struct graft){source, NULL, metrics, .both_sides = true}, copies,
+                 copies);
+    free(copies);
+    free(metrics);
+    return graft_finish_part_of(builder, source, error);
+}

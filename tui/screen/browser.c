@@ -1,0 +1,171 @@
+#include "tui/screen/browser.h"
+
+#include "model/base/text.h"
+#include "tui/screen/work.h"
+#include "tui/session.h"
+
+void browser_free(struct browser *browser)
+{
+    for (size_t kind = 0; kind < MAIN_VIEW_COUNT; kind++)
+        tree_free(browser->left_views[kind]);
+    for (size_t kind = 0; kind < PROMPT_KIND_COUNT; kind++)
+        prompt_history_free(&browser->histories[kind]);
+    scene_free(browser->scene);
+    page_free(browser->overlay);
+    page_free(browser->details);
+    array_free(&browser->earlier_subjects);
+    array_free(&browser->undo.list);
+    array_free(&browser->redo.list);
+    buffer_free(&browser->message);
+    buffer_free(&browser->farewell);
+}
+
+function_id browser_function(struct browser *browser)
+{
+    const struct row *row = browser_row(browser);
+    if (row && row->kind == ROW_FUNCTION)
+        return row_function(browser_tree(browser)->view, row);
+    browser_say(browser, ROLE_WARNING, "select a function first");
+    return NO_FUNCTION;
+}
+
+struct pane *browser_pane(const struct browser *browser)
+{
+    return browser->overlay              ? &browser->overlay->pane
+           : browser->details_have_focus ? &browser->details->pane
+                                         : &browser_tree(browser)->pane;
+}
+
+void browser_say(struct browser *browser, enum role role, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    browser->message.size = 0;
+    browser->message_role = role;
+    text_add_safe(&browser->message, buffer_span(&text));
+    buffer_free(&text);
+}
+
+bool browser_complain(struct browser *browser, const struct error *error)
+{
+    struct buffer text = {0};
+    error_describe(error, &text);
+    browser_say(browser, ROLE_ERROR, "%s", buffer_text(&text));
+    buffer_free(&text);
+    return false;
+}
+
+void browser_warn(struct browser *browser, bool of_profile_too)
+{
+    const struct origin *origin = &browser->scene->loaded->origin;
+    struct buffer text = {0};
+    if (of_profile_too && origin->incomplete)
+        buffer_printf(&text, "; incomplete: %s", origin->incomplete);
+    for (struct span rest = buffer_span(&browser->scene->unmatched); rest.size;) {
+        buffer_add_text(&text, "; ");
+        buffer_add(&text, span_take_until(&rest, '\n'));
+    }
+    for (size_t i = 0; of_profile_too && i < origin->warnings.count; i++)
+        buffer_printf(&text, "; %s", origin->warnings.items[i]);
+    if (text.size)
+        browser_say(browser, ROLE_WARNING, "%s", buffer_text(&text) + strlen("; "));
+    buffer_free(&text);
+}
+
+struct scene_request browser_request(const struct browser *browser)
+{
+    return (struct scene_request){.wish = browser->scene->wish, .from = browser->scene};
+}
+
+struct making {
+    struct scene_request request;
+    struct scene *scene;
+    struct error error;
+};
+
+static void make(void *context, struct progress *progress)
+{
+    struct making *making = context;
+    making->scene = scene_new(&making->request, progress, &making->error);
+}
+
+struct scene *browser_make(struct browser *browser, struct scene_request request)
+{
+    struct making making = {request};
+    making.request.earlier = browser->left_views[request.wish.settings.view];
+    bool cancelled = work_run(request.reloads ? "Reading" : "Working", make, &making);
+    if (!making.scene && cancelled)
+        browser_say(browser, ROLE_WARNING, CANCELLED_MESSAGE);
+    else if (!making.scene)
+        browser_complain(browser, &making.error);
+    return making.scene;
+}
+
+/* A view is kept only while it costs no tree of its own. */
+static void leave_view(struct browser *browser, struct scene *old)
+{
+    enum view_kind kind = old->wish.settings.view;
+    tree_free(browser->left_views[kind]);
+    browser->left_views[kind] = old->trees[TREE_MAIN];
+    browser->left_views[kind]->view->options.search = NULL;
+    old->trees[TREE_MAIN] = NULL;
+    for (kind = 0; kind < (enum view_kind)MAIN_VIEW_COUNT; kind++) {
+        struct tree **left = &browser->left_views[kind];
+        if (*left && (kind == browser_settings(browser)->view ||
+                      (*left)->view->profile != browser->scene->shown)) {
+            tree_free(*left);
+            *left = NULL;
+        }
+    }
+}
+
+bool browser_show(struct browser *browser, struct scene_request request)
+{
+    struct scene *scene = browser_make(browser, request), *old = browser->scene;
+    if (!scene)
+        return false;
+    browser->scene = scene;
+    if (!scene->wish.subject || request.reloads)
+        browser->earlier_subjects.count = 0;
+    if (request.reloads || !session_same_projection(&old->wish.settings, &scene->wish.settings))
+        browser_warn(browser, request.reloads);
+    if (old)
+        leave_view(browser, old);
+    scene_free(old);
+    return true;
+}
+
+bool browser_change(struct browser *browser, const struct settings *settings)
+{
+    struct settings before = *browser_settings(browser);
+    struct scene_request request = browser_request(browser);
+    request.wish.settings = *settings;
+    if (!browser_show(browser, request))
+        return false;
+    array_push(&browser->undo.list, before);
+    browser->redo.list.count = 0;
+    return true;
+}
+
+bool browser_set(struct browser *browser, enum setting_id id, const char *text)
+{
+    struct scene_request request = browser_request(browser);
+    struct error error = {0};
+    if (!settings_set(&request.wish.settings, id, text, SET_BY_SCREEN, &error))
+        return browser_complain(browser, &error);
+    if (id != SETTING_VIEW)
+        return browser_change(browser, &request.wish.settings);
+    /* Looking at the same thing another way is nothing to undo. */
+    request.wish.subject = NO_FUNCTION;
+    request.follows = true;
+    return browser_show(browser, request);
+}
+
+void browser_overlay(struct browser *browser, struct page *page)
+{
+    page_free(browser->overlay);
+    browser->overlay = page;
+}

@@ -1,0 +1,83 @@
+/* The state of the screen, and the one way in which what it shows is changed. */
+#pragma once
+
+#include "config/keys.h"
+#include "tui/screen/panes/page.h"
+#include "tui/screen/prompt.h"
+#include "tui/screen/scene.h"
+
+enum { MAIN_VIEW_COUNT = VIEW_FLAME + 1 };
+
+struct settings_stack {
+    ARRAY(struct settings) list;
+};
+
+struct browser {
+    struct scene *scene;
+    struct tree *left_views[MAIN_VIEW_COUNT]; /* as they were left, for what was open in them */
+    ARRAY(function_id) earlier_subjects;      /* of the callers pane, to go back to */
+    struct settings_stack undo, redo;
+
+    struct page *overlay; /* help, source or a menu: it takes the keys */
+    struct page *details;
+    bool details_have_focus;
+
+    bool full_names;
+    size_t name_scroll; /* in cells */
+
+    struct keymap keymap;
+    struct buffer message; /* safe to show; it lasts until the next key */
+    enum role message_role;
+    struct prompt_history histories[PROMPT_KIND_COUNT];
+    struct buffer farewell; /* printed once the screen is gone */
+    bool is_done;
+};
+
+void browser_free(struct browser *browser);
+
+/* The tree that has the focus, and its selected row or NULL. */
+static inline struct tree *browser_tree(const struct browser *browser)
+{
+    return browser->scene->trees[browser->scene->focus];
+}
+
+static inline struct row *browser_row(const struct browser *browser)
+{
+    return tree_selected(browser_tree(browser));
+}
+
+static inline const struct settings *browser_settings(const struct browser *browser)
+{
+    return &browser->scene->wish.settings;
+}
+
+/* The function of the selected row. If it has none, says so and returns NO_FUNCTION. */
+function_id browser_function(struct browser *browser);
+
+/* The pane that takes the keys. */
+struct pane *browser_pane(const struct browser *browser);
+
+PRINTF_LIKE(3, 4)
+void browser_say(struct browser *browser, enum role role, const char *format, ...);
+
+/* Shows the error and returns false. */
+bool browser_complain(struct browser *browser, const struct error *error);
+
+/* Says what is wrong with the profile or the patterns, if anything is. */
+void browser_warn(struct browser *browser, bool of_profile_too);
+
+/* A request for the present scene, to be altered. */
+struct scene_request browser_request(const struct browser *browser);
+
+/* Makes a scene, with progress. Says why if it cannot, and returns NULL. */
+struct scene *browser_make(struct browser *browser, struct scene_request request);
+
+/* Makes a scene and shows it. The rows and trees of the one before are gone if it succeeds. */
+bool browser_show(struct browser *browser, struct scene_request request);
+
+/* The same for new settings, or one new value, as a step that can be undone. */
+bool browser_change(struct browser *browser, const struct settings *settings);
+bool browser_set(struct browser *browser, enum setting_id id, const char *text);
+
+/* Takes over the page; NULL only closes the one that is there. */
+void browser_overlay(struct browser *browser, struct page *page);

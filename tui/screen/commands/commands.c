@@ -1,0 +1,73 @@
+#include "tui/screen/commands/commands.h"
+
+static command *const commands[ACTION_COUNT] = {
+    [ACTION_ZOOM] = zoom_in,
+    [ACTION_BACK] = go_back,
+    [ACTION_NEXT_PANE] = next_pane,
+    [ACTION_CALLERS] = show_callers,
+    [ACTION_DETAILS] = toggle_details,
+    [ACTION_SOURCE] = show_source,
+    [ACTION_SEARCH] = ask_search,
+    [ACTION_NEXT_MATCH] = next_match,
+    [ACTION_PREVIOUS_MATCH] = previous_match,
+    [ACTION_FILTER] = ask_filter,
+    [ACTION_SHOW_FROM] = show_from_function,
+    [ACTION_IGNORE] = ignore_function,
+    [ACTION_PRUNE] = prune_function,
+    [ACTION_HIDE] = hide_function,
+    [ACTION_HIDE_MODULE] = hide_module,
+    [ACTION_DEDUP] = toggle_dedup,
+    [ACTION_RECURSION] = cycle_recursion,
+    [ACTION_THREADS] = choose_thread,
+    [ACTION_THRESHOLD] = ask_threshold,
+    [ACTION_COUNT_THRESHOLD] = ask_count_threshold,
+    [ACTION_UNDO] = undo,
+    [ACTION_REDO] = redo,
+    [ACTION_CLEAR_FILTERS] = clear_filters,
+    [ACTION_SORT] = cycle_sort,
+    [ACTION_REVERSE] = reverse_sort,
+    [ACTION_PERCENT_BASE] = toggle_percent_base,
+    [ACTION_METRIC] = choose_metric,
+    [ACTION_NORMALIZE] = choose_scaling,
+    [ACTION_FULL_NAMES] = toggle_full_names,
+    [ACTION_NAMES_LEFT] = scroll_names_back,
+    [ACTION_NAMES_RIGHT] = scroll_names_on,
+    [ACTION_EDIT] = edit_source,
+    [ACTION_COPY] = copy_stack,
+    [ACTION_WRITE] = ask_write,
+    [ACTION_COMMAND] = ask_option,
+    [ACTION_RELOAD] = reload,
+    [ACTION_HELP] = show_help,
+    [ACTION_QUIT] = close_or_quit,
+};
+
+/* A page gives way to any action that is not its own. Returns whether that was all it asked for. */
+static bool leave_page(struct browser *browser, enum action action)
+{
+    struct page *page = browser->overlay;
+    if (!page) {
+        browser->details_have_focus &= action == ACTION_NEXT_PANE;
+        return false;
+    }
+    if (action == ACTION_EDIT && page->path)
+        return false;
+    bool only_closes = action == page->opener || action == ACTION_BACK || action == ACTION_QUIT;
+    browser_overlay(browser, NULL);
+    return only_closes;
+}
+
+void commands_run(struct browser *browser, enum action action)
+{
+    if (action == ACTION_REDRAW) {
+        canvas_forget();
+        return;
+    }
+    if (pane_act(browser, browser_pane(browser), action) || leave_page(browser, action))
+        return;
+    if (action >= ACTION_TOP_DOWN && action <= ACTION_FLAME)
+        browser_set(browser, SETTING_VIEW, view_names[action - ACTION_TOP_DOWN]);
+    else if (commands[action])
+        commands[action](browser);
+    else
+        pane_act(browser, browser_pane(browser), action);
+}

@@ -1,0 +1,161 @@
+/* Taking what is on the screen elsewhere: to the clipboard, or to a file. */
+#include <sys/stat.h>
+
+#include "config/command_line.h"
+#include "model/base/text.h"
+#include "model/pattern.h"
+#include "tui/print/print.h"
+#include "tui/screen/commands/commands.h"
+#include "tui/screen/terminal/terminal.h"
+#include "tui/screen/work.h"
+#include "tui/table/labels.h"
+
+enum { MOST_COPIED_FRAMES = 1000 };
+
+void copy_stack(struct browser *browser)
+{
+    const struct view *view = browser_tree(browser)->view;
+    const struct symbols *symbols = view->profile->symbols;
+    bool goes_up = view->options.kind == VIEW_BOTTOM_UP || view->options.kind == VIEW_CALLERS;
+    struct stack stack = scene_stack(browser->scene, MOST_COPIED_FRAMES);
+    size_t count = stack.frames.count;
+    struct buffer text = {0};
+    for (size_t i = 0; i < count; i++) {
+        frame_id frame = stack.frames.items[goes_up ? i : count - 1 - i];
+        text_add_safe(&text, frame_name(symbols, frame));
+        buffer_add_text(&text, "  ");
+        label_add_place(&text, symbols, frame, true);
+        text.size = span_trim_end(buffer_span(&text)).size;
+        buffer_add_text(&text, i + 1 < count ? "\n" : "");
+    }
+    if (count)
+        terminal_copy(buffer_span(&text));
+    browser_say(browser, ROLE_TEXT, "sent %s%zu frame%s to the terminal's clipboard",
+                count == MOST_COPIED_FRAMES ? "the nearest " : "", count, count == 1 ? "" : "s");
+    buffer_free(&text);
+    array_free(&stack.frames);
+}
+
+/* As flags, defaults that lay inactive would be errors, and printing has defaults of its own. */
+static void pin_to_view(struct settings *settings, const struct view *view)
+{
+    if (view->time_metric == NO_METRIC)
+        settings->thresholds.time = 0;
+    if (view->count_metric == NO_METRIC)
+        settings->thresholds.count = 0;
+    if (!profile_is_diff(view->profile))
+        settings->set_by[SETTING_NORMALIZE] = SET_BY_DEFAULT;
+    if (!view->profile->origin.has_period)
+        settings->set_by[SETTING_PERIOD] = SET_BY_DEFAULT;
+    if (settings->sort != view->options.sort ||
+        (settings->sort == SORT_CALLS && profile_count_metric(view->profile) == NO_METRIC))
+        settings->sort = settings->sort == SORT_CALLS ? SORT_NAME : SORT_DEFAULT;
+    settings->metric = settings->metric ? view_metric(view)->name : NULL;
+    settings->set_by[SETTING_VIEW] = settings->set_by[SETTING_PERCENT_THRESHOLD] = SET_BY_SCREEN;
+    if (print_format(settings) == FORMAT_TRACEPROF)
+        settings->set_by[SETTING_TIME_THRESHOLD] = SET_BY_SCREEN;
+}
+
+static struct settings settings_for_file(const struct scene *scene, const char *path)
+{
+    struct settings settings = scene->wish.settings;
+    settings.output = path;
+    settings.format = FORMAT_TEXT;
+    if (scene->wish.subject) {
+        struct buffer pattern = {0};
+        pattern_add_exact(&pattern,
+                          symbols_function_spec(scene->shown->symbols, scene->wish.subject).name);
+        settings_set(&settings, SETTING_PEEK, buffer_text(&pattern), SET_BY_SCREEN,
+                     &(struct error){0});
+        buffer_free(&pattern);
+        settings.view = VIEW_FLAT;
+    }
+    pin_to_view(&settings, scene->trees[scene->focus]->view);
+    if (settings.view == VIEW_FLAME && print_format(&settings) != FORMAT_SVG)
+        settings.view = VIEW_TOP_DOWN;
+    return settings;
+}
+
+static void add_command(struct buffer *out, const struct settings *settings)
+{
+    /* Converters are the one thing that shapes rows and that no flag can say. */
+    buffer_printf(out, "ncprof --print%s", settings->converters.count ? "" : " --no-config");
+    if (settings->converters.count && settings->config) {
+        buffer_add_text(out, " --config ");
+        command_line_add_word(out, span_of(settings->config));
+    }
+    for (enum setting_id id = SETTING_FOCUS; settings->converters.count && id <= SETTING_FILTER;
+         id++)
+        if (settings_has(settings, id))
+            buffer_printf(out, " --%s ''", setting_table[id].name);
+    if (print_format(settings) != FORMAT_TEXT)
+        buffer_printf(out, " --format %s", format_names[print_format(settings)]);
+    command_line_describe(settings, out);
+    for (size_t i = 0; i < settings->files.count; i++) {
+        const char *path = settings->files.items[i];
+        buffer_add_text(out, path[0] == '-' && path[1] ? " ./" : " ");
+        command_line_add_word(out, span_of(path));
+    }
+}
+
+struct writing {
+    const struct scene *scene;
+    struct settings settings;
+    struct buffer command;
+    struct error error;
+    bool is_written;
+};
+
+static void write_file(void *context, struct progress *progress)
+{
+    struct writing *writing = context;
+    writing->is_written =
+        print_with_command(&writing->settings, writing->scene->loaded, writing->scene->shown,
+                           buffer_text(&writing->command), progress, &writing->error);
+}
+
+static bool may_write(struct browser *browser, const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+        browser_say(browser, ROLE_ERROR, "%s is not a regular file", path);
+        return false;
+    }
+    if (lstat(path, &status) != 0)
+        return true;
+    browser_say(browser, ROLE_WARNING, "%s exists", path);
+    return prompt_confirm(browser, "replace it? (y/n) ");
+}
+
+static bool write_view(struct browser *browser, const char *path)
+{
+    struct writing writing = {browser->scene, settings_for_file(browser->scene, path)};
+    add_command(&writing.command, &writing.settings);
+    work_run("Writing", write_file, &writing);
+    if (writing.is_written) {
+        browser_say(browser, ROLE_TEXT, "wrote %s: %s", path, buffer_text(&writing.command));
+        buffer_printf(&browser->farewell, "%s\n", buffer_text(&browser->message));
+    }
+    buffer_free(&writing.command);
+    return writing.is_written || browser_complain(browser, &writing.error);
+}
+
+static bool accept_path(struct browser *browser, const char *text, void *context)
+{
+    (void)context;
+    struct buffer path = {0};
+    bool is_at_home = span_starts_with(span_of(text), SPAN("~/")) && getenv("HOME");
+    buffer_printf(&path, "%s%s", is_at_home ? getenv("HOME") : "", text + is_at_home);
+    bool accepted = !path.size || (may_write(browser, buffer_text(&path)) &&
+                                   write_view(browser, buffer_text(&path)));
+    buffer_free(&path);
+    return accepted;
+}
+
+void ask_write(struct browser *browser)
+{
+    prompt_run(browser, &(struct prompt){
+                            "write to: ", PROMPT_FILE,
+                            "the extension decides: .txt .json .csv .svg .folded .pprof .traceprof",
+                            .accept = accept_path});
+}

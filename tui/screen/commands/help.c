@@ -1,0 +1,47 @@
+/* The list of keys, made from the action table and the bindings in force. */
+#include "model/base/text.h"
+#include "tui/screen/commands/commands.h"
+
+enum { KEYS_WIDTH = 19 };
+
+static void add_entry(struct page *page, struct span keys, const char *help)
+{
+    struct buffer lead = {0};
+    buffer_add_text(&lead, "  ");
+    buffer_add(&lead, keys);
+    buffer_repeat(&lead, ' ', KEYS_WIDTH - MIN(text_width(buffer_span(&lead)), KEYS_WIDTH - 1));
+    page_add_wrapped(page, ROLE_ACCENT, buffer_span(&lead), ROLE_TEXT, span_of(help));
+    buffer_free(&lead);
+}
+
+static void add_group(struct page *page, const char *name)
+{
+    if (page->lines.count)
+        page_add(page, ROLE_TEXT, SPAN(""), ROLE_TEXT, SPAN(""));
+    page_add(page, ROLE_TEXT, SPAN(" "), ROLE_TITLE, span_of(name));
+}
+
+void show_help(struct browser *browser)
+{
+    struct page *page = page_new(ACTION_HELP, "Keys");
+    page->pane.only_scrolls = true;
+    struct buffer keys = {0};
+    for (enum action action = 0; action < ACTION_COUNT; action++) {
+        const struct action_info *info = &action_table[action];
+        if (!action || strcmp(info->group, info[-1].group) != 0)
+            add_group(page, info->group);
+        keys.size = 0;
+        keymap_add_names(&keys, browser->keymap, action, SIZE_MAX);
+        add_entry(page, keys.size ? buffer_span(&keys) : SPAN("(no key)"), info->help);
+    }
+    buffer_free(&keys);
+    add_group(page, "Mouse");
+    add_entry(page, SPAN("click"), "select a row, box or view; on a title, sort by it");
+    add_entry(page, SPAN("click again"), "open or close the row; zoom into the box");
+    add_entry(page, SPAN("wheel"), "scroll");
+    add_group(page, "Marks");
+    add_entry(page, SPAN("*"), "hot: self is over half its total and 1% of the profile");
+    add_entry(page, SPAN("~"), "in a diff, a change within sampling error");
+    page_start_at(page, 0);
+    browser_overlay(browser, page);
+}

@@ -1,0 +1,146 @@
+#include "tui/screen/foot.h"
+
+#include "model/base/text.h"
+#include "tui/table/shorten.h"
+
+enum { SEPARATOR_WIDTH = 3, WIDEST_CALLER = 32, MOST_MESSAGE_LINES = 4, HINT_GAP = 2 };
+
+static void add_frame(struct buffer *out, const struct symbols *symbols, frame_id frame, int width)
+{
+    struct buffer name = {0};
+    text_add_safe(&name, frame_name(symbols, frame));
+    shorten_name(out, buffer_span(&name), (size_t)MAX(width, 0), canvas_glyphs()->ellipsis);
+    buffer_free(&name);
+}
+
+void foot_draw_stack(const struct browser *browser, int line)
+{
+    const struct view *view = browser_tree(browser)->view;
+    bool goes_up = view->options.kind == VIEW_BOTTOM_UP || view->options.kind == VIEW_CALLERS;
+    const char *separator = goes_up ? " < " : " > ", *ellipsis = canvas_glyphs()->ellipsis;
+    int room = canvas_columns() - 1, mark = (int)text_width(span_of(ellipsis)) + SEPARATOR_WIDTH;
+    struct stack stack = scene_stack(browser->scene, (size_t)canvas_columns());
+    struct buffer *names = xcalloc(stack.frames.count, sizeof *names);
+    size_t shown = 0;
+    for (; shown < stack.frames.count; shown++) {
+        int left = room - (shown + 1 < stack.frames.count ? mark : 0);
+        add_frame(&names[shown], view->profile->symbols, stack.frames.items[shown],
+                  shown ? WIDEST_CALLER : left);
+        int width = (int)text_width(buffer_span(&names[shown])) + (shown ? SEPARATOR_WIDTH : 0);
+        if (width > left)
+            break;
+        room -= width;
+    }
+    struct pen pen = pen_at(line);
+    pen.column = 1;
+    if (shown < stack.frames.count) {
+        pen_say(&pen, ROLE_FAINT, ellipsis);
+        pen_say(&pen, ROLE_FAINT, separator);
+        buffer_free(&names[shown]);
+    }
+    while (shown--) {
+        pen_write(&pen, shown ? ROLE_TEXT : ROLE_TITLE, buffer_span(&names[shown]));
+        pen_say(&pen, ROLE_FAINT, shown ? separator : "");
+        buffer_free(&names[shown]);
+    }
+    free(names);
+    array_free(&stack.frames);
+}
+
+void foot_draw_message(const struct browser *browser, int line)
+{
+    struct span lines[MOST_MESSAGE_LINES], rest = buffer_span(&browser->message);
+    int count = 0, most = MIN(MOST_MESSAGE_LINES, 1 + line / 4);
+    while (rest.size && count < most)
+        lines[count++] = text_take_line(&rest, (size_t)MAX(canvas_columns() - 2, 1));
+    for (int i = 0; i < count; i++) {
+        struct pen pen = pen_at(line + 1 - count + i);
+        pen_say(&pen, browser->message_role, " ");
+        pen_write(&pen, browser->message_role, lines[i]);
+        pen_say(&pen, browser->message_role,
+                rest.size && i + 1 == count ? canvas_glyphs()->ellipsis : " ");
+        pen_pad(&pen, pen.end);
+    }
+}
+
+struct hint {
+    enum action action;
+    const char *label;
+};
+
+struct hints {
+    ARRAY(struct hint) list;
+};
+
+static void offer(struct hints *hints, bool applies, enum action action, const char *label)
+{
+    if (applies)
+        array_push(&hints->list, (struct hint){action, label});
+}
+
+static void offer_for_page(struct hints *hints, const struct page *page)
+{
+    bool is_source = page->opener == ACTION_SOURCE;
+    offer(hints, page->is_menu, ACTION_TOGGLE, "choose");
+    offer(hints, true, ACTION_DOWN, "down");
+    offer(hints, true, ACTION_UP, "up");
+    offer(hints, is_source, ACTION_HOT_PATH, "hottest line");
+    offer(hints, is_source, ACTION_NEXT_SIBLING, "next line with cost");
+    offer(hints, page->path != NULL, ACTION_EDIT, "edit");
+}
+
+/* The most useful come first. */
+static void offer_for_tree(struct hints *hints, const struct browser *browser)
+{
+    const struct scene *scene = browser->scene;
+    bool is_diff = profile_is_diff(scene->shown), has_subject = scene->wish.subject;
+    offer(hints, scene->search, ACTION_NEXT_MATCH, "next");
+    offer(hints, has_subject || browser->details, ACTION_NEXT_PANE, "next pane");
+    offer(hints, has_subject || scene->zoomed, ACTION_BACK, has_subject ? "back" : "zoom out");
+    offer(hints, browser->undo.list.count, ACTION_UNDO, "undo");
+    offer(hints, browser_tree(browser)->view->options.kind == VIEW_FLAME, ACTION_ZOOM, "zoom");
+    offer(hints, true, ACTION_SEARCH, "search");
+    offer(hints, true, ACTION_FILTER, "filter");
+    offer(hints, true, ACTION_HOT_PATH, is_diff ? "worst" : "hot path");
+    offer(hints, true, ACTION_CALLERS, "callers");
+    offer(hints, is_diff, ACTION_NORMALIZE, "scale");
+    offer(hints, true, ACTION_DEDUP, "dedup");
+    offer(hints, true, ACTION_THRESHOLD, "threshold");
+    offer(hints, true, ACTION_DETAILS, "details");
+    offer(hints, true, ACTION_SOURCE, "source");
+    offer(hints, scene->shown->measures.count > 1, ACTION_METRIC, "metric");
+    offer(hints, true, ACTION_SORT, "sort");
+    offer(hints, true, ACTION_COMMAND, "option");
+}
+
+/* Draws it only if `spare` cells are left after it. */
+static void draw_hint(struct pen *pen, struct keymap keymap, struct hint hint, size_t spare)
+{
+    struct buffer key = {0};
+    keymap_add_names(&key, keymap, hint.action, 1);
+    if (key.size &&
+        text_width(buffer_span(&key)) + 1 + strlen(hint.label) + spare <= pen_room(pen)) {
+        pen_write(pen, ROLE_ACCENT, buffer_span(&key));
+        pen->column++;
+        pen_say(pen, ROLE_FAINT, hint.label);
+        pen->column += HINT_GAP;
+    }
+    buffer_free(&key);
+}
+
+void foot_draw_hints(const struct browser *browser, int line)
+{
+    struct hints hints = {0};
+    if (browser->overlay)
+        offer_for_page(&hints, browser->overlay);
+    else
+        offer_for_tree(&hints, browser);
+    struct pen pen = pen_at(line);
+    pen.column = 1;
+    bool closes = browser->overlay || browser->details || browser->scene->wish.subject;
+    for (size_t i = 0; i < hints.list.count; i++)
+        draw_hint(&pen, browser->keymap, hints.list.items[i], strlen("  ? help  q quit") + closes);
+    draw_hint(&pen, browser->keymap, (struct hint){ACTION_HELP, "help"}, 0);
+    draw_hint(&pen, browser->keymap, (struct hint){ACTION_QUIT, closes ? "close" : "quit"}, 0);
+    array_free(&hints.list);
+}

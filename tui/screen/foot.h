@@ -1,0 +1,13 @@
+/* The foot of the screen. A line of -1 draws nothing. */
+#pragma once
+
+#include "tui/screen/browser.h"
+
+/* The way to the selected row, as much of its end as fits. */
+void foot_draw_stack(const struct browser *browser, int line);
+
+/* A long message ends on this line, and covers some above it. */
+void foot_draw_message(const struct browser *browser, int line);
+
+/* The keys that are most useful now. */
+void foot_draw_hints(const struct browser *browser, int line);

@@ -1,0 +1,231 @@
+#include "tui/screen/panes/table_draw.h"
+
+#include <math.h>
+
+#include "model/base/text.h"
+#include "model/view/values.h"
+#include "tui/screen/browser.h"
+#include "tui/table/labels.h"
+#include "tui/table/shorten.h"
+
+enum { PLACE_GAP = 2, LEAST_PLACE_TAIL = 8 };
+
+struct painter {
+    const struct browser *browser;
+    const struct tree *tree;
+    const struct view *view;
+    struct table_layout layout;
+    bool has_places;
+    struct buffer text, name, suffix;
+};
+
+static void write_right_aligned(struct pen *pen, enum role role, struct span text, size_t width)
+{
+    pen_pad(pen, pen->column + (int)(width - MIN(text_width(text), width)));
+    pen_write(pen, role, text);
+}
+
+static void draw_bar(struct pen *pen, enum role role, double fraction, unsigned width)
+{
+    int end = pen->column + (int)width;
+    for (long steps = lround(fraction * width * BAR_STEPS); steps > 0; steps -= BAR_STEPS)
+        pen_say(pen, role, canvas_glyphs()->bar[MIN(steps, BAR_STEPS)]);
+    pen_pad(pen, end);
+}
+
+static enum role role_of_cell(const struct painter *painter, const struct field *field,
+                              const struct row *row, bool is_hot)
+{
+    if (row->kind == ROW_HIDDEN || span_equal(buffer_span(&painter->text), SPAN("0")))
+        return ROLE_FAINT;
+    if (is_hot && field->of_self && field->kind == FIELD_VALUE)
+        return ROLE_HOT;
+    return role_of_tone(field_tone(field, painter->view, row));
+}
+
+static void draw_fields(struct painter *painter, struct pen *pen, const struct row *row)
+{
+    const struct view *view = painter->view;
+    const struct fields *fields = &painter->layout.fields;
+    bool is_hot = view_is_top_down(view) && !profile_is_diff(view->profile) &&
+                  !view_metric(view)->per_node && row_is_hot(view, row);
+    if (fields->count)
+        pen_say(pen, is_hot ? ROLE_HOT : ROLE_TEXT, is_hot ? "*" : " ");
+    for (const struct field *field = fields->items; field < fields->items + fields->count;
+         field++) {
+        painter->text.size = 0;
+        /* Below the top rows of bottom-up, self cost is 0 by definition. */
+        if (!(view->options.kind == VIEW_BOTTOM_UP && row->depth && field->of_self &&
+              field->kind != FIELD_CALLS))
+            field_add_text(&painter->text, field, view, row, true);
+        if (field->kind == FIELD_BAR && row->kind != ROW_HIDDEN)
+            draw_bar(pen, is_hot ? ROLE_HOT : ROLE_BAR, field_fraction(field, view, row),
+                     field->width);
+        else
+            write_right_aligned(pen, role_of_cell(painter, field, row, is_hot),
+                                buffer_span(&painter->text), field->width);
+        pen_pad(pen, pen->column + painter->layout.gap);
+    }
+    pen_pad(pen, painter->layout.name_column);
+}
+
+/* From right to left, since a row knows its parent and not the way down to it. */
+static void draw_guides(const struct painter *painter, struct pen *pen, const struct row *row)
+{
+    const struct glyphs *glyphs = canvas_glyphs();
+    int indent = table_indent(painter->tree, &painter->layout, row), start = pen->column;
+    if (row->depth > painter->tree->first_level + (uint32_t)indent) {
+        pen_pad(pen, start + indent - 1);
+        pen_say(pen, ROLE_FAINT, indent ? glyphs->off_right : "");
+        return;
+    }
+    pen_pad(pen, start + indent);
+    const struct row *above = row;
+    for (int level = indent; level--; above = above->parent) {
+        struct pen guide = *pen;
+        guide.column = start + level;
+        if (above == row)
+            pen_say(&guide, ROLE_FAINT,
+                    row_next_sibling(row) ? glyphs->branch : glyphs->last_branch);
+        else if (row_next_sibling(above))
+            pen_say(&guide, ROLE_FAINT, glyphs->trunk);
+    }
+}
+
+static void draw_arrow(const struct painter *painter, struct pen *pen, const struct row *row)
+{
+    const struct glyphs *glyphs = canvas_glyphs();
+    bool has_children = view_has_children(painter->view, row);
+    if (has_children && !row->open)
+        pen_say(pen, ROLE_TEXT, glyphs->closed);
+    else if (row->depth < painter->tree->first_level)
+        pen_say(pen, ROLE_FAINT, glyphs->off_left);
+    else
+        pen_say(pen, ROLE_FAINT, has_children ? glyphs->open : row->depth ? glyphs->leaf : " ");
+    pen_say(pen, ROLE_TEXT, " ");
+}
+
+static enum role role_of_name(const struct painter *painter, const struct row *row)
+{
+    const struct search *search = painter->view->options.search;
+    if (search && search->functions[row_function(painter->view, row)])
+        return ROLE_MATCH;
+    return row->kind == ROW_GROUP ? ROLE_GROUP : row->kind == ROW_FUNCTION ? ROLE_TEXT : ROLE_FAINT;
+}
+
+static struct span fit_name(struct painter *painter, size_t width)
+{
+    const struct browser *browser = painter->browser;
+    struct span name = buffer_span(&painter->name);
+    if (browser->full_names)
+        return span_skip(name, text_head(name, browser->name_scroll).size);
+    painter->text.size = 0;
+    shorten_name(&painter->text, name, width, canvas_glyphs()->ellipsis);
+    return buffer_span(&painter->text);
+}
+
+/* The name comes first: a place is cut or left out, except for what tells split rows apart. */
+static void draw_place(struct painter *painter, struct pen *pen, const struct row *row)
+{
+    painter->text.size = 0;
+    label_add_place(&painter->text, painter->view->profile->symbols, row->source.frame, false);
+    struct span place = buffer_span(&painter->text);
+    painter->has_places |= place.size > 0;
+    size_t width = text_width(place), room = pen_room(pen) - MIN(pen_room(pen), PLACE_GAP);
+    if (!width || room < MIN(width, LEAST_PLACE_TAIL))
+        return;
+    int start = MIN(painter->layout.place_column, pen->end - (int)width);
+    pen_pad(pen, MAX(start, pen->column + PLACE_GAP));
+    if (width > room)
+        pen_say(pen, ROLE_FAINT, canvas_glyphs()->ellipsis);
+    pen_write(pen, ROLE_FAINT, text_tail(place, pen_room(pen)));
+}
+
+static void draw_name(struct painter *painter, struct pen *pen, const struct row *row)
+{
+    painter->name.size = painter->suffix.size = 0;
+    label_add_name(&painter->name, painter->view, row);
+    label_add_repeats(&painter->suffix, painter->view, row,
+                      painter->browser->scene->wish.settings.repeat_threshold);
+    size_t room = pen_room(pen);
+    if (painter->view->profile->symbols->sites.items[row->source.frame].line &&
+        room > 2 * (size_t)(PLACE_GAP + LEAST_PLACE_TAIL))
+        room -= PLACE_GAP + LEAST_PLACE_TAIL;
+    if (painter->suffix.size > room / 2)
+        painter->suffix.size = 0;
+    pen_write(pen, role_of_name(painter, row), fit_name(painter, room - painter->suffix.size));
+    if (painter->suffix.size <= pen_room(pen))
+        pen_write(pen, ROLE_FAINT, buffer_span(&painter->suffix));
+}
+
+static void draw_title(struct painter *painter, struct pen *pen, const char *title, bool is_sorted,
+                       size_t width)
+{
+    const struct glyphs *glyphs = canvas_glyphs();
+    const struct view_options *options = &painter->view->options;
+    bool ascends = options->reverse != (options->sort == SORT_NAME);
+    write_right_aligned(pen, is_sorted ? ROLE_ACCENT : ROLE_TITLE, span_of(title), width);
+    pen_say(pen, ROLE_ACCENT, !is_sorted ? "" : ascends ? glyphs->ascending : glyphs->descending);
+}
+
+static void draw_titles(struct painter *painter)
+{
+    const struct view_options *options = &painter->view->options;
+    const struct fields *fields = &painter->layout.fields;
+    struct pen pen = pane_title_pen(&painter->tree->pane);
+    int column = MARK_WIDTH;
+    bool is_marked = false;
+    for (const struct field *field = fields->items; field < fields->items + fields->count;
+         field++) {
+        bool is_sorted = !is_marked && field->sort == options->sort && field->side == SIDE_NEW;
+        is_marked |= is_sorted;
+        pen_pad(&pen, column);
+        draw_title(painter, &pen, field->title, is_sorted, field->width);
+        column += (int)field->width + painter->layout.gap;
+    }
+    pen_pad(&pen, painter->layout.name_column);
+    draw_title(painter, &pen,
+               options->kind == VIEW_CALLERS     ? "Callers"
+               : options->kind == VIEW_CALLEES   ? "Callees"
+               : options->kind == VIEW_BOTTOM_UP ? "Function, then callers"
+                                                 : "Function",
+               options->sort == SORT_NAME, 0);
+    painter->text.size = 0;
+    if (!is_marked && options->sort != SORT_NAME)
+        buffer_printf(&painter->text, " by %s%s", sort_names[options->sort],
+                      options->reverse ? ", reversed" : "");
+    if (painter->tree->first_level)
+        buffer_printf(&painter->text, " from level %u", painter->tree->first_level);
+    pen_write(&pen, ROLE_FAINT, buffer_span(&painter->text));
+    if (painter->has_places && pen.column < painter->layout.place_column) {
+        pen_pad(&pen, painter->layout.place_column);
+        pen_say(&pen, ROLE_TITLE, "Where");
+    }
+}
+
+void table_draw(const struct browser *browser, struct pane *pane)
+{
+    struct tree *tree = (struct tree *)pane;
+    struct painter painter = {browser, tree, tree->view, table_lay_out(tree->view)};
+    struct row *row = pane_settle(pane);
+    if (row)
+        table_shift(tree, &painter.layout);
+    else
+        tree_draw_emptiness(browser, tree);
+    for (int line = 0; row && line < pane->height; line++, row = outline_next(tree->view, row)) {
+        struct pen pen = pen_at(pane->top + line);
+        pen.selected = row == pane->selected && tree == browser_tree(browser);
+        draw_fields(&painter, &pen, row);
+        if (tree->view->options.kind != VIEW_FLAT) {
+            draw_guides(&painter, &pen, row);
+            draw_arrow(&painter, &pen, row);
+        }
+        draw_name(&painter, &pen, row);
+        draw_place(&painter, &pen, row);
+        pen_pad(&pen, pen.end);
+    }
+    draw_titles(&painter);
+    buffer_free(&painter.text);
+    buffer_free(&painter.name);
+    buffer_free(&painter.suffix);
+}

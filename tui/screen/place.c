@@ -1,0 +1,109 @@
+#include "tui/screen/place.h"
+
+#include "model/view/carry.h"
+#include "model/view/hot_path.h"
+
+/* The row of a node of the filtered tree, or NULL if the zoom leaves it out. */
+static struct row *row_of(const struct scene *scene, node_id node)
+{
+    struct view *view = scene->trees[TREE_MAIN]->view;
+    if (node < scene->zoomed || node >= scene->filtered->ends[scene->zoomed])
+        return NULL;
+    return outline_find_node(view, node - (scene->zoomed ? scene->zoomed - 1 : 0));
+}
+
+static struct row *reopen(const struct tree *old, struct tree *new, struct row_pair tops)
+{
+    new->pane.line = old->pane.line;
+    new->first_level = old->first_level;
+    if (!tops.old || !tops.new)
+        tops = (struct row_pair){&old->view->root, &new->view->root};
+    return carry_open_rows(old->view, new->view, tops, tree_selected(old));
+}
+
+/* After a zoom in or out, the two trees have only the inner one in common. */
+static struct row_pair common_tops(const struct scene *from, const struct scene *scene)
+{
+    if (from->zoomed == scene->zoomed || from->filtered != scene->filtered ||
+        !view_is_top_down(scene->trees[TREE_MAIN]->view))
+        return (struct row_pair){0};
+    node_id inner = MAX(from->zoomed, scene->zoomed);
+    return (struct row_pair){row_of(from, inner), row_of(scene, inner)};
+}
+
+/* The row that best stands for the selection of `source`, given the one that is at its old place.
+ */
+static struct row *follow(const struct scene *from, const struct tree *source,
+                          const struct scene *scene, struct row *kept)
+{
+    struct view *view = scene->trees[TREE_MAIN]->view;
+    const struct row *selected = tree_selected(source);
+    if (!selected)
+        return kept;
+    if (!view_is_top_down(source->view) || !view_is_top_down(view)) {
+        bool is_same = kept && source->view->profile->symbols == view->profile->symbols &&
+                       row_function(view, kept) == row_function(source->view, selected);
+        struct row *found = is_same ? NULL : carry_selection(source->view, selected, view);
+        return found ? found : kept;
+    }
+    node_id node = scene_node_of(from, selected->kind == ROW_HIDDEN ? selected->parent : selected);
+    if (node == NO_NODE)
+        return kept;
+    return row_of(scene, carry_node(from->filtered, node, scene->filtered, view->options.metric));
+}
+
+static struct row *place_in_view(const struct scene_request *request, struct scene *scene)
+{
+    const struct scene *from = request->from;
+    const struct tree *old = from->trees[TREE_MAIN];
+    struct tree *tree = scene->trees[TREE_MAIN];
+    if (old->view->options.kind != tree->view->options.kind) {
+        tree->pane.line = old->pane.height / 2;
+        struct row *kept =
+            request->earlier ? reopen(request->earlier, tree, (struct row_pair){0}) : NULL;
+        return follow(from, from->trees[from->focus], scene, kept);
+    }
+    struct row *kept = reopen(old, tree, common_tops(from, scene));
+    if (request->follows)
+        return follow(from, from->trees[from->focus], scene, kept);
+    return kept && from->zoomed == scene->zoomed ? kept : follow(from, old, scene, kept);
+}
+
+static struct row *place_in_neighbours(const struct scene_request *request, struct scene *scene,
+                                       enum tree_id id)
+{
+    const struct scene *from = request->from;
+    struct tree *tree = scene->trees[id];
+    struct row *subject = outline_first(tree->view), *kept = NULL;
+    if (!subject)
+        return NULL;
+    subject->open = true;
+    if (from && from->wish.subject == request->wish.subject)
+        kept = reopen(from->trees[id], tree, (struct row_pair){0});
+    if (kept)
+        return kept;
+    return outline_expand(tree->view, subject) ? subject->children : subject;
+}
+
+static struct row *first_place(struct tree *tree)
+{
+    struct view *view = tree->view;
+    struct row *row = NULL;
+    if (view_is_top_down(view) && profile_is_diff(view->profile))
+        row = worst_regression(view);
+    if (view_is_top_down(view) && !row)
+        row = hot_path_end(view, &view->root);
+    tree->pane.line = canvas_lines() / 2;
+    return row && row != &view->root ? row : outline_first(view);
+}
+
+void keep_place(const struct scene_request *request, struct scene *scene, enum tree_id id)
+{
+    struct tree *tree = scene->trees[id];
+    struct row *row = id != TREE_MAIN ? place_in_neighbours(request, scene, id)
+                      : request->from ? place_in_view(request, scene)
+                                      : NULL;
+    tree->pane.selected = row = row ? row : first_place(tree);
+    if (row)
+        outline_reveal(row);
+}

@@ -1,0 +1,199 @@
+#include "tui/screen/scene.h"
+
+#include "model/pattern.h"
+#include "model/totals.h"
+#include "model/view/carry.h"
+#include "model/zoom.h"
+#include "tui/screen/place.h"
+#include "tui/session.h"
+
+struct making {
+    struct scene *scene;
+    const struct scene_request *request;
+    struct view_options options;
+    struct progress *progress;
+    struct error *error;
+};
+
+static bool load(struct making *making)
+{
+    struct scene *scene = making->scene;
+    const struct scene *from = making->request->from;
+    scene->loaded = from && !making->request->reloads
+                        ? profile_share(from->loaded)
+                        : session_load(&scene->wish.settings, making->progress, making->error);
+    if (scene->loaded && from)
+        scene->wish.subject =
+            carry_function(from->loaded->symbols, scene->wish.subject, scene->loaded->symbols);
+    return scene->loaded && session_view_options(&scene->wish.settings, scene->loaded,
+                                                 &making->options, making->error);
+}
+
+static bool filter(struct making *making)
+{
+    struct scene *scene = making->scene;
+    const struct scene *from = making->request->from;
+    if (from && from->loaded == scene->loaded &&
+        session_same_projection(&from->wish.settings, &scene->wish.settings)) {
+        scene->filtered = profile_share(from->filtered);
+        buffer_add(&scene->unmatched, buffer_span(&from->unmatched));
+    } else {
+        scene->filtered = session_filter(&scene->wish.settings, scene->loaded, making->progress,
+                                         &scene->unmatched, making->error);
+    }
+    return scene->filtered != NULL;
+}
+
+/* A zoom names a node of the filtered tree, so it has to be named again when that changes. */
+static void carry_zoom(struct making *making)
+{
+    struct scene *scene = making->scene;
+    const struct scene *from = making->request->from;
+    node_id node =
+        carry_node(from->filtered, from->zoomed, scene->filtered, making->options.metric);
+    struct buffer name = {0};
+    if (node != NO_NODE)
+        zoom_describe(&name, scene->filtered, node);
+    settings_set(&scene->wish.settings, SETTING_ZOOM, buffer_text(&name), SET_BY_SCREEN,
+                 making->error);
+    buffer_free(&name);
+}
+
+static bool zoom(struct making *making)
+{
+    struct scene *scene = making->scene;
+    const struct scene *from = making->request->from;
+    const struct settings *settings = &scene->wish.settings;
+    bool is_kept = from && from->wish.settings.zoom == settings->zoom;
+    if (is_kept && from->filtered == scene->filtered) {
+        scene->zoomed = from->zoomed;
+        scene->shown = profile_share(from->shown);
+        return true;
+    }
+    if (is_kept && settings->zoom)
+        carry_zoom(making);
+    if (!settings->zoom)
+        scene->shown = profile_share(scene->filtered);
+    else if ((scene->zoomed = zoom_find(scene->filtered, settings->zoom, making->error)) != NO_NODE)
+        scene->shown = zoom_into(scene->filtered, scene->zoomed, making->error);
+    return scene->shown != NULL;
+}
+
+static bool search(struct making *making)
+{
+    struct scene *scene = making->scene;
+    if (!scene->wish.search)
+        return true;
+    const struct symbols *symbols = scene->shown->symbols;
+    bool *found = pattern_match(scene->wish.search, symbols, MATCH_FUNCTIONS, making->progress,
+                                making->error);
+    if (!found)
+        return false;
+    making->options.search = scene->search = search_new(scene->shown, found);
+    scene->found_cost = search_cost(scene->search, scene->shown, making->options.metric, SIDE_NEW);
+    bool *present = totals_functions_present(scene->shown, making->options.metric);
+    for (function_id id = 0; id < symbols->functions.count; id++)
+        scene->found_functions += found[id] && present[id];
+    free(present);
+    return true;
+}
+
+/* --peek starts on the matching function with the largest total. */
+static bool peek(struct making *making)
+{
+    struct scene *scene = making->scene;
+    const char *pattern = scene->wish.settings.peek;
+    if (!pattern)
+        return true;
+    scene->wish.settings.peek = NULL;
+    const struct symbols *symbols = scene->shown->symbols;
+    bool *found = pattern_match(pattern, symbols, MATCH_FUNCTIONS, making->progress, making->error);
+    if (!found)
+        return false;
+    const struct cost *costs = totals_by_function(scene->shown, making->options.metric, SIDE_NEW);
+    function_id *best = &scene->wish.subject;
+    for (function_id id = 0; id < symbols->functions.count; id++)
+        if (found[id] && (!*best || llabs(costs[id].total) > llabs(costs[*best].total)))
+            *best = id;
+    if (!*best)
+        buffer_printf(&scene->unmatched, "peek '%s' matches nothing\n", pattern);
+    free(found);
+    return true;
+}
+
+static bool open_trees(struct making *making)
+{
+    struct scene *scene = making->scene;
+    struct view_options options = making->options;
+    options.subject = scene->wish.subject;
+    for (enum tree_id id = 0; id < (options.subject ? TREE_COUNT : 1); id++) {
+        if (id != TREE_MAIN) {
+            options.kind = id == TREE_CALLERS ? VIEW_CALLERS : VIEW_CALLEES;
+            options.depth += id == TREE_CALLERS && options.depth; /* the subject is no level */
+        }
+        struct view *view = view_new(scene->shown, &options, making->error);
+        if (!view)
+            return false;
+        scene->trees[id] = tree_new(view);
+        keep_place(making->request, scene, id);
+    }
+    const struct scene *from = making->request->from;
+    if (options.subject)
+        scene->focus = from && from->focus != TREE_MAIN ? from->focus : TREE_CALLERS;
+    return true;
+}
+
+struct scene *scene_new(const struct scene_request *request, struct progress *progress,
+                        struct error *error)
+{
+    static bool (*const steps[])(struct making *) = {load, filter, zoom, search, peek, open_trees};
+    struct scene *scene = xcalloc(1, sizeof *scene);
+    scene->wish = request->wish;
+    struct making making = {scene, request, .progress = progress, .error = error};
+    for (size_t i = 0; i < ARRAY_LEN(steps); i++) {
+        if (!steps[i](&making) ||
+            (progress_cancelled(progress) && !error_set(error, CANCELLED_MESSAGE))) {
+            scene_free(scene);
+            return NULL;
+        }
+    }
+    return scene;
+}
+
+void scene_free(struct scene *scene)
+{
+    if (!scene)
+        return;
+    for (enum tree_id id = 0; id < TREE_COUNT; id++)
+        tree_free(scene->trees[id]);
+    search_free(scene->search);
+    buffer_free(&scene->unmatched);
+    profile_release(scene->shown);
+    profile_release(scene->filtered);
+    profile_release(scene->loaded);
+    free(scene);
+}
+
+node_id scene_node_of(const struct scene *scene, const struct row *row)
+{
+    if (!row || (row->kind != ROW_FUNCTION && row->kind != ROW_GROUP))
+        return NO_NODE;
+    return row->source.index + (scene->zoomed ? scene->zoomed - 1 : 0);
+}
+
+struct stack scene_stack(const struct scene *scene, size_t most)
+{
+    struct stack stack = {0};
+    const struct tree *tree = scene->trees[scene->focus];
+    const struct row *row = tree_selected(tree);
+    for (; row && row->kind != ROW_ROOT && stack.frames.count < most; row = row->parent)
+        if (row->kind != ROW_HIDDEN)
+            array_push(&stack.frames, row->source.frame);
+    if (!row || !scene->zoomed || !view_is_top_down(tree->view))
+        return stack;
+    const struct node *nodes = scene->filtered->nodes;
+    for (node_id node = nodes[scene->zoomed].parent; node != ROOT_NODE && stack.frames.count < most;
+         node = nodes[node].parent)
+        array_push(&stack.frames, nodes[node].frame);
+    return stack;
+}

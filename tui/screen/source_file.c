@@ -1,0 +1,70 @@
+#include "tui/screen/source_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_MIB = 32 };
+
+static char *resolve_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
+}
+
+static char *find_in_folder(const char *folder, char *recorded)
+{
+    struct buffer path = {0};
+    char *found = NULL;
+    for (const char *rest = recorded; rest && !found; rest = strchr(rest + 1, '/')) {
+        path.size = 0;
+        buffer_printf(&path, "%s/%s", folder, rest);
+        found = resolve_regular(buffer_text(&path));
+    }
+    buffer_free(&path);
+    return found;
+}
+
+char *source_file_find(const char *recorded, struct text_list folders)
+{
+    struct span name = span_of(recorded);
+    span_take_prefix(&name, SPAN("file://"));
+    if (!name.size || name.size >= PATH_MAX)
+        return NULL;
+    char *with_slashes = span_copy(name), *found = NULL;
+    for (char *backslash = with_slashes; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    for (size_t i = 0; i < folders.count && !found; i++)
+        found = find_in_folder(folders.items[i], with_slashes);
+    free(with_slashes);
+    return found ? found : resolve_regular(name.data);
+}
+
+static bool read_regular(int fd, struct buffer *content, struct error *error)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return error_set(error, "is not a regular file");
+    if (status.st_size > MOST_MIB << 20)
+        return error_set(error, "is past the limit of %d MiB for a source file", MOST_MIB);
+    for (size_t left = (size_t)status.st_size; left;) {
+        ssize_t got = read(fd, buffer_room(content, left), left);
+        if (got <= 0)
+            return got == 0 || error_set(error, "%s", strerror(errno));
+        content->size += (size_t)got;
+        left -= (size_t)got;
+    }
+    return true;
+}
+
+bool source_file_read(const char *path, struct buffer *content, struct error *error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    bool is_read =
+        fd < 0 ? error_set(error, "%s", strerror(errno)) : read_regular(fd, content, error);
+    if (fd >= 0)
+        close(fd);
+    return is_read || error_in_file(error, path);
+}

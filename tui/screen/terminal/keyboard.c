@@ -1,0 +1,66 @@
+#include "tui/screen/terminal/keyboard.h"
+
+#include <curses.h>
+
+static const struct {
+    wint_t code;
+    keystroke key;
+} special_keys[] = {
+    {KEY_UP, PRESS_UP},
+    {KEY_DOWN, PRESS_DOWN},
+    {KEY_LEFT, PRESS_LEFT},
+    {KEY_RIGHT, PRESS_RIGHT},
+    {KEY_HOME, PRESS_HOME},
+    {KEY_END, PRESS_END},
+    {KEY_PPAGE, PRESS_PAGE_UP},
+    {KEY_NPAGE, PRESS_PAGE_DOWN},
+    {KEY_IC, PRESS_INSERT},
+    {KEY_DC, PRESS_DELETE},
+    {KEY_BTAB, PRESS_BACK_TAB},
+    {KEY_ENTER, PRESS_ENTER},
+    {KEY_BACKSPACE, PRESS_BACKSPACE},
+};
+
+static struct event key_event(keystroke key)
+{
+    return (struct event){.kind = EVENT_KEY, .key = key};
+}
+
+static struct event mouse_event(void)
+{
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK)
+        return (struct event){EVENT_NONE};
+    enum event_kind kind = mouse.bstate & BUTTON1_PRESSED   ? EVENT_CLICK
+                           : mouse.bstate & BUTTON4_PRESSED ? EVENT_WHEEL_UP
+                           : mouse.bstate & BUTTON5_PRESSED ? EVENT_WHEEL_DOWN
+                                                            : EVENT_NONE;
+    return (struct event){.kind = kind, .line = mouse.y, .column = mouse.x};
+}
+
+static struct event special_event(wint_t code)
+{
+    if (code == KEY_RESIZE)
+        return (struct event){EVENT_RESIZE};
+    if (code == KEY_MOUSE)
+        return mouse_event();
+    if (code >= KEY_F(1) && code <= KEY_F(12))
+        return key_event(PRESS_F1 + code - KEY_F(1));
+    for (size_t i = 0; i < ARRAY_LEN(special_keys); i++)
+        if (special_keys[i].code == code)
+            return key_event(special_keys[i].key);
+    return (struct event){EVENT_NONE};
+}
+
+struct event keyboard_read(void)
+{
+    wint_t code;
+    for (int result; (result = get_wch(&code)) != ERR;) {
+        if (result != KEY_CODE_YES)
+            return key_event(code == '\n' ? PRESS_ENTER : code == '\b' ? PRESS_BACKSPACE : code);
+        struct event event = special_event(code);
+        if (event.kind != EVENT_NONE)
+            return event;
+    }
+    return (struct event){EVENT_NONE};
+}

@@ -1,0 +1,215 @@
+#include "tui/screen/terminal/terminal.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "tui/screen/terminal/keyboard.h"
+
+enum { ESCAPE_DELAY_MS = 40 };
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+static struct {
+    SCREEN *screen;
+    FILE *input;
+    sigset_t usual_mask; /* our signals arrive only while we wait, so that none can be missed */
+    ARRAY(struct event) put_off;
+    size_t next_put_off;
+} terminal;
+
+static volatile sig_atomic_t fatal_signal;
+
+static void note_signal(int number)
+{
+    fatal_signal = number;
+}
+
+static void catch_signals(void)
+{
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGWINCH);
+    for (size_t i = 0; i < ARRAY_LEN(fatal_signals); i++) {
+        struct sigaction before;
+        sigaction(fatal_signals[i], NULL, &before);
+        if (before.sa_handler != SIG_IGN)
+            sigaction(fatal_signals[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
+        sigaddset(&held, fatal_signals[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &terminal.usual_mask);
+}
+
+static void leave_curses(void)
+{
+    endwin();
+}
+
+static _Noreturn void die_by(int number)
+{
+    leave_curses();
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &terminal.usual_mask, NULL);
+    raise(number);
+    _exit(128 + number);
+}
+
+/* A key that the user has bound must arrive as a key, and not as a signal or a pause. */
+static void release_bound_keys(struct keymap keymap)
+{
+    static const int specials[] = {VINTR, VQUIT, VSUSP, VSTART, VSTOP};
+    struct termios modes;
+    if (tcgetattr(STDOUT_FILENO, &modes) != 0)
+        return;
+    for (size_t i = 0; i < ARRAY_LEN(specials); i++)
+        if (keymap_action(keymap, modes.c_cc[specials[i]]) != ACTION_NONE)
+            modes.c_cc[specials[i]] = _POSIX_VDISABLE;
+    tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
+    def_prog_mode();
+}
+
+bool terminal_start(const struct settings *settings, struct error *error)
+{
+    terminal.input = fopen("/dev/tty", "r+e");
+    if (!terminal.input)
+        return error_set(error, "cannot read keys from /dev/tty: %s; --print needs none",
+                         strerror(errno));
+    catch_signals();
+    /* Exported LINES and COLUMNS would otherwise fix the size for good. */
+    unsetenv("LINES");
+    unsetenv("COLUMNS");
+    terminal.screen = newterm(NULL, stdout, terminal.input);
+    if (!terminal.screen || !tigetstr("cup")) {
+        terminal_stop();
+        return error_set(error, "cannot draw on a terminal of type '%s'; --print works on any",
+                         span_of(getenv("TERM")).data);
+    }
+    fatal_set_cleanup(leave_curses);
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    idlok(stdscr, TRUE);
+    typeahead(-1);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(ESCAPE_DELAY_MS);
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mouseinterval(0);
+    release_bound_keys(keymap_of(settings));
+    return true;
+}
+
+void terminal_stop(void)
+{
+    fatal_set_cleanup(NULL);
+    if (terminal.screen) {
+        leave_curses();
+        delscreen(terminal.screen);
+    }
+    fclose(terminal.input);
+    array_free(&terminal.put_off);
+}
+
+struct event terminal_poll(int milliseconds, int wake)
+{
+    struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    for (;;) {
+        struct event event = keyboard_read();
+        if (event.kind != EVENT_NONE)
+            return event;
+        struct pollfd watched[] = {{fileno(terminal.input), POLLIN, 0}, {wake, POLLIN, 0}};
+        int ready = ppoll(watched, ARRAY_LEN(watched), milliseconds < 0 ? NULL : &limit,
+                          &terminal.usual_mask);
+        if (fatal_signal)
+            die_by(fatal_signal);
+        if (watched[0].revents & (POLLHUP | POLLERR | POLLNVAL))
+            die_by(SIGHUP);
+        if (ready == 0 || watched[1].revents)
+            return event;
+    }
+}
+
+void terminal_put_off(struct event event)
+{
+    if (terminal.next_put_off == terminal.put_off.count)
+        terminal.next_put_off = terminal.put_off.count = 0;
+    if (event.kind != EVENT_NONE)
+        array_push(&terminal.put_off, event);
+}
+
+bool terminal_has_input(void)
+{
+    if (terminal.next_put_off == terminal.put_off.count)
+        terminal_put_off(terminal_poll(0, -1));
+    return terminal.next_put_off < terminal.put_off.count;
+}
+
+struct event terminal_read(void)
+{
+    return terminal_has_input() ? terminal.put_off.items[terminal.next_put_off++]
+                                : terminal_poll(-1, -1);
+}
+
+static int run_and_wait(const char *const *arguments)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, fileno(terminal.input), STDIN_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setsigmask(&attributes, &terminal.usual_mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    pid_t child;
+    int status = -1;
+    if (posix_spawnp(&child, arguments[0], &files, &attributes, (char *const *)arguments,
+                     environ) == 0)
+        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+            continue;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return status;
+}
+
+int terminal_run(const char *const *arguments)
+{
+    /* What is typed meanwhile is meant for the program: we stop with it, and are not interrupted.
+     */
+    struct sigaction stop, interrupt;
+    leave_curses();
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &stop);
+    int status = run_and_wait(arguments);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &interrupt);
+    sigaction(SIGINT, &interrupt, NULL);
+    sigaction(SIGTSTP, &stop, NULL);
+    refresh();
+    return status;
+}
+
+static void put_base64(struct span bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (; bytes.size; bytes = span_skip(bytes, 3)) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (i < bytes.size ? (uint8_t)bytes.data[i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            putchar(i <= bytes.size ? digits[bits >> (18 - 6 * i) & 63] : '=');
+    }
+}
+
+void terminal_copy(struct span text)
+{
+    fputs("\033]52;c;", stdout);
+    put_base64(text);
+    fputs("\a", stdout);
+    fflush(stdout);
+}
