@@ -223,8 +223,7 @@ bool builder_add_to_side(struct builder *builder, node_id node, metric_id metric
     return true;
 }
 
-bool builder_add_to_graph(struct builder *builder, frame_id caller, frame_id callee,
-                          metric_id metric, enum side side, int64_t value)
+uint32_t builder_graph_entry(struct builder *builder, frame_id caller, frame_id callee)
 {
     struct profile *profile = builder->profile;
     profile->has_graph = true;
@@ -236,7 +235,13 @@ bool builder_add_to_graph(struct builder *builder, frame_id caller, frame_id cal
                 resize_values(&profile_column(profile, m, s)->graph, entry,
                               builder->graph_capacity);
     }
-    int64_t *sum = &profile_column(profile, metric, side)->graph[entry];
+    return entry;
+}
+
+bool builder_add_to_graph(struct builder *builder, uint32_t entry, metric_id metric, enum side side,
+                          int64_t value)
+{
+    int64_t *sum = &profile_column(builder->profile, metric, side)->graph[entry];
     return !__builtin_add_overflow(*sum, value, sum) || builder_fail_overflow(builder, metric);
 }
 

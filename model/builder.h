@@ -78,9 +78,12 @@ bool builder_add(struct builder *builder, node_id node, metric_id metric, int64_
 bool builder_add_to_side(struct builder *builder, node_id node, metric_id metric, enum side side,
                          int64_t value);
 
-/* Adds to an entry of the call graph (model/graph.h); false if it overflows. */
-bool builder_add_to_graph(struct builder *builder, frame_id caller, frame_id callee,
-                          metric_id metric, enum side side, int64_t value);
+/* The entry of the call graph (model/graph.h) for this pair, added if it is new. */
+uint32_t builder_graph_entry(struct builder *builder, frame_id caller, frame_id callee);
+
+/* Adds a stored value to such an entry; false if it overflows. */
+bool builder_add_to_graph(struct builder *builder, uint32_t entry, metric_id metric, enum side side,
+                          int64_t value);
 
 /* Attaches a note to a node, or with ROOT_NODE to the profile. */
 void builder_detail(struct builder *builder, node_id node, const struct detail_spec *spec);

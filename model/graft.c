@@ -112,6 +112,12 @@ void graft_tree(struct builder *builder, const struct graft *graft)
 void graft_graph(struct builder *builder, const struct graft *graft)
 {
     const struct profile *source = graft->source;
+    uint32_t *entries = xmalloc(graph_entry_count(source), sizeof *entries);
+    for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
+        struct graph_pair pair = graph_pair_at(source, entry);
+        entries[entry] =
+            builder_graph_entry(builder, graft->frames[pair.caller], graft->frames[pair.callee]);
+    }
     for (metric_id metric = 0; metric < source->measures.count; metric++) {
         metric_id target = graft->metrics[metric];
         if (target == NO_METRIC)
@@ -120,16 +126,15 @@ void graft_graph(struct builder *builder, const struct graft *graft)
         for (enum side side = 0; side < sides_taken(graft); side++) {
             const int64_t *values = profile_column(source, metric, side)->graph;
             for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
-                struct graph_pair pair = graph_pair_at(source, entry);
                 int64_t value;
                 if (__builtin_mul_overflow(values[entry], factor, &value))
                     builder_fail_overflow(builder, target);
-                builder_add_to_graph(builder, graft->frames[pair.caller],
-                                     graft->frames[pair.callee], target, target_side(graft, side),
+                builder_add_to_graph(builder, entries[entry], target, target_side(graft, side),
                                      value);
             }
         }
     }
+    free(entries);
 }
 
 metric_id *graft_all_metrics(struct builder *builder, const struct profile *source)

@@ -53,7 +53,7 @@ void call_graph_build(struct call_graph *graph)
         if (!self_costs_fit(&graph->self[metric]))
             builder_fail_overflow(graph->builder, metric);
     }
-    if (error_is_set(&graph->builder->failure))
+    if (!profile->measures.count || error_is_set(&graph->builder->failure))
         return;
     call_graph_tabulate(graph);
     call_graph_estimate_tree(graph);

@@ -18,8 +18,8 @@ struct estimator {
     const struct call_graph *graph;
     struct paths paths;
     struct graph_costs default_costs;
-    node_id *nodes;        /* by path */
-    frame_id folded_frame; /* NO_FRAME if every path was followed to its end */
+    node_id *nodes, *folded_nodes; /* by path; the second are made when they get a cost */
+    frame_id folded_frame;         /* NO_FRAME if every path was followed to its end */
 };
 
 static void claim(struct pot *pot, double value)
@@ -29,14 +29,15 @@ static void claim(struct pot *pot, double value)
     pot->claims++;
 }
 
-static amount pay(struct pot *pot, double value)
+static int64_t pay(struct pot *pot, double value)
 {
     if (value != 0)
         pot->running +=
             value + ((amount)pot->content - pot->claimed) * fabs(value) / pot->magnitude;
-    amount before = (amount)pot->paid;
+    int64_t before = pot->paid, payment;
     pot->paid = --pot->claims ? nearest_stored(pot->running) : pot->content;
-    return (amount)pot->paid - before;
+    /* Costs of both signs can be too far apart, and then no column can hold them either. */
+    return __builtin_sub_overflow(pot->paid, before, &payment) ? INT64_MIN : payment;
 }
 
 /* A vertex's pot holds its self cost, less what lies in folded calls. Theirs holds the rest. */
@@ -60,6 +61,15 @@ static void explain_negative_self(struct builder *builder, node_id node)
                                          SPAN("its calls were recorded as costing more than it")});
 }
 
+static node_id folded_node(const struct estimator *estimator, path_id path)
+{
+    node_id *node = &estimator->folded_nodes[path];
+    if (*node == ROOT_NODE)
+        *node = builder_child(estimator->graph->builder, estimator->nodes[path],
+                              estimator->folded_frame);
+    return *node;
+}
+
 static void place_metric(const struct estimator *estimator, metric_id metric)
 {
     struct builder *builder = estimator->graph->builder;
@@ -79,15 +89,13 @@ static void place_metric(const struct estimator *estimator, metric_id metric)
     for (path_id id = 0; id < paths->list.count; id++) {
         const struct path *path = &paths->list.items[id];
         node_id node = estimator->nodes[id];
-        int64_t self = nearest_stored(pay(&pots[path->vertex], shares[id].self));
+        int64_t self = pay(&pots[path->vertex], shares[id].self);
         builder_add(builder, node, metric, self);
         if (self < 0 && !costs.has_negative_call)
             explain_negative_self(builder, node);
-        int64_t rest =
-            path_is_cut(paths, path) ? nearest_stored(pay(&folded, shares[id].folded)) : 0;
+        int64_t rest = path_is_cut(paths, path) ? pay(&folded, shares[id].folded) : 0;
         if (rest)
-            builder_add(builder, builder_child(builder, node, estimator->folded_frame), metric,
-                        rest);
+            builder_add(builder, folded_node(estimator, id), metric, rest);
     }
     free(pots);
     free(shares);
@@ -100,6 +108,7 @@ void call_graph_estimate_tree(const struct call_graph *graph)
     struct estimator estimator = {graph, paths_grow(graph),
                                   graph_costs_new(graph, builder->profile->default_metric)};
     estimator.nodes = xmalloc(estimator.paths.list.count, sizeof *estimator.nodes);
+    estimator.folded_nodes = xcalloc(estimator.paths.list.count, sizeof *estimator.folded_nodes);
     for (path_id id = 0; id < estimator.paths.list.count; id++) {
         const struct path *path = &estimator.paths.list.items[id];
         node_id parent = path->parent == NO_PATH ? ROOT_NODE : estimator.nodes[path->parent];
@@ -112,6 +121,7 @@ void call_graph_estimate_tree(const struct call_graph *graph)
     for (metric_id metric = 0; metric < builder->profile->measures.count; metric++)
         place_metric(&estimator, metric);
     free(estimator.nodes);
+    free(estimator.folded_nodes);
     graph_costs_free(&estimator.default_costs);
     paths_free(&estimator.paths);
 }

@@ -174,8 +174,8 @@ struct paths paths_grow(const struct call_graph *graph)
     free(call_weights);
 
     add_roots(&grower);
-    for (size_t steps = graph->calls.keys.count + PATHS_SPARE_STEPS; steps && grower.heap.count;
-         steps--)
+    size_t budget = MIN(PATHS_LEAST_STEPS + graph->calls.keys.count, PATHS_MOST_STEPS);
+    for (size_t step = 0; step < budget && grower.heap.count; step++)
         follow(&grower, take_heaviest(&grower));
     array_free(&grower.heap);
     free(grower.leaders);

@@ -4,8 +4,9 @@
 #include "model/call_graph/call_graph.h"
 
 enum {
-    PATHS_SPARE_STEPS = 30000, /* the budget is one step for each call, and so many more */
-    PATHS_CYCLE_DEPTH = 256,   /* a path goes no deeper into one cycle */
+    PATHS_LEAST_STEPS = 30000, /* the budget, before it grows by one step for each call */
+    PATHS_MOST_STEPS = 130000,
+    PATHS_CYCLE_DEPTH = 256, /* a path goes no deeper into one cycle */
 };
 
 typedef uint32_t path_id;

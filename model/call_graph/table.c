@@ -2,14 +2,20 @@
 
 #include "model/call_graph/costs.h"
 #include "model/call_graph/cycles.h"
+#include "model/graph.h"
+
+struct function_entries {
+    vertex_id outermost; /* its vertex of the lowest level, or NO_KEY if it has none */
+    uint32_t self, total;
+};
 
 struct table {
     const struct call_graph *graph;
     size_t frame_count;
-    struct key_table edges; /* (caller, callee) as frames */
-    uint32_t *edge_of_call;
-    vertex_id *outermost; /* by frame: its vertex of the lowest level, or NO_KEY */
-    frame_id *leaders;    /* by frame: the same for all functions of a cycle */
+    size_t edge_count;                /* the first entries of the profile's table */
+    uint32_t *edge_of_call;           /* NO_KEY for a call that has no place there */
+    struct function_entries *entries; /* by frame */
+    frame_id *leaders;                /* by frame: the same for all functions of a cycle */
 };
 
 struct function_sums {
@@ -19,23 +25,43 @@ struct function_sums {
     bool in_cycle;
 };
 
-static vertex_id *find_outermost(const struct call_graph *graph, size_t frame_count)
+static void enter_calls(struct table *table)
 {
-    const uint64_t *keys = graph->vertices.keys.items;
-    vertex_id *outermost = xmalloc(frame_count, sizeof *outermost);
-    for (frame_id frame = 0; frame < frame_count; frame++)
-        outermost[frame] = NO_KEY;
-    for (vertex_id vertex = 0; vertex < graph->vertices.keys.count; vertex++) {
-        vertex_id *known = &outermost[vertex_frame(graph, vertex)];
-        if (*known == NO_KEY || key_low(keys[vertex]) < key_low(keys[*known]))
-            *known = vertex;
+    const struct call_graph *graph = table->graph;
+    table->edge_of_call = xmalloc(graph->calls.keys.count, sizeof *table->edge_of_call);
+    for (call_id call = 0; call < graph->calls.keys.count; call++) {
+        frame_id caller = vertex_frame(graph, call_caller(graph, call));
+        frame_id callee = vertex_frame(graph, call_callee(graph, call));
+        table->edge_of_call[call] = caller == NO_FRAME || callee == NO_FRAME
+                                        ? NO_KEY
+                                        : builder_graph_entry(graph->builder, caller, callee);
     }
-    return outermost;
+    table->edge_count = graph_entry_count(graph->builder->profile);
+    table->leaders = cycles_find_leaders(table->frame_count, &graph->builder->profile->graph);
 }
 
-static bool is_within_cycle(const struct table *table, uint64_t edge)
+static void enter_functions(struct table *table)
 {
-    return table->leaders[key_high(edge)] == table->leaders[key_low(edge)];
+    const struct call_graph *graph = table->graph;
+    const uint64_t *keys = graph->vertices.keys.items;
+    table->entries = xmalloc(table->frame_count, sizeof *table->entries);
+    for (frame_id frame = 0; frame < table->frame_count; frame++)
+        table->entries[frame].outermost = NO_KEY;
+    for (vertex_id vertex = 0; vertex < graph->vertices.keys.count; vertex++) {
+        frame_id frame = vertex_frame(graph, vertex);
+        struct function_entries *entries = &table->entries[frame];
+        if (entries->outermost != NO_KEY &&
+            key_low(keys[entries->outermost]) < key_low(keys[vertex]))
+            continue;
+        entries->outermost = vertex;
+        entries->self = builder_graph_entry(graph->builder, frame, NO_FRAME);
+        entries->total = builder_graph_entry(graph->builder, NO_FRAME, frame);
+    }
+}
+
+static bool is_within_cycle(const struct table *table, struct graph_pair edge)
+{
+    return table->leaders[edge.caller] == table->leaders[edge.callee];
 }
 
 /* The calls of a function to itself from deeper levels lie within those from its outermost. */
@@ -43,7 +69,7 @@ static bool is_nested(const struct table *table, call_id call)
 {
     vertex_id caller = call_caller(table->graph, call);
     frame_id frame = vertex_frame(table->graph, caller);
-    return caller != table->outermost[frame] &&
+    return caller != table->entries[frame].outermost &&
            frame == vertex_frame(table->graph, call_callee(table->graph, call));
 }
 
@@ -56,12 +82,12 @@ static struct function_sums *sum_functions(const struct table *table,
         functions[frame].self += costs->self[vertex];
         functions[table->leaders[frame]].cycle_total += (amount)costs->self[vertex];
     }
-    for (size_t i = 0; i < table->edges.keys.count; i++) {
-        uint64_t edge = table->edges.keys.items[i];
+    for (size_t i = 0; i < table->edge_count; i++) {
+        struct graph_pair edge = graph_pair_at(table->graph->builder->profile, i);
         if (is_within_cycle(table, edge))
-            functions[key_high(edge)].in_cycle = true;
+            functions[edge.caller].in_cycle = true;
         else
-            functions[table->leaders[key_high(edge)]].cycle_total += edges[i];
+            functions[table->leaders[edge.caller]].cycle_total += edges[i];
     }
     return functions;
 }
@@ -71,7 +97,7 @@ static struct function_sums *sum_functions(const struct table *table,
 static amount total_of(const struct table *table, const struct graph_costs *costs,
                        const struct function_sums *functions, frame_id frame)
 {
-    amount total = costs->own[table->outermost[frame]];
+    amount total = costs->own[table->entries[frame].outermost];
     if (costs->has_negative_call)
         return total;
     if (!costs->has_negative_self)
@@ -85,31 +111,28 @@ static void tabulate_metric(const struct table *table, metric_id metric)
 {
     struct builder *builder = table->graph->builder;
     struct graph_costs costs = graph_costs_new(table->graph, metric);
-    amount *edges = xcalloc(table->edges.keys.count, sizeof *edges);
+    amount *edges = xcalloc(table->edge_count, sizeof *edges);
     for (call_id call = 0; call < table->graph->calls.keys.count; call++)
-        if (costs.per_node || !is_nested(table, call))
+        if (table->edge_of_call[call] != NO_KEY && (costs.per_node || !is_nested(table, call)))
             edges[table->edge_of_call[call]] += (amount)costs.inclusive[call];
     struct function_sums *functions = sum_functions(table, &costs, edges);
 
     for (frame_id frame = 0; frame < table->frame_count; frame++) {
-        if (table->outermost[frame] == NO_KEY)
+        if (table->entries[frame].outermost == NO_KEY)
             continue;
         struct function_sums *function = &functions[frame];
         function->total =
             costs.per_node ? (amount)function->self : total_of(table, &costs, functions, frame);
-        builder_add_to_graph(builder, frame, NO_FRAME, metric, SIDE_NEW, function->self);
+        builder_add_to_graph(builder, table->entries[frame].self, metric, SIDE_NEW, function->self);
         if (frame != NO_FRAME)
-            builder_add_to_graph(builder, NO_FRAME, frame, metric, SIDE_NEW,
+            builder_add_to_graph(builder, table->entries[frame].total, metric, SIDE_NEW,
                                  nearest_stored(function->total));
     }
-    for (size_t i = 0; i < table->edges.keys.count; i++) {
-        uint64_t edge = table->edges.keys.items[i];
-        if (key_high(edge) == NO_FRAME || key_low(edge) == NO_FRAME)
-            continue; /* named as the cost without a frame is, which has no calls */
+    for (size_t i = 0; i < table->edge_count; i++) {
+        struct graph_pair edge = graph_pair_at(table->graph->builder->profile, i);
         if (is_within_cycle(table, edge) && !costs.has_negative_call)
-            edges[i] = MIN(edges[i], functions[key_low(edge)].total);
-        builder_add_to_graph(builder, key_high(edge), key_low(edge), metric, SIDE_NEW,
-                             nearest_stored(edges[i]));
+            edges[i] = MIN(edges[i], functions[edge.callee].total);
+        builder_add_to_graph(builder, (uint32_t)i, metric, SIDE_NEW, nearest_stored(edges[i]));
     }
     free(functions);
     free(edges);
@@ -120,17 +143,11 @@ void call_graph_tabulate(const struct call_graph *graph)
 {
     const struct profile *profile = graph->builder->profile;
     struct table table = {graph, symbols_frame_count(profile->symbols)};
-    table.edge_of_call = xmalloc(graph->calls.keys.count, sizeof *table.edge_of_call);
-    for (call_id call = 0; call < graph->calls.keys.count; call++)
-        table.edge_of_call[call] = key_table_intern(
-            &table.edges, key_of_pair(vertex_frame(graph, call_caller(graph, call)),
-                                      vertex_frame(graph, call_callee(graph, call))));
-    table.outermost = find_outermost(graph, table.frame_count);
-    table.leaders = cycles_find_leaders(table.frame_count, &table.edges);
+    enter_calls(&table);
+    enter_functions(&table);
     for (metric_id metric = 0; metric < profile->measures.count; metric++)
         tabulate_metric(&table, metric);
     free(table.leaders);
-    free(table.outermost);
+    free(table.entries);
     free(table.edge_of_call);
-    key_table_free(&table.edges);
 }
