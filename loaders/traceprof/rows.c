@@ -106,10 +106,11 @@ static void note_row(struct builder *builder, const struct read_row *row, const 
     builder_detail(builder, row->node,
                    &(struct detail_spec){SPAN(TRACEPROF_PRINTED_TIME), .number = fit->wanted,
                                          .weight = fit->total, .internal = true});
-    if (layout == LAYOUT_REPORT)
+    if (layout == LAYOUT_REPORT && (row->is_hot || row->duration > TRACEPROF_HOT_MILLISECONDS))
         builder_detail(builder, row->node,
-                       &(struct detail_spec){SPAN(TRACEPROF_HOT), .number = row->is_hot,
-                                             .weight = 1, .internal = true});
+                       &(struct detail_spec){SPAN(TRACEPROF_HOT),
+                                             .number = row->is_hot ? fit->wanted : 0,
+                                             .weight = fit->wanted, .internal = true});
     if (fit->wanted != fit->total)
         builder_detail(builder, row->node,
                        &(struct detail_spec){SPAN("cut to fit its caller"),

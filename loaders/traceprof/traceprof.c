@@ -29,6 +29,8 @@ static enum bid weigh_line(struct span line, size_t *row_count)
 static enum bid bid(const struct head *whole)
 {
     struct head head = *whole;
+    if (!span_find(head.bytes, '|') && !span_find(head.bytes, '\\'))
+        return BID_NO;
     enum bid best = BID_NO;
     size_t row_count = 0;
     for (struct span line; best != BID_STRONG && head_take_line(&head, &line);)

@@ -7,7 +7,7 @@
 #include "model/base/text.h"
 #include "tui/print/report.h"
 
-enum { LOCATION_COLUMN = 48, HOT_MILLISECONDS = 30 };
+enum { LOCATION_COLUMN = 48 };
 
 struct line {
     struct row *row;
@@ -57,9 +57,10 @@ static bool is_hot(const struct printer *printer, node_id node, struct timing ti
 {
     const struct profile *profile = printer->view->profile;
     const struct detail *hot = find_note(printer, node, SPAN(TRACEPROF_HOT));
-    if (hot && hot->weight == 1 && timing.is_as_read)
-        return hot->number;
-    if (timing.nanoseconds <= (amount)HOT_MILLISECONDS * NANOSECONDS_IN_MILLISECOND)
+    if (hot && timing.is_as_read && (amount)hot->weight == timing.nanoseconds &&
+        (!hot->number || hot->number == hot->weight))
+        return hot->number != 0;
+    if (timing.nanoseconds <= (amount)TRACEPROF_HOT_MILLISECONDS * NANOSECONDS_IN_MILLISECOND)
         return false;
     amount below = 0;
     for (node_id child = node + 1; node != ROOT_NODE && child < profile->ends[node];
