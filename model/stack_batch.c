@@ -62,6 +62,8 @@ static uint32_t find_branches(struct batch *batch, node_id node, const struct en
 static void split(struct batch *batch, node_id node, uint32_t start, uint32_t count)
 {
     uint32_t kept = find_branches(batch, node, batch->entries + start, count);
+    if (!batch->found.count)
+        return;
     uint32_t end = start + kept;
     for (size_t i = batch->found.count; i--;) {
         struct branch *branch = &batch->found.items[i];

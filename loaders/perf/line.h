@@ -52,6 +52,11 @@ static inline bool perf_split_usual_frame(struct span line, struct perf_frame_li
     if (line.size <= TEXT_START || line.data[0] != '\t' || line.data[TEXT_START - 1] != ' ' ||
         line.data[TEXT_START - 2] == ' ' || line.data[TEXT_START] == ' ')
         return false;
+    uint8_t word_ends = 0;
+    for (size_t i = 0; i < TEXT_START - 2; i++)
+        word_ends |= (uint8_t)((line.data[i] > ' ') & (line.data[i + 1] <= ' '));
+    if (word_ends)
+        return false;
     frame->address = (struct span){line.data + 1, TEXT_START - 2};
     frame->text = span_skip(line, TEXT_START);
     return true;

@@ -101,7 +101,7 @@ static struct place find_place(struct reader *reader, struct cursor body, uint64
     struct place place = {SPAN(""), address};
     uint32_t index =
         mapping_id ? pprof_find_id(&reader->mapping_ids, mapping_id, "mapping", &body) : NO_KEY;
-    if (index == NO_KEY)
+    if (index >= reader->mappings.count)
         return place;
     const struct mapping *mapping = &reader->mappings.items[index];
     place.module = mapping->file;
@@ -138,7 +138,7 @@ static void read_line(struct reader *reader, struct cursor body, const struct pl
     uint64_t id = values[PPROF_LINE_FUNCTION_ID];
     uint32_t function = id ? pprof_find_id(&reader->function_ids, id, "function", &body) : NO_KEY;
     struct symbol symbol = {0};
-    if (function != NO_KEY)
+    if (function < reader->function_symbols.count)
         symbol = reader->symbols.items[reader->function_symbols.items[function]];
     add_frame(reader, place, symbol,
               (struct site_spec){line_number(values[PPROF_LINE_LINE]),

@@ -103,15 +103,7 @@ TEST(any_number_of_threads_gives_the_same_tree)
 {
     struct buffer text = random_stacks(5 << 20, &(uint64_t){0});
     buffer_add_text(&text, "late;fraction 0.5\n");
-    parallel_set_jobs(1);
-    struct profile *alone = load_text(buffer_text(&text));
-    for (size_t jobs = 2; jobs <= 5; jobs++) {
-        parallel_set_jobs(jobs);
-        struct profile *shared = load_text(buffer_text(&text));
-        assert_same_profile(shared, alone);
-        profile_release(shared);
-    }
-    profile_release(alone);
+    profile_release(load_on_any_threads(buffer_span(&text)));
     buffer_free(&text);
 }
 

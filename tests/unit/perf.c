@@ -1,4 +1,3 @@
-#include "model/base/parallel.h"
 #include "tests/unit/support.h"
 
 #define HEADER "app 41 9.000250:        100 cycles: \n"
@@ -121,6 +120,12 @@ TEST(names_keep_their_parentheses_and_modules_lose_what_belongs_to_a_run)
                   "Lorg/Y;.call(LZ;)V :0 [jit]+1|(anonymous namespace)::f :0 /bin/x+25");
 }
 
+TEST(an_address_need_not_be_padded)
+{
+    assert_loads_as(HEADER "\t120b eleven_long (/a)\n\t15c0 main (/a)\n", "samples",
+                    "app=0(main=0(eleven_long=1))");
+}
+
 TEST(addresses_do_not_tell_frames_apart_but_offsets_do)
 {
     assert_loads_as(HEADER "\t    7f0000000010 f+0x10 (/a)\n\n" HEADER
@@ -226,15 +231,8 @@ TEST(any_number_of_threads_gives_the_same_tree)
         buffer_add_text(&text, random_below(&seed, 2) ? "\n" : "");
     }
     buffer_add_char(&text, '\n');
-    parallel_set_jobs(1);
-    struct profile *alone = load_text(buffer_text(&text));
-    ck_assert_int_eq(grand_total(alone, "e0") + grand_total(alone, "e1"), 3 * samples);
-    for (size_t jobs = 2; jobs <= 4; jobs++) {
-        parallel_set_jobs(jobs);
-        struct profile *shared = load_text(buffer_text(&text));
-        assert_same_profile(shared, alone);
-        profile_release(shared);
-    }
-    profile_release(alone);
+    struct profile *profile = load_on_any_threads(buffer_span(&text));
+    ck_assert_int_eq(grand_total(profile, "e0") + grand_total(profile, "e1"), 3 * samples);
+    profile_release(profile);
     buffer_free(&text);
 }

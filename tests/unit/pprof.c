@@ -1,4 +1,3 @@
-#include "model/base/parallel.h"
 #include "tests/unit/support.h"
 
 /* The field numbers here are written out, so that they check those of the loader. */
@@ -234,13 +233,8 @@ TEST(any_number_of_threads_gives_the_same_tree)
         int64_t leaf = 1 + random_below(&seed, 3), caller = 1 + random_below(&seed, 3);
         ADD(&file, 2, 1, leaf, 1, caller, 2, 1, 2, i);
     }
-    struct error error = {0};
-    parallel_set_jobs(1);
-    struct profile *alone = load_bytes(buffer_span(&file), NULL, &error);
-    parallel_set_jobs(3);
-    struct profile *shared = load_and_free(&file);
-    ck_assert_int_eq(grand_total(alone, "cpu"), INT64_C(19999) * 10000 * 1000);
-    assert_same_profile(shared, alone);
-    profile_release(shared);
-    profile_release(alone);
+    struct profile *profile = load_on_any_threads(buffer_span(&file));
+    ck_assert_int_eq(grand_total(profile, "cpu"), INT64_C(19999) * 10000 * 1000);
+    profile_release(profile);
+    buffer_free(&file);
 }

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "model/base/parallel.h"
 #include "model/totals.h"
 
 struct profile *load_bytes(struct span bytes, const struct load_options *options,
@@ -126,6 +127,19 @@ void assert_same_profile(const struct profile *found, const struct profile *expe
                           profile_column(expected, metric, SIDE_NEW)->self,
                           count * sizeof(int64_t)));
     ck_assert(!found->origin.incomplete == !expected->origin.incomplete);
+}
+
+struct profile *load_on_any_threads(struct span bytes)
+{
+    parallel_set_jobs(1);
+    struct profile *alone = load_or_fail(bytes);
+    for (size_t jobs = 2; jobs <= 5; jobs++) {
+        parallel_set_jobs(jobs);
+        struct profile *shared = load_or_fail(bytes);
+        assert_same_profile(shared, alone);
+        profile_release(shared);
+    }
+    return alone;
 }
 
 void assert_prefixes_are_safe(const char *name, size_t whole_from)

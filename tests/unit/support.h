@@ -46,6 +46,9 @@ void assert_tree(const struct profile *profile, const char *metric, const char *
 /* Asserts that two profiles have the same nodes, ids included, values and completeness. */
 void assert_same_profile(const struct profile *found, const struct profile *expected);
 
+/* Loads the bytes on 1 to 5 threads and asserts that the results are the same. Returns one. */
+struct profile *load_on_any_threads(struct span bytes);
+
 /* Loads every proper prefix of a file under tests/data. None may crash, and none that is shorter
  * than `whole_from` may pass for whole: 0 suits a format in which a cut cannot be told. */
 void assert_prefixes_are_safe(const char *name, size_t whole_from);
