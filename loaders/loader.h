@@ -48,6 +48,9 @@ struct loader {
      * says whether the input is of this format after all. */
     bool (*search)(struct input *input);
 
+    /* Optional, for a format that follows other output: whether a profile starts at this line. */
+    bool (*is_heading)(struct span line);
+
     /* On failure fills in load->error and returns false. */
     bool (*load)(struct load *load);
 };

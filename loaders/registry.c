@@ -23,6 +23,14 @@ const struct loader *loader_named(const char *name)
     return NULL;
 }
 
+const struct loader *loader_headed_by(struct span line)
+{
+    for (size_t i = 0; i < loader_count; i++)
+        if (loaders[i]->is_heading && loaders[i]->is_heading(line))
+            return loaders[i];
+    return NULL;
+}
+
 static const struct loader *search_further(struct input *input)
 {
     const struct loader *found = NULL;

@@ -3,6 +3,7 @@
 #include "loaders/folded/stacks.h"
 #include "loaders/folded/survey.h"
 #include "loaders/parts.h"
+#include "loaders/registry.h"
 #include "model/base/limits.h"
 #include "model/base/number.h"
 
@@ -40,16 +41,26 @@ static bool is_prose(struct span stack)
     return !span_find(stack, ';') && span_find(span_trim(stack), ' ');
 }
 
+static bool pass_over(struct load *load, struct span line)
+{
+    const struct loader *other = load->options->loader ? NULL : loader_headed_by(line);
+    if (other)
+        return error_at(&load->error, at_line(load->input->line_number, 0),
+                        "a %s profile starts here, after what looks like collapsed stacks: choose "
+                        "with --loader %s or --loader folded",
+                        other->name, other->name);
+    (span_find(line, ';') ? load_lose_line : load_ignore_line)(load);
+    return true;
+}
+
 static bool read_line(struct reader *reader, struct span line)
 {
     struct load *load = reader->load;
     struct span stack = line;
     struct weight weights[SIDE_COUNT] = {folded_take_weight(&stack)};
     if (weights[SIDE_NEW].form == WEIGHT_NONE ||
-        (weights[SIDE_NEW].form == WEIGHT_WITH_COMMA && is_prose(stack))) {
-        (span_find(line, ';') ? load_lose_line : load_ignore_line)(load);
-        return true;
-    }
+        (weights[SIDE_NEW].form == WEIGHT_WITH_COMMA && is_prose(stack)))
+        return pass_over(load, line);
     if (reader->weight_count == SIDE_COUNT &&
         (weights[SIDE_OLD] = folded_take_weight(&stack)).form == WEIGHT_NONE)
         return error_at(
@@ -88,6 +99,10 @@ static bool read_part(struct load *load, const void *is_diff)
 
 static bool load_weights(struct load *load, bool is_diff)
 {
+    struct span head = load_head(load).bytes;
+    struct span first_line = span_trim(span_take_until(&head, '\n'));
+    if (!head.size && span_find(first_line, '\r'))
+        return error_set(&load->error, "its lines end in CR alone: tr '\\r' '\\n' converts it");
     if (!load_in_parts(load, &(struct part_reader){.read = read_part, .context = &is_diff}))
         return false;
     if (is_diff)

@@ -13,6 +13,11 @@ static const struct dump_format {
     [DUMP_FUNCTIONS] = {"function profile", "hermes-functions", " Profile==", dump_read_functions},
 };
 
+static bool is_heading(struct span line)
+{
+    return dump_headed_by(span_trim(line)) != NO_DUMP;
+}
+
 static bool has_heading(struct head head, struct span mark)
 {
     for (const char *found; (found = span_search(head.bytes, mark));) {
@@ -22,7 +27,7 @@ static bool has_heading(struct head head, struct span mark)
         struct span line;
         if (!head_take_line(&head, &line))
             return false;
-        if (dump_headed_by(span_trim(line)))
+        if (is_heading(line))
             return true;
     }
     return false;
@@ -39,7 +44,7 @@ static enum bid bid(const struct head *head)
 static bool search(struct input *input)
 {
     for (struct span line; input_line(input, &line);)
-        if (dump_headed_by(span_trim(line)))
+        if (is_heading(line))
             return true;
     return false;
 }
@@ -120,6 +125,7 @@ const struct loader loader_hermes = {
     .summary = "the output of a profiling Hermes VM: the first of the next three that it holds",
     .bid = bid,
     .search = search,
+    .is_heading = is_heading,
     .load = load_best,
 };
 

@@ -88,6 +88,12 @@ TEST(ambiguous_and_oversized_weights_are_refused)
     assert_refused(SPAN("a;b 9223372036854775\na;c 0.5\n"), ":2: the sum of 'samples' overflows");
 }
 
+TEST(lines_that_end_in_cr_alone_are_not_taken_for_one)
+{
+    assert_refused(SPAN("a;b 1\ra;c 2\r"), "lines end in CR alone");
+    assert_loads_as("a;b 1\r\n", "a=0(b=1)");
+}
+
 static struct buffer random_stacks(size_t size, uint64_t *lines)
 {
     struct buffer text = {0};
@@ -116,5 +122,13 @@ TEST(an_error_in_a_later_part_has_its_line_in_the_file)
     parallel_set_jobs(3);
     assert_refused(buffer_span(&text), buffer_text(&expected));
     buffer_free(&expected);
+    buffer_free(&text);
+}
+
+TEST(a_dump_that_follows_many_stacks_is_not_added_to_them)
+{
+    struct buffer text = random_stacks(2 << 20, &(uint64_t){0});
+    buffer_add_text(&text, " ==Time Profile==\n[0]global 5\n");
+    assert_refused(buffer_span(&text), "choose with --loader hermes or --loader folded");
     buffer_free(&text);
 }
