@@ -101,6 +101,8 @@ static bool read_other_line(struct reader *reader, struct span line)
         return flush(reader, nanoseconds);
     if (table_parse_thread(line, &thread))
         reader->thread = builder_group(reader->load->builder, thread);
+    else if (table_parse_row(line, &reader->header, &(struct row_text){0}) == MATCH_ROW)
+        load_lose_line(reader->load); /* its header is missing */
     else if (!span_ends_with(line, SPAN("Profiling summary:")) &&
              !span_ends_with(line, SPAN("Tracing Data:")))
         load_ignore_line(reader->load);

@@ -53,6 +53,12 @@ END
     expect_rows 'main 1000000 83000000|.large\x1b 80000000 80000000|.small 2000000 2000000'
 }
 
+test_an_estimate_is_called_one_beside_the_report() {
+    ok --format traceprof --time-threshold 0 "$data/xhprof/walk.serialized"
+    expect_in out 'load (2 times)'
+    expect_in err estimate
+}
+
 test_a_diff_is_refused() {
     refuses diff --format traceprof --diff "$data/traceprof/wordfreq.txt" "$data/traceprof/wordfreq-t0.txt"
 }

@@ -118,7 +118,8 @@ TEST(samples_become_time_by_the_interval)
 
 TEST(a_cut_that_can_be_told_makes_the_profile_incomplete)
 {
-    const char *texts[] = {"  5 | a  x:1\n  4 | b  x:2\n  3 | c  x",
+    const char *texts[] = {"  1  +2 | a  x\nStart Dur.ms | Name  Source\n    1     +3 | b     x\n",
+                           "  5 | a  x:1\n  4 | b  x:2\n  3 | c  x",
                            "Start  Dur | Name  Source\n    1  +12 | main  main.rs:3\n"};
     for (size_t i = 0; i < ARRAY_LEN(texts); i++) {
         struct profile *profile = load_text(texts[i]);
