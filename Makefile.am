@@ -168,6 +168,8 @@ core_sources += loaders/json/detect.c
 core_sources += loaders/json/detect.h
 core_sources += loaders/json/each.c
 core_sources += loaders/json/foreign.c
+core_sources += loaders/json/id_tree.c
+core_sources += loaders/json/id_tree.h
 core_sources += loaders/json/json.c
 core_sources += loaders/json/json.h
 core_sources += loaders/json/parser.h
@@ -181,6 +183,25 @@ core_sources += loaders/json/parser.cpp
 # Programs are linked as C in either build, so the C++ runtime has to be named.
 LDADD += -lstdc++
 endif
+
+core_sources += loaders/timeline.c
+core_sources += loaders/timeline.h
+
+core_sources += loaders/v8/cpuprofile.c
+core_sources += loaders/v8/nested.c
+core_sources += loaders/v8/profile.c
+core_sources += loaders/v8/profile.h
+
+core_sources += loaders/trace/keys.h
+core_sources += loaders/trace/scripts.c
+core_sources += loaders/trace/scripts.h
+core_sources += loaders/trace/threads.c
+core_sources += loaders/trace/threads.h
+core_sources += loaders/trace/trace.c
+
+core_sources += loaders/speedscope/build.c
+core_sources += loaders/speedscope/document.h
+core_sources += loaders/speedscope/speedscope.c
 core_sources += loaders/hhvm/build.c
 core_sources += loaders/hhvm/dump.h
 core_sources += loaders/hhvm/forms.h
@@ -248,6 +269,7 @@ core_sources += loaders/hermes/functions.c
 core_sources += loaders/hermes/hermes.c
 core_sources += loaders/hermes/native_calls.c
 core_sources += loaders/hermes/opcodes.c
+core_sources += loaders/hermes/sampling.c
 
 core_sources += loaders/memprof/addresses.c
 core_sources += loaders/memprof/addresses.h

@@ -49,3 +49,11 @@ static inline bool json_number(const struct json_value *value, int shift, int64_
 {
     return value && parse_decimal(json_text(value), shift, number);
 }
+
+/* A line or a column that counts from `first`, as one that counts from 1; 0 if it is unknown. */
+static inline uint32_t json_ordinal(const struct json_value *value, int first)
+{
+    int64_t number;
+    bool is_known = json_number(value, 0, &number) && number >= first && number < UINT32_MAX;
+    return is_known ? (uint32_t)(number - first + 1) : 0;
+}

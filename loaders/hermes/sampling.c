@@ -1,0 +1,225 @@
+/* The JSON of Hermes's sampling profiler. It looks like a Chrome trace, but has its stacks in
+ * "samples" and "stackFrames", and no calls among its events. */
+#include <inttypes.h>
+
+#include "loaders/json/detect.h"
+#include "loaders/json/id_tree.h"
+
+#define TRACE_START SPAN("{\"traceEvents\"")
+
+enum {
+    LEAF,
+    WEIGHT,
+    NAME,
+    PARENT,
+    LINE,
+    COLUMN,
+    OFFSET,
+    FUNCTION_LINE,
+    FUNCTION_COLUMN,
+    FUNCTION_ADDRESS,
+    SAMPLES,
+    STACK_FRAMES,
+};
+
+static const struct json_key keys[] = {
+    [LEAF] = JSON_KEY("sf"),
+    [WEIGHT] = JSON_KEY("weight"),
+    [NAME] = JSON_KEY("name"),
+    [PARENT] = JSON_KEY("parent"),
+    [LINE] = JSON_KEY("line"),
+    [COLUMN] = JSON_KEY("column"),
+    [OFFSET] = JSON_KEY("offset"),
+    [FUNCTION_LINE] = JSON_KEY("funcLine"),
+    [FUNCTION_COLUMN] = JSON_KEY("funcColumn"),
+    [FUNCTION_ADDRESS] = JSON_KEY("funcVirtAddr"),
+    [SAMPLES] = JSON_KEY("samples"),
+    [STACK_FRAMES] = JSON_KEY("stackFrames"),
+};
+
+static bool is_begin_phase(struct span text)
+{
+    return span_starts_with(text, SPAN("\"B\""));
+}
+
+static bool is_not_zero(struct span text)
+{
+    span_take_prefix(&text, SPAN("\""));
+    return !span_take_prefix(&text, SPAN("0")) || span_starts_with(text, SPAN("."));
+}
+
+static bool starts_sampling_trace(const struct head *head)
+{
+    return (json_head_has(head, "samples.#.sf") ||
+            (json_head_has(head, "samples") && json_head_has(head, "stackFrames"))) &&
+           !json_head_has_such(head, "traceEvents.#.ph", is_begin_phase) &&
+           !json_head_has_such(head, "traceEvents.#.dur", is_not_zero);
+}
+
+/* It outbids the reader of Chrome traces. The trace may follow the program's own output. */
+static enum bid bid(const struct head *head)
+{
+    if (starts_sampling_trace(head))
+        return BID_MAGIC;
+    const char *start = span_search(head->bytes, TRACE_START);
+    if (!start || start == head->bytes.data)
+        return BID_NO;
+    struct head rest = {span_between(start, span_end(head->bytes))};
+    return starts_sampling_trace(&rest) ? BID_MAGIC : BID_NO;
+}
+
+/* Consumes what precedes the next trace, or else everything. */
+static bool find_trace(struct input *input)
+{
+    for (struct span text; (text = input_peek(input, TRACE_START.size)).size >= TRACE_START.size;) {
+        const char *start = span_search(text, TRACE_START);
+        input_consume(input,
+                      start ? (size_t)(start - text.data) : text.size - TRACE_START.size + 1);
+        if (start)
+            return true;
+    }
+    input_consume(input, SIZE_MAX);
+    return false;
+}
+
+static bool is_at_trace(struct input *input)
+{
+    return starts_sampling_trace(
+        &(struct head){span_first(input_peek(input, HEAD_BYTES), HEAD_BYTES)});
+}
+
+static bool search(struct input *input)
+{
+    return find_trace(input) && is_at_trace(input);
+}
+
+static bool read_sample(struct json *json, const struct json_value *item, void *context)
+{
+    struct id_tree *tree = context;
+    int64_t leaf, weight = 1;
+    if (!json_expect_member(json, item, LEAF, 0, &leaf) ||
+        (json_get(item, WEIGHT) && !json_expect_member(json, item, WEIGHT, 0, &weight)))
+        return false;
+    uint32_t index = id_tree_index(tree, leaf);
+    int64_t *count = &tree->nodes.items[index].count;
+    return !__builtin_add_overflow(*count, weight, count) ||
+           json_fail(json, item, "the sum of the weights is past the limit of 2^63");
+}
+
+/* The bracket that the end of the text would close; failing that, the first. */
+static const char *find_open_bracket(struct span text)
+{
+    size_t depth = 1;
+    for (size_t i = text.size; i-- > 0;) {
+        depth += text.data[i] == ')';
+        if (text.data[i] == '(' && !--depth)
+            return text.data + i;
+    }
+    return span_find(text, '(');
+}
+
+/* "name(file:line:column)", where the name and the file may hold brackets and colons. */
+static void split_off_file(struct function_spec *function)
+{
+    struct span text = function->name;
+    if (!span_take_suffix(&text, SPAN(")")))
+        return;
+    for (int numbers = 0; numbers < 2; numbers++) {
+        const char *colon = span_find_last(text, ':');
+        if (!colon)
+            return;
+        text = span_between(text.data, colon);
+    }
+    const char *bracket = find_open_bracket(text);
+    if (!bracket)
+        return;
+    function->name = span_between(text.data, bracket);
+    function->file = span_between(bracket + 1, span_end(text));
+}
+
+/* An entry is a place in a function. Without debug information, an address tells functions apart.
+ */
+static frame_id intern_frame(struct builder *builder, const struct json_value *entry)
+{
+    struct function_spec function = {
+        .name = json_text(json_get(entry, NAME)),
+        .line = json_ordinal(json_get(entry, FUNCTION_LINE), 1),
+        .discriminator = key_of_pair(json_ordinal(json_get(entry, FUNCTION_ADDRESS), 0),
+                                     json_ordinal(json_get(entry, FUNCTION_COLUMN), 1)),
+    };
+    if (json_get(entry, LINE))
+        split_off_file(&function);
+    if (!function.name.size)
+        function.name = SPAN("(anonymous)");
+    struct site_spec site = {.line = json_ordinal(json_get(entry, LINE), 1),
+                             .column = json_ordinal(json_get(entry, COLUMN), 1)};
+    site.has_offset = parse_u64(json_text(json_get(entry, OFFSET)), &site.offset);
+    return builder_site(builder, builder_function(builder, &function), &site);
+}
+
+static bool read_frame(struct json *json, const struct json_value *item, void *context)
+{
+    struct id_tree *tree = context;
+    int64_t id, parent;
+    if (!parse_i64(json->name, &id) || !json_get(item, NAME))
+        return json_fail(json, item,
+                         "expected a frame with a 'name', under a key that is a number");
+    uint32_t index = id_tree_index(tree, id);
+    if (!id_tree_define(tree, index, intern_frame(json->load->builder, item), json, item))
+        return false;
+    return !json_get(item, PARENT) ||
+           (json_expect_member(json, item, PARENT, 0, &parent) &&
+            id_tree_link(tree, id_tree_index(tree, parent), index, json, item));
+}
+
+/* The frames come last, so a cut takes the names of some samples, or of all. */
+static bool build(struct id_tree *tree, struct load *load, bool is_cut)
+{
+    uint32_t undefined = id_tree_first_undefined(tree);
+    if (undefined != NO_KEY && !is_cut)
+        return error_set(&load->error, "frame %" PRId64 " is named but is not in 'stackFrames'",
+                         id_tree_id(tree, undefined));
+    if (!id_tree_build(tree, load, ROOT_NODE))
+        return false;
+    if (is_cut && profile_is_empty(load->builder->profile))
+        return error_at(&load->error, load->damage.position,
+                        "the JSON is cut short here, before the names of its frames");
+    metric_id samples = builder_metric(load->builder, &(struct metric_spec){SPAN("samples")});
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        const struct id_node *node = &tree->nodes.items[i];
+        if (node->place != NO_NODE && builder_add(load->builder, node->place, samples, node->count))
+            builder_count_samples(load->builder, samples, node->count);
+    }
+    return true;
+}
+
+static bool load_sampling(struct load *load)
+{
+    if (!is_at_trace(load->input) && !find_trace(load->input))
+        return error_set(&load->error, "expected a trace with 'samples' and 'stackFrames'");
+    struct id_tree tree = {0};
+    struct json json;
+    json_open(&json, load, JSON_KEYS(keys));
+    json_enter(&json, JSON_OBJECT);
+    while (json_next(&json)) {
+        if (json.key == SAMPLES)
+            json_each_of(&json, JSON_ARRAY, read_sample, &tree);
+        else if (json.key == STACK_FRAMES)
+            json_each_of(&json, JSON_OBJECT, read_frame, &tree);
+        else
+            json_skip(&json);
+    }
+    /* Of what follows, only another trace would be a loss. */
+    find_trace(load->input);
+    bool loaded = json_close(&json) && build(&tree, load, json.state == JSON_CUT);
+    id_tree_free(&tree);
+    return loaded;
+}
+
+const struct loader loader_hermes_sampling = {
+    .name = "hermes-sampling",
+    .summary = "the sampling trace of Hermes, which React Native saves",
+    .bid = bid,
+    .search = search,
+    .load = load_sampling,
+};

@@ -1,0 +1,41 @@
+/* A call tree whose nodes name one another by id, and may come in any order. */
+#pragma once
+
+#include "loaders/json/json.h"
+
+struct id_node {
+    frame_id frame;  /* with NO_FRAME, the node is the tree's own root */
+    uint32_t parent; /* an index, or NO_KEY */
+    node_id place;   /* after id_tree_build(); NO_NODE if the node was named but never defined */
+    bool is_defined;
+    int64_t count; /* the loader's own */
+};
+
+/* All zeros is an empty tree. */
+struct id_tree {
+    struct key_table ids;
+    ARRAY(struct id_node) nodes;
+};
+
+/* The index of the node with this id, added if it is new. */
+uint32_t id_tree_index(struct id_tree *tree, int64_t id);
+
+static inline int64_t id_tree_id(const struct id_tree *tree, uint32_t index)
+{
+    return (int64_t)tree->ids.keys.items[index];
+}
+
+/* These fail the reading, at `source`, if they contradict what is known. */
+bool id_tree_define(struct id_tree *tree, uint32_t index, frame_id frame, struct json *json,
+                    const struct json_value *source);
+bool id_tree_link(struct id_tree *tree, uint32_t parent, uint32_t child, struct json *json,
+                  const struct json_value *source);
+
+/* Adds the defined nodes below `base`, where those without a defined parent go too. Fails if the
+ * links make a loop. */
+bool id_tree_build(struct id_tree *tree, struct load *load, node_id base);
+
+/* The first node that was named but never defined, or NO_KEY. */
+uint32_t id_tree_first_undefined(const struct id_tree *tree);
+
+void id_tree_free(struct id_tree *tree);

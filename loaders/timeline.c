@@ -1,0 +1,187 @@
+#include "loaders/timeline.h"
+
+#include <inttypes.h>
+
+struct open_call {
+    node_id node;
+    int64_t end, self;
+};
+
+/* Events of one moment keep their order, or calls that touch would be confused. */
+static int compare_moments(const void *left, const void *right)
+{
+    const struct event *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->order, b->order);
+}
+
+static int compare_callers_first(const void *left, const void *right)
+{
+    const struct event *a = left, *b = right;
+    return a->start == b->start && a->end != b->end ? COMPARE(b->end, a->end)
+                                                    : compare_moments(a, b);
+}
+
+static void sort_events(struct timeline *timeline, int (*compare)(const void *, const void *))
+{
+    qsort(timeline->events.items, timeline->events.count, sizeof(struct event), compare);
+}
+
+/* Puts the enter and leave events in order of time, and returns the last time of all. */
+static int64_t order_for_pairing(struct timeline *timeline)
+{
+    int64_t last = INT64_MIN, previous = INT64_MIN;
+    bool is_in_order = true;
+    for (size_t i = 0; i < timeline->events.count; i++) {
+        const struct event *event = &timeline->events.items[i];
+        if (event->kind != EVENT_WHOLE_CALL) {
+            is_in_order &= event->start >= previous;
+            previous = event->start;
+        }
+        last = MAX(last, event->kind == EVENT_WHOLE_CALL ? event->end : event->start);
+    }
+    if (!is_in_order)
+        sort_events(timeline, compare_moments);
+    return last;
+}
+
+struct pairing {
+    struct timeline_builder *builder;
+    ARRAY(struct event *) open;
+};
+
+static uint32_t end_innermost(struct pairing *pairing, int64_t time)
+{
+    struct event *call = pairing->open.items[--pairing->open.count];
+    call->end = time;
+    pairing->builder->open_counts[call->name]--;
+    return call->name;
+}
+
+static void pair_leave(struct pairing *pairing, struct event leave)
+{
+    struct timeline_builder *builder = pairing->builder;
+    if (!pairing->open.count || (leave.name != ANY_NAME && !builder->open_counts[leave.name])) {
+        builder->stray_leaves++;
+        return;
+    }
+    while (end_innermost(pairing, leave.start) != leave.name && builder->leave_ends_inner_calls)
+        builder->unfinished_calls++;
+}
+
+/* Gives each enter event its end, and removes the leave events. */
+static void pair_events(struct timeline_builder *builder, struct timeline *timeline, int64_t end)
+{
+    struct pairing pairing = {builder};
+    struct event *events = timeline->events.items, *kept = events;
+    for (size_t i = 0; i < timeline->events.count; i++) {
+        if (events[i].kind == EVENT_LEAVE) {
+            pair_leave(&pairing, events[i]);
+            continue;
+        }
+        *kept = events[i];
+        if (kept->kind == EVENT_ENTER) {
+            kept->depth = (uint32_t)pairing.open.count;
+            builder->open_counts[kept->name]++;
+            array_push(&pairing.open, kept);
+        }
+        kept++;
+    }
+    builder->unfinished_calls += pairing.open.count;
+    while (pairing.open.count)
+        end_innermost(&pairing, end);
+    timeline->events.count = (size_t)(kept - events);
+    array_free(&pairing.open);
+}
+
+struct nesting {
+    struct builder *builder;
+    metric_id metric, calls;
+    ARRAY(struct open_call) stack; /* the base comes first */
+};
+
+static void close_call(struct nesting *nesting)
+{
+    const struct open_call *call = &nesting->stack.items[--nesting->stack.count];
+    builder_add(nesting->builder, call->node, nesting->metric, call->self);
+}
+
+/* A call that outlasts its caller is cut at the caller's end. */
+static bool open_call(struct nesting *nesting, const struct event *event, frame_id frame)
+{
+    struct open_call *caller = &array_last(&nesting->stack);
+    struct open_call call = {.end = MIN(event->end, caller->end)};
+    if (__builtin_sub_overflow(call.end, event->start, &call.self))
+        return builder_fail_overflow(nesting->builder, nesting->metric);
+    if (nesting->stack.count > 1)
+        caller->self -= call.self;
+    call.node = builder_append(nesting->builder, caller->node, frame);
+    builder_add(nesting->builder, call.node, nesting->calls, 1);
+    if (event->detail != NO_STRING) {
+        struct span text = symbols_string(nesting->builder->profile->symbols, event->detail);
+        builder_detail(nesting->builder, call.node,
+                       &(struct detail_spec){SPAN("detail"), DETAIL_SET, text});
+    }
+    array_push(&nesting->stack, call);
+    return true;
+}
+
+/* Only times tell how whole calls nest. Without any, the order of the events does, which also
+ * knows the caller of a call that took no time. */
+static bool is_within_open_call(const struct nesting *nesting, const struct timeline *timeline,
+                                const struct event *event)
+{
+    return timeline->has_whole_calls ? event->start < array_last(&nesting->stack).end
+                                     : nesting->stack.count - 1 <= event->depth;
+}
+
+static bool nest_calls(struct timeline_builder *builder, const struct timeline *timeline,
+                       node_id base, metric_id metric)
+{
+    struct nesting nesting = {builder->load->builder, metric};
+    nesting.calls = builder_metric(nesting.builder, &(struct metric_spec){SPAN(METRIC_CALLS)});
+    array_push(&nesting.stack, (struct open_call){base, INT64_MAX});
+    bool fits = true;
+    for (size_t i = 0; i < timeline->events.count && fits; i++) {
+        const struct event *event = &timeline->events.items[i];
+        while (nesting.stack.count > 1 && !is_within_open_call(&nesting, timeline, event))
+            close_call(&nesting);
+        fits = open_call(&nesting, event, builder->frames[event->name]);
+    }
+    while (nesting.stack.count > 1)
+        close_call(&nesting);
+    array_free(&nesting.stack);
+    return fits || load_fail_building(builder->load);
+}
+
+bool timeline_build(struct timeline_builder *builder, struct timeline *timeline, node_id base,
+                    metric_id metric, int64_t end)
+{
+    if (!timeline->events.count)
+        return true;
+    if (!builder->open_counts)
+        builder->open_counts = xcalloc(builder->frame_count, sizeof *builder->open_counts);
+    int64_t last = order_for_pairing(timeline);
+    pair_events(builder, timeline, MAX(end, last));
+    if (timeline->has_whole_calls)
+        sort_events(timeline, compare_callers_first);
+    bool built = nest_calls(builder, timeline, base, metric);
+    timeline_free(timeline);
+    return built;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    array_free(&timeline->events);
+}
+
+void timeline_builder_finish(struct timeline_builder *builder)
+{
+    if (builder->stray_leaves)
+        load_warn(builder->load, "end events that matched no open call were ignored: %" PRIu64,
+                  builder->stray_leaves);
+    if (builder->unfinished_calls)
+        load_warn(builder->load,
+                  "calls with no end event last as long as their caller or thread: %" PRIu64,
+                  builder->unfinished_calls);
+    free(builder->open_counts);
+}

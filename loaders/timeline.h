@@ -1,0 +1,56 @@
+/* The calls of one thread, given as enter and leave events or whole, turned into a tree in which
+ * each call is a node of its own, in order of time. */
+#pragma once
+
+#include "loaders/loader.h"
+
+enum event_kind { EVENT_ENTER, EVENT_LEAVE, EVENT_WHOLE_CALL };
+
+/* The name of a leave event that ends whatever was entered last. */
+#define ANY_NAME UINT32_MAX
+
+struct event {
+    int64_t start, end; /* only a whole call has an end */
+    uint32_t name;      /* an index in the frames of the builder below */
+    string_id detail;
+    uint32_t order; /* in the input */
+    union {
+        enum event_kind kind;
+        uint32_t depth; /* takes its place once events are paired: how many calls are open */
+    };
+};
+
+/* All zeros is an empty timeline. */
+struct timeline {
+    ARRAY(struct event) events;
+    bool has_whole_calls;
+};
+
+/* What the timelines of one input share. */
+struct timeline_builder {
+    struct load *load;
+    const frame_id *frames;
+    size_t frame_count;
+    bool leave_ends_inner_calls; /* else it ends one call, the innermost, whichever it names */
+
+    uint32_t *open_counts; /* by name */
+    uint64_t stray_leaves, unfinished_calls;
+};
+
+/* The loader fills in the times, the name, the detail and the kind. */
+static inline void timeline_add(struct timeline *timeline, struct event event)
+{
+    event.order = (uint32_t)timeline->events.count;
+    timeline->has_whole_calls |= event.kind == EVENT_WHOLE_CALL;
+    array_push(&timeline->events, event);
+}
+
+/* Adds the calls below `base`, with their self cost in `metric` and their number in `calls`, and
+ * frees the timeline. A call that is never left ends with the last event, or at `end` if later. */
+bool timeline_build(struct timeline_builder *builder, struct timeline *timeline, node_id base,
+                    metric_id metric, int64_t end);
+
+void timeline_free(struct timeline *timeline);
+
+/* Warns of the events that had no partner, and frees the builder. */
+void timeline_builder_finish(struct timeline_builder *builder);

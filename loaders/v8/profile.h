@@ -1,0 +1,54 @@
+/* A V8 CPU profile while it is being read, from a file of its own or from pieces in a trace. */
+#pragma once
+
+#include "loaders/json/id_tree.h"
+
+enum { MICROSECOND_DIGITS = 3, SECOND_DIGITS = 9 }; /* the shifts that give nanoseconds */
+
+/* A reader of such a profile has these first among its keys. */
+enum v8_key {
+    V8_ID,
+    V8_CALL_FRAME,
+    V8_FUNCTION_NAME,
+    V8_URL,
+    V8_LINE,
+    V8_COLUMN,
+    V8_HIT_COUNT,
+    V8_CHILDREN,
+    V8_PARENT,
+    V8_NODES,
+    V8_SAMPLES,
+    V8_TIME_DELTAS,
+    V8_KEY_COUNT
+};
+
+#define V8_KEYS                                                                                    \
+    [V8_ID] = JSON_KEY("id"), [V8_CALL_FRAME] = JSON_KEY("callFrame"),                             \
+    [V8_FUNCTION_NAME] = JSON_KEY("functionName"), [V8_URL] = JSON_KEY("url"),                     \
+    [V8_LINE] = JSON_KEY("lineNumber"), [V8_COLUMN] = JSON_KEY("columnNumber"),                    \
+    [V8_HIT_COUNT] = JSON_KEY("hitCount"), [V8_CHILDREN] = JSON_KEY("children"),                   \
+    [V8_PARENT] = JSON_KEY("parent"), [V8_NODES] = JSON_KEY("nodes"),                              \
+    [V8_SAMPLES] = JSON_KEY("samples"), [V8_TIME_DELTAS] = JSON_KEY("timeDeltas")
+
+/* All zeros is an empty profile. Times are in nanoseconds. */
+struct v8_profile {
+    struct id_tree tree;     /* a node's count is its hitCount */
+    ARRAY(uint32_t) samples; /* indexes in the tree */
+    ARRAY(int64_t) times;
+    bool has_timestamps; /* the times are moments, and not distances from the one before */
+    int64_t duration;    /* shared among the samples if they have no times; 0 if unknown */
+};
+
+/* Visitors of the items of "nodes", "samples", and "timeDeltas" or "timestamps". */
+json_visitor v8_read_node, v8_read_sample, v8_read_time;
+
+/* Reads a "head", the root of the old form's nested nodes. */
+void v8_read_nested_nodes(struct json *json, struct v8_profile *profile);
+
+/* NO_FRAME for "(root)". */
+frame_id v8_frame(struct builder *builder, struct function_spec function);
+
+/* Adds the tree below `base`, with the metrics `samples` and, if times are known, `time_name`. */
+bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name);
+
+void v8_free(struct v8_profile *profile);
