@@ -47,6 +47,9 @@ struct reader {
     struct load *load;
     struct hhvm_tree tree;
     struct json_batch record, members;
+    struct buffer function_key;
+    struct string_table function_keys;
+    ARRAY(node_id) functions; /* by key */
     ARRAY(struct hhvm_place) places;
     struct buffer descriptions; /* of all target profiles, and then of the translation in hand */
     struct error first_syntax_error;
@@ -58,10 +61,21 @@ static int64_t number_or(const struct json_value *record, enum key key, int64_t 
     return json_number(json_get(record, key), 0, &number) ? number : fallback;
 }
 
+/* Every record spells its function out. One look-up here saves the six that find it in the tree. */
 static node_id function_of(struct reader *reader, const struct json_value *record)
 {
-    return hhvm_tree_function(&reader->tree, json_text(json_get(record, FILE_PATH)),
-                              SPAN("[unknown]"), json_text(json_get(record, FUNCTION_NAME)));
+    struct span path = json_text(json_get(record, FILE_PATH));
+    struct span name = json_text(json_get(record, FUNCTION_NAME));
+    struct buffer *key = &reader->function_key;
+    key->size = 0;
+    buffer_add(key, path);
+    buffer_add_char(key, '\0');
+    buffer_add(key, name);
+    uint32_t index = string_table_intern(&reader->function_keys, buffer_span(key));
+    if (index == reader->functions.count)
+        array_push(&reader->functions,
+                   hhvm_tree_function(&reader->tree, path, SPAN("[unknown]"), name));
+    return reader->functions.items[index];
 }
 
 static void add_range(struct buffer *out, const char *label, int64_t start, int64_t end)
@@ -233,6 +247,9 @@ bool hhvm_trace_load(struct load *load)
     hhvm_tree_free(&reader.tree);
     json_batch_free(&reader.record);
     json_batch_free(&reader.members);
+    buffer_free(&reader.function_key);
+    string_table_free(&reader.function_keys);
+    array_free(&reader.functions);
     array_free(&reader.places);
     buffer_free(&reader.descriptions);
     return loaded;
