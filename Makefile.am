@@ -463,6 +463,35 @@ core_sources += model/view/outline.h
 core_sources += model/zoom.c
 core_sources += model/zoom.h
 
+# The manual pages and completions are made from the tables that the program itself uses.
+noinst_PROGRAMS = docs/generate/generate
+docs_generate_generate_SOURCES = docs/generate/generate.c docs/generate/parts.h \
+	docs/generate/manual.c docs/generate/completions.c
+generated = ncprof.1 ncprof.yaml.5 ncprof.bash _ncprof ncprof.fish
+$(generated): %: docs/generate/%.in docs/generate/generate$(EXEEXT)
+	$(AM_V_GEN)docs/generate/generate <$< >$@.new && mv $@.new $@
+completions/ncprof: ncprof.bash
+	$(AM_V_at)$(MKDIR_P) completions && cp $< $@
+CLEANFILES = $(generated) completions/ncprof $(EXTRA_PROGRAMS)
+
+nodist_man_MANS = ncprof.1 ncprof.yaml.5
+bashdir = $(datadir)/bash-completion/completions
+zshdir = $(datadir)/zsh/site-functions
+fishdir = $(datadir)/fish/vendor_completions.d
+bash_DATA = completions/ncprof
+zsh_DATA = _ncprof
+fish_DATA = ncprof.fish
+doc_DATA = README NEWS docs/example.yaml
+
+install-data-local:
+	cd $(srcdir) && for file in docs/*.md docs/formats/* docs/pictures/* docs/regression/*; do \
+	    $(MKDIR_P) "$(DESTDIR)$(docdir)/$${file%/*}" && \
+	    $(INSTALL_DATA) "$$file" "$(DESTDIR)$(docdir)/$$file" || exit; \
+	done
+
+uninstall-local:
+	rm -rf "$(DESTDIR)$(docdir)/docs"
+
 # Tests speak TAP, so that the summary counts test cases and not programs.
 check_PROGRAMS = tests/unit/run
 tests_unit_run_SOURCES = $(unit_sources)
@@ -495,6 +524,8 @@ unit_sources += tests/unit/base.c
 unit_sources += tests/unit/properties.c
 unit_sources += tests/unit/reference.c
 unit_sources += tests/unit/reference.h
+unit_sources += tests/unit/changing_files.c
+unit_sources += tests/unit/recognition.c
 
 script_tests =
 script_tests += tests/cli/ark.sh
@@ -509,6 +540,7 @@ script_tests += tests/cli/config.sh
 script_tests += tests/cli/diff.sh
 script_tests += tests/cli/gate.sh
 script_tests += tests/cli/output.sh
+script_tests += tests/cli/limits.sh
 script_tests += tests/cli/views.sh
 
 # Built by `./dev bench` and `./dev fuzz`.
@@ -524,5 +556,6 @@ SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
 
-EXTRA_DIST = autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
-EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py tests/fuzz/run.sh
+EXTRA_DIST = .clang-format .clang-tidy autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
+EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py
+EXTRA_DIST += tests/fuzz/run.sh tests/package.sh
