@@ -105,7 +105,7 @@ struct profile *profile_load(const char *path, const struct load_options *option
         profile = builder_finish(load.builder, &load.error);
     else
         builder_free(load.builder);
-    if (profile && options->period && period_applies(profile) &&
+    if (profile && options->period != 0 && period_applies(profile) &&
         !period_add_time(profile, options->period, &load.error)) {
         profile_release(profile);
         profile = NULL;

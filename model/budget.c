@@ -75,8 +75,8 @@ static bool is_large_enough(const struct verdict *verdict, const struct metric *
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         amount whole = metric_amount(metric, metric->grand_total[side]) *
                        (side == SIDE_OLD ? verdict->scaling.factor : 1);
-        if (values[side] && !is_above(resolve(&verdict->budget->min_size, whole),
-                                      fabsl(values[side]), values[side]))
+        if (values[side] != 0 && !is_above(resolve(&verdict->budget->min_size, whole),
+                                           fabsl(values[side]), values[side]))
             return true;
     }
     return false;
@@ -160,7 +160,7 @@ static amount severity(const struct verdict *verdict)
         return verdict->new;
     bool by_ratio = verdict->outcome == OUTCOME_WITHIN_LIMIT &&
                     verdict_limit(verdict)->quantity.unit == UNIT_PERCENT;
-    return by_ratio && verdict->old ? verdict->delta / fabsl(verdict->old) : verdict->delta;
+    return by_ratio && verdict->old != 0 ? verdict->delta / fabsl(verdict->old) : verdict->delta;
 }
 
 static int worst_first(const void *left, const void *right)

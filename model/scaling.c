@@ -55,5 +55,5 @@ bool scaling_is_advised(const struct metric *metric)
 {
     amount old = fabsl((amount)metric->grand_total[SIDE_OLD]);
     amount new = fabsl((amount)metric->grand_total[SIDE_NEW]);
-    return old && new &&MAX(old, new) >= 1.5L * MIN(old, new);
+    return old != 0 && new != 0 && MAX(old, new) >= 1.5L * MIN(old, new);
 }

@@ -83,11 +83,11 @@ static bool check_demands(const struct settings *settings, const struct profile 
         bool unmet;
         const char *need;
     } demands[] = {
-        {SETTING_PERIOD, settings->period && !profile->origin.has_period,
+        {SETTING_PERIOD, settings->period != 0 && !profile->origin.has_period,
          "a profile that has samples and no time"},
-        {SETTING_TIME_THRESHOLD, settings->thresholds.time && !has_time,
+        {SETTING_TIME_THRESHOLD, settings->thresholds.time != 0 && !has_time,
          "a metric that is a time (--period makes one from samples)"},
-        {SETTING_COUNT_THRESHOLD, settings->thresholds.count && !has_count,
+        {SETTING_COUNT_THRESHOLD, settings->thresholds.count != 0 && !has_count,
          "calls, count, samples or alloc-count"},
         {SETTING_SORT, settings->sort == SORT_CALLS && !has_count,
          "calls or another count to sort by"},

@@ -21,9 +21,10 @@ static struct search *find_always_hot(const struct profile *profile)
 void thresholds_prepare(struct view *view)
 {
     const struct thresholds *thresholds = &view->options.thresholds;
-    view->time_metric =
-        thresholds->time ? profile_time_metric(view->profile, view->options.metric) : NO_METRIC;
-    view->count_metric = thresholds->count ? profile_count_metric(view->profile) : NO_METRIC;
+    view->time_metric = thresholds->time != 0
+                            ? profile_time_metric(view->profile, view->options.metric)
+                            : NO_METRIC;
+    view->count_metric = thresholds->count != 0 ? profile_count_metric(view->profile) : NO_METRIC;
     if (view->count_metric != NO_METRIC)
         view->always_hot = find_always_hot(view->profile);
 }
@@ -57,11 +58,11 @@ static bool reaches(const struct view *view, const struct row_source *source, me
 static bool reaches_percent(const struct view *view, const struct row_source *source)
 {
     amount percent = view->options.thresholds.percent;
-    if (!percent)
+    if (percent == 0)
         return true;
     for (enum side side = 0; side < view->profile->side_count; side++) {
         amount value = reach(view, source, view->options.metric, side);
-        if (value && at_least(value * 100, percent * view_percent_base(view, side)))
+        if (value != 0 && at_least(value * 100, percent * view_percent_base(view, side)))
             return true;
     }
     return false;

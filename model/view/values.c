@@ -31,7 +31,7 @@ amount view_percent_base(const struct view *view, enum side side)
 amount view_percent(const struct view *view, amount value, enum side side)
 {
     amount base = view_percent_base(view, side);
-    return base ? value * 100 / base : 0;
+    return base != 0 ? value * 100 / base : 0;
 }
 
 amount view_total(const struct view *view, enum side side)

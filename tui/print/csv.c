@@ -15,7 +15,7 @@ static void add_row(void *out, const struct report_row *row)
         else if (datum->type == DATUM_TEXT)
             escape_csv(out, datum->text);
         else if (datum->type == DATUM_FLAG)
-            buffer_add_text(out, datum->number ? "true" : "false");
+            buffer_add_text(out, datum->number != 0 ? "true" : "false");
         buffer_add_char(out, i + 1 < record.count ? ',' : '\n');
     }
 }

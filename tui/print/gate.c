@@ -81,9 +81,9 @@ static void add_numbers(struct buffer *out, const struct verdict *verdict,
     } else {
         buffer_add_text(out, verdict->delta >= 0 ? " (+" : " (");
         metric_add_readable(out, metric, verdict->delta);
-        if (verdict->old)
+        if (verdict->old != 0)
             buffer_printf(out, ", %+.1Lf%%", verdict->delta * 100 / fabsl(verdict->old));
-        buffer_printf(out, "%s), limit +", verdict->old || !verdict->new ? "" : ", new");
+        buffer_printf(out, "%s), limit +", verdict->old != 0 || verdict->new == 0 ? "" : ", new");
     }
     quantity_describe(out, verdict_limit(verdict)->quantity);
 }

@@ -83,7 +83,7 @@ static void add_datum(struct buffer *out, const struct datum *datum)
         escape_json(out, datum->text);
         break;
     case DATUM_FLAG:
-        buffer_add_text(out, datum->number ? "true" : "false");
+        buffer_add_text(out, datum->number != 0 ? "true" : "false");
         break;
     }
 }

@@ -105,9 +105,9 @@ static void add_frame(struct graph *graph, const struct row *row, uint32_t level
 
     describe(graph, row);
     buffer_printf(graph->out, "<svg x=\"%.6f%%\" y=\"%zu\" width=\"%.6f%%\" height=\"%d\"><title>",
-                  graph->whole ? (double)(left * 100 / graph->whole) : 0,
+                  graph->whole != 0 ? (double)(left * 100 / graph->whole) : 0,
                   (size_t)level * FRAME_HEIGHT,
-                  graph->whole ? (double)(width * 100 / graph->whole) : 100, FRAME_HEIGHT);
+                  graph->whole != 0 ? (double)(width * 100 / graph->whole) : 100, FRAME_HEIGHT);
     escape_xml(graph->out, buffer_span(&graph->name));
     buffer_add_text(graph->out, " (");
     escape_xml(graph->out, buffer_span(&graph->numbers));

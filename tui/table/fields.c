@@ -121,12 +121,12 @@ static void add_change(struct buffer *out, const struct field *field, const stru
 {
     amount old = value_of(field, view, row, SIDE_OLD);
     amount delta = view_delta(view, stored(field, row, SIDE_OLD), stored(field, row, SIDE_NEW));
-    if (!delta)
+    if (delta == 0)
         return;
     if (field_tone(field, view, row) == TONE_NOISE)
         buffer_add_char(out, '~');
-    if (!old || (row->kind != ROW_HIDDEN && row_status(row) == ROW_GONE)) {
-        buffer_add_text(out, old ? "gone" : "new");
+    if (old == 0 || (row->kind != ROW_HIDDEN && row_status(row) == ROW_GONE)) {
+        buffer_add_text(out, old != 0 ? "gone" : "new");
         return;
     }
     double percent = (double)(delta * 100 / fabsl(old));
@@ -162,7 +162,7 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
         break;
     case FIELD_CALLS:
         value = (amount)row_calls(view, row, field->side);
-        if (value)
+        if (value != 0)
             (compact ? units_add_compact : units_add_readable)(out, value, UNIT_COUNT);
         break;
     case FIELD_BAR:
@@ -183,7 +183,7 @@ enum tone field_tone(const struct field *field, const struct view *view, const s
         return TONE_PLAIN;
     int64_t old = stored(field, row, SIDE_OLD), new = stored(field, row, SIDE_NEW);
     amount delta = view_delta(view, old, new);
-    if (!delta)
+    if (delta == 0)
         return TONE_PLAIN;
     return view_change_is_noise(view, old, new) ? TONE_NOISE : delta > 0 ? TONE_WORSE : TONE_BETTER;
 }

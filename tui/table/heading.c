@@ -103,7 +103,7 @@ static void add_filters(struct heading *heading, const struct settings *settings
 static void add_threshold(struct heading *heading, const char *name, struct quantity value,
                           bool active, struct buffer *text)
 {
-    if (!value.value)
+    if (value.value == 0)
         return;
     buffer_printf(text, "%s>=", name);
     quantity_describe(text, value);
