@@ -84,8 +84,28 @@ static unsigned digit_at(struct span whole, struct span fraction, size_t index)
     return index < fraction.size ? (unsigned)(fraction.data[index] - '0') : 0;
 }
 
+/* Most numbers are a few digits and nothing else, and those cannot overflow. */
+static bool parse_short_whole(struct span text, int shift, int64_t *value)
+{
+    enum { SAFE_DIGITS = 18 };
+    if (!text.size || shift < 0 || text.size + (size_t)shift > SAFE_DIGITS)
+        return false;
+    int64_t result = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (!is_digit(text.data[i]))
+            return false;
+        result = result * 10 + (text.data[i] - '0');
+    }
+    for (int i = 0; i < shift; i++)
+        result *= 10;
+    *value = result;
+    return true;
+}
+
 bool parse_decimal(struct span text, int shift, int64_t *value)
 {
+    if (parse_short_whole(text, shift, value))
+        return true;
     bool negative = span_take_prefix(&text, SPAN("-"));
     struct span whole = take_digits(&text);
     struct span fraction = span_take_prefix(&text, SPAN(".")) ? take_digits(&text) : SPAN("");
