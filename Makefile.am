@@ -193,6 +193,8 @@ core_sources += loaders/v8/profile.c
 core_sources += loaders/v8/profile.h
 
 core_sources += loaders/trace/keys.h
+core_sources += loaders/trace/calls.c
+core_sources += loaders/trace/calls.h
 core_sources += loaders/trace/scripts.c
 core_sources += loaders/trace/scripts.h
 core_sources += loaders/trace/threads.c

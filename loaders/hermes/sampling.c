@@ -178,7 +178,7 @@ static bool build(struct id_tree *tree, struct load *load, bool is_cut)
     uint32_t undefined = id_tree_first_undefined(tree);
     if (undefined != NO_KEY && !is_cut)
         return error_set(&load->error, "frame %" PRId64 " is named but is not in 'stackFrames'",
-                         id_tree_id(tree, undefined));
+                         tree->nodes.items[undefined].id);
     if (!id_tree_build(tree, load, ROOT_NODE))
         return false;
     if (is_cut && profile_is_empty(load->builder->profile))

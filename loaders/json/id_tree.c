@@ -2,12 +2,27 @@
 
 #include <inttypes.h>
 
+/* Writers count their nodes from 1, and a plain array is several times faster than hashing. */
+enum { SMALL_IDS = 1 << 23 };
+
+static uint32_t *index_at(struct id_indexes *indexes, size_t at)
+{
+    while (indexes->list.count <= at)
+        array_push(&indexes->list, NO_KEY);
+    return &indexes->list.items[at];
+}
+
 uint32_t id_tree_index(struct id_tree *tree, int64_t id)
 {
-    uint32_t index = key_table_intern(&tree->ids, (uint64_t)id);
-    if (index == tree->nodes.count)
-        array_push(&tree->nodes, (struct id_node){.parent = NO_KEY, .place = NO_NODE});
-    return index;
+    uint32_t *index =
+        id >= 0 && id < SMALL_IDS
+            ? index_at(&tree->by_small_id, (size_t)id)
+            : index_at(&tree->by_large_id, key_table_intern(&tree->large_ids, (uint64_t)id));
+    if (*index == NO_KEY) {
+        *index = (uint32_t)tree->nodes.count;
+        array_push(&tree->nodes, (struct id_node){id, .parent = NO_KEY, .place = NO_NODE});
+    }
+    return *index;
 }
 
 bool id_tree_define(struct id_tree *tree, uint32_t index, frame_id frame, struct json *json,
@@ -15,7 +30,7 @@ bool id_tree_define(struct id_tree *tree, uint32_t index, frame_id frame, struct
 {
     struct id_node *node = &tree->nodes.items[index];
     if (node->is_defined && node->frame != frame)
-        return json_fail(json, source, "two nodes have the id %" PRId64, id_tree_id(tree, index));
+        return json_fail(json, source, "two nodes have the id %" PRId64, node->id);
     node->is_defined = true;
     node->frame = frame;
     return true;
@@ -26,7 +41,7 @@ bool id_tree_link(struct id_tree *tree, uint32_t parent, uint32_t child, struct 
 {
     struct id_node *node = &tree->nodes.items[child];
     if (node->parent != NO_KEY && node->parent != parent)
-        return json_fail(json, source, "node %" PRId64 " has two parents", id_tree_id(tree, child));
+        return json_fail(json, source, "node %" PRId64 " has two parents", node->id);
     node->parent = parent;
     return true;
 }
@@ -49,8 +64,7 @@ bool id_tree_build(struct id_tree *tree, struct load *load, node_id base)
             array_push(&path, above);
         has_loop = awaits_place(tree, above);
         if (has_loop)
-            error_set(&load->error, "node %" PRId64 " is its own ancestor",
-                      id_tree_id(tree, above));
+            error_set(&load->error, "node %" PRId64 " is its own ancestor", nodes[above].id);
         node_id place = above != NO_KEY && nodes[above].is_defined ? nodes[above].place : base;
         while (path.count && !has_loop) {
             struct id_node *node = &nodes[path.items[--path.count]];
@@ -73,6 +87,8 @@ uint32_t id_tree_first_undefined(const struct id_tree *tree)
 
 void id_tree_free(struct id_tree *tree)
 {
-    key_table_free(&tree->ids);
+    key_table_free(&tree->large_ids);
+    array_free(&tree->by_small_id.list);
+    array_free(&tree->by_large_id.list);
     array_free(&tree->nodes);
 }

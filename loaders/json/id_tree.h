@@ -4,6 +4,7 @@
 #include "loaders/json/json.h"
 
 struct id_node {
+    int64_t id;
     frame_id frame;  /* with NO_FRAME, the node is the tree's own root */
     uint32_t parent; /* an index, or NO_KEY */
     node_id place;   /* after id_tree_build(); NO_NODE if the node was named but never defined */
@@ -11,19 +12,19 @@ struct id_node {
     int64_t count; /* the loader's own */
 };
 
+struct id_indexes {
+    ARRAY(uint32_t) list; /* NO_KEY where there is no node */
+};
+
 /* All zeros is an empty tree. */
 struct id_tree {
-    struct key_table ids;
     ARRAY(struct id_node) nodes;
+    struct key_table large_ids;
+    struct id_indexes by_small_id, by_large_id;
 };
 
 /* The index of the node with this id, added if it is new. */
 uint32_t id_tree_index(struct id_tree *tree, int64_t id);
-
-static inline int64_t id_tree_id(const struct id_tree *tree, uint32_t index)
-{
-    return (int64_t)tree->ids.keys.items[index];
-}
 
 /* These fail the reading, at `source`, if they contradict what is known. */
 bool id_tree_define(struct id_tree *tree, uint32_t index, frame_id frame, struct json *json,

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "loaders/json/detect.h"
+#include "loaders/trace/calls.h"
 #include "loaders/trace/scripts.h"
 
 static const struct json_key keys[] = {
@@ -25,8 +26,7 @@ struct trace {
     struct builder *builder;
     struct threads threads;
     struct scripts scripts;
-    struct string_table names;
-    ARRAY(frame_id) frames; /* by name; NO_FRAME for one that only end events have */
+    struct calls calls;
     uint64_t without_length;
 };
 
@@ -38,19 +38,6 @@ static enum bid bid(const struct head *head)
 static bool search(struct input *input)
 {
     return json_search(input, "traceEvents");
-}
-
-static uint32_t number_name(struct trace *trace, struct span name, enum event_kind kind)
-{
-    if (!name.size && kind == EVENT_LEAVE)
-        return ANY_NAME;
-    uint32_t number = string_table_intern(&trace->names, name);
-    if (number == trace->frames.count)
-        array_push(&trace->frames, NO_FRAME);
-    if (kind != EVENT_LEAVE && trace->frames.items[number] == NO_FRAME)
-        trace->frames.items[number] = builder_function(
-            trace->builder, &(struct function_spec){.name = name.size ? name : SPAN("(unnamed)")});
-    return number;
 }
 
 /* clang ends with a sum for each kind of work, which repeats time that is already counted. */
@@ -82,12 +69,10 @@ static bool read_call(struct trace *trace, struct json *json, const struct json_
         return true;
     if (__builtin_add_overflow(event.start, length, &event.end))
         return json_fail(json, item, "this event ends past the limit of 2^63 ns");
-    event.name = number_name(trace, name, kind);
     if (args)
         event.detail = symbols_intern_string(trace->builder->profile->symbols,
                                              json_text(json_get(args, TRACE_DETAIL)));
-    uint32_t thread = threads_of_event(&trace->threads, item);
-    timeline_add(&trace->threads.list.items[thread].timeline, event);
+    calls_add(&trace->calls, threads_of_event(&trace->threads, item), name, &event);
     return true;
 }
 
@@ -132,26 +117,9 @@ static void read_events(struct trace *trace, struct json *json)
         json_fail(json, NULL, "expected a trace, with 'traceEvents'");
 }
 
-static bool build_calls(struct trace *trace, struct load *load)
-{
-    struct timeline_builder timelines = {load, trace->frames.items, trace->frames.count};
-    bool built = true;
-    for (uint32_t i = 0; i < trace->threads.list.count && built; i++) {
-        if (!trace->threads.list.items[i].timeline.events.count)
-            continue;
-        metric_id time =
-            builder_metric(load->builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-        node_id group = threads_group(&trace->threads, i, load->builder);
-        built = timeline_build(&timelines, &trace->threads.list.items[i].timeline, group, time,
-                               INT64_MIN);
-    }
-    timeline_builder_finish(&timelines);
-    return built;
-}
-
 static bool build(struct trace *trace, struct load *load)
 {
-    if (!build_calls(trace, load) || !scripts_build(&trace->scripts, &trace->threads, load))
+    if (!calls_build(&trace->calls) || !scripts_build(&trace->scripts, &trace->threads, load))
         return false;
     if (trace->without_length)
         load_warn(load, "X events with no duration were left out: %" PRIu64, trace->without_length);
@@ -165,15 +133,14 @@ static bool build(struct trace *trace, struct load *load)
 
 static bool load_trace(struct load *load)
 {
-    struct trace trace = {.builder = load->builder};
+    struct trace trace = {.builder = load->builder, .calls = {load, &trace.threads}};
     struct json json;
     json_open(&json, load, JSON_KEYS(keys));
     read_events(&trace, &json);
     bool loaded = json_close(&json) && build(&trace, load);
     threads_free(&trace.threads);
     scripts_free(&trace.scripts);
-    string_table_free(&trace.names);
-    array_free(&trace.frames);
+    calls_free(&trace.calls);
     return loaded;
 }
 

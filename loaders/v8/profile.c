@@ -147,7 +147,7 @@ static void report_undefined(const struct v8_profile *profile, struct load *load
     if (index != NO_KEY)
         load_incomplete(load, NOWHERE,
                         "node %" PRId64 " is named but not defined; %zu samples were left out",
-                        id_tree_id(&profile->tree, index),
+                        profile->tree.nodes.items[index].id,
                         profile->samples.count ? profile->samples.count - (size_t)counted : 0);
 }
 
