@@ -408,6 +408,7 @@ core_sources += tui/screen/commands/commands.h
 core_sources += tui/screen/commands/export.c
 core_sources += tui/screen/commands/filters.c
 core_sources += tui/screen/commands/help.c
+core_sources += tui/screen/commands/history.c
 core_sources += tui/screen/commands/menus.c
 core_sources += tui/screen/commands/navigation.c
 core_sources += tui/screen/commands/option.c
@@ -507,6 +508,8 @@ unit_sources += tests/unit/support.h
 unit_sources += tests/unit/ark.c
 unit_sources += tests/unit/hhvm.c
 unit_sources += tests/unit/folded.c
+unit_sources += tests/unit/browsing.c
+unit_sources += tests/unit/shorten.c
 unit_sources += tests/unit/detail_runs.c
 
 unit_sources += tests/unit/converters.c
@@ -551,6 +554,14 @@ tests_bench_generate_SOURCES = tests/bench/generate.c tests/bench/shapes.c tests
 tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/target.c tests/fuzz/target.h
 tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 
+script_tests += tests/screen/tree.sh
+script_tests += tests/screen/views.sh
+script_tests += tests/screen/filters.sh
+script_tests += tests/screen/diff.sh
+script_tests += tests/screen/outside.sh
+script_tests += tests/screen/terminal.sh
+script_tests += tests/screen/random.sh
+
 TESTS = tests/unit/run $(script_tests)
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
@@ -561,3 +572,6 @@ AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
 EXTRA_DIST = .clang-format .clang-tidy autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
 EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py
 EXTRA_DIST += tests/fuzz/run.sh tests/package.sh
+EXTRA_DIST = autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
+EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py tests/fuzz/run.sh
+EXTRA_DIST += tests/screen/lib.sh

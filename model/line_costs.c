@@ -16,8 +16,8 @@ static int by_line(const void *a, const void *b)
 
 static bool is_hotter(struct cost a, struct cost b)
 {
-    return a.self != b.self ? magnitude(a.self) > magnitude(b.self)
-                            : magnitude(a.total) > magnitude(b.total);
+    return a.total != b.total ? magnitude(a.total) > magnitude(b.total)
+                              : magnitude(a.self) > magnitude(b.self);
 }
 
 struct line_costs line_costs_new(const struct profile *profile, metric_id metric,

@@ -10,8 +10,8 @@ struct line_cost {
 
 struct line_costs {
     ARRAY(struct line_cost) lines; /* those with cost, in order */
-    uint32_t hottest; /* the line of the function with most self cost, else most total */
-    bool has_sites;   /* else each function's cost stands at its first line */
+    uint32_t hottest;              /* the line of the function with the largest total */
+    bool has_sites;                /* else each function's cost stands at its first line */
 };
 
 /* For the file of this function, on the NEW side of a profile that was not deduplicated. Functions

@@ -186,6 +186,13 @@ static struct row *first_row_of(struct view *view, function_id function)
     return row;
 }
 
+struct row *row_of_function(struct view *view, function_id function)
+{
+    if (function == NO_FUNCTION)
+        return NULL;
+    return view_is_top_down(view) ? heaviest_row_of(view, function) : first_row_of(view, function);
+}
+
 struct row *carry_selection(const struct view *from, const struct row *selected, struct view *to)
 {
     if (selected->kind == ROW_HIDDEN && selected->depth)
@@ -194,7 +201,5 @@ struct row *carry_selection(const struct view *from, const struct row *selected,
         return NULL;
     function_id function =
         carry_function(from->profile->symbols, row_function(from, selected), to->profile->symbols);
-    if (function == NO_FUNCTION)
-        return NULL;
-    return view_is_top_down(to) ? heaviest_row_of(to, function) : first_row_of(to, function);
+    return row_of_function(to, function);
 }

@@ -15,6 +15,9 @@ struct row_pair {
 struct row *carry_open_rows(const struct view *from, struct view *to, struct row_pair tops,
                             const struct row *selected);
 
+/* The heaviest row of the function in top-down, else the first; NULL if it has none. */
+struct row *row_of_function(struct view *view, function_id function);
+
 /* The row of `to` that best shows the function of `selected`, or NULL. */
 struct row *carry_selection(const struct view *from, const struct row *selected, struct view *to);
 

@@ -140,12 +140,13 @@ bool browser_show(struct browser *browser, struct scene_request request)
 
 bool browser_change(struct browser *browser, const struct settings *settings)
 {
-    struct settings before = *browser_settings(browser);
+    struct step step = {*browser_settings(browser), bookmark_of(browser->scene)};
     struct scene_request request = browser_request(browser);
     request.wish.settings = *settings;
     if (!browser_show(browser, request))
         return false;
-    array_push(&browser->undo.list, before);
+    step.to = bookmark_of(browser->scene);
+    array_push(&browser->undo.list, step);
     browser->redo.list.count = 0;
     return true;
 }

@@ -3,20 +3,27 @@
 
 #include "config/keys.h"
 #include "tui/screen/panes/page.h"
+#include "tui/screen/place.h"
 #include "tui/screen/prompt.h"
 #include "tui/screen/scene.h"
 
 enum { MAIN_VIEW_COUNT = VIEW_FLAME + 1 };
 
-struct settings_stack {
-    ARRAY(struct settings) list;
+/* A change that can be taken back. */
+struct step {
+    struct settings before;
+    struct bookmark from, to; /* where it moved the selection */
+};
+
+struct steps {
+    ARRAY(struct step) list;
 };
 
 struct browser {
     struct scene *scene;
     struct tree *left_views[MAIN_VIEW_COUNT]; /* as they were left, for what was open in them */
     ARRAY(function_id) earlier_subjects;      /* of the callers pane, to go back to */
-    struct settings_stack undo, redo;
+    struct steps undo, redo;
 
     struct page *overlay; /* help, source or a menu: it takes the keys */
     struct page *details;

@@ -52,6 +52,18 @@ static struct row *follow(const struct scene *from, const struct tree *source,
     return row_of(scene, carry_node(from->filtered, node, scene->filtered, view->options.metric));
 }
 
+/* When the selected function is gone from a list, the one that takes its place is selected. */
+static struct row *at_same_rank(const struct tree *old, struct tree *new)
+{
+    const struct row *row = tree_selected(old);
+    struct row *first = outline_first(new->view);
+    if (!row || !first)
+        return NULL;
+    while (row->depth)
+        row = row->parent;
+    return first + MIN((size_t)(row - old->view->root.children), new->view->root.child_count - 1);
+}
+
 static struct row *place_in_view(const struct scene_request *request, struct scene *scene)
 {
     const struct scene *from = request->from;
@@ -66,7 +78,9 @@ static struct row *place_in_view(const struct scene_request *request, struct sce
     struct row *kept = reopen(old, tree, common_tops(from, scene));
     if (request->follows)
         return follow(from, from->trees[from->focus], scene, kept);
-    return kept && from->zoomed == scene->zoomed ? kept : follow(from, old, scene, kept);
+    if (!kept || from->zoomed != scene->zoomed)
+        kept = follow(from, old, scene, kept);
+    return kept || view_is_top_down(tree->view) ? kept : at_same_rank(old, tree);
 }
 
 static struct row *place_in_neighbours(const struct scene_request *request, struct scene *scene,
@@ -93,6 +107,8 @@ static struct row *first_place(struct tree *tree)
         row = worst_regression(view);
     if (view_is_top_down(view) && !row)
         row = hot_path_end(view, &view->root);
+    if (row)
+        row->open = true;
     tree->pane.line = canvas_lines() / 2;
     return row && row != &view->root ? row : outline_first(view);
 }
@@ -106,4 +122,28 @@ void keep_place(const struct scene_request *request, struct scene *scene, enum t
     tree->pane.selected = row = row ? row : first_place(tree);
     if (row)
         outline_reveal(row);
+}
+
+struct bookmark bookmark_of(const struct scene *scene)
+{
+    const struct tree *tree = scene->trees[TREE_MAIN];
+    const struct row *row = tree_selected(tree);
+    if (!row || row->kind != ROW_FUNCTION)
+        return (struct bookmark){0};
+    return (struct bookmark){view_is_top_down(tree->view) ? scene_node_of(scene, row) : ROOT_NODE,
+                             row_function(tree->view, row)};
+}
+
+void bookmark_select(struct scene *scene, struct bookmark bookmark)
+{
+    struct tree *tree = scene->trees[TREE_MAIN];
+    struct row *row = tree_selected(tree);
+    if (bookmark.node && view_is_top_down(tree->view))
+        row = row_of(scene, bookmark.node);
+    else if (bookmark_of(scene).function != bookmark.function)
+        row = row_of_function(tree->view, bookmark.function);
+    if (row) {
+        outline_reveal(row);
+        tree->pane.selected = row;
+    }
 }

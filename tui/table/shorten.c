@@ -8,32 +8,29 @@
 
 #define ALL_LEVELS UINT32_MAX
 
-/* What one attempt leaves out, besides parameters. */
+enum { LEAST_CLASS_WIDTH = 4, LEAST_WIDTH_WITH_TAIL = 12 };
+
+/* What one attempt leaves out, besides parameters and as many outer scopes as it must. */
 struct cut {
     bool inner_scopes;        /* "std::" within template arguments */
     uint32_t template_levels; /* how many are kept */
     bool later_arguments;     /* all but the first of each template */
-    bool outer_scopes;        /* all but the class and the function */
 };
 
-/* From the mildest on. Template arguments go last, since they alone tell two instances apart. */
+/* From the mildest on. The first arguments stay to the end: they alone tell two instances apart. */
 static const struct cut cuts[] = {
-    {false, ALL_LEVELS, false, false},
-    {true, ALL_LEVELS, false, false},
-    {true, ALL_LEVELS, false, true},
-    {true, 2, false, true},
-    {true, 1, false, true},
-    {true, 1, true, true},
+    {false, ALL_LEVELS, false}, {true, ALL_LEVELS, false}, {true, 2, false},
+    {true, 1, false},           {true, 1, true},
 };
 
 struct pruner {
     struct cut cut;
     const char *ellipsis;
-    struct buffer *out;
-    uint32_t level;    /* of brackets */
-    uint32_t cut_from; /* the level at which text is being left out, or 0 */
-    size_t word;       /* where in `out` the current qualified name starts */
-    size_t scopes[2];  /* where the last two parts of the outermost name start */
+    struct buffer out;
+    uint32_t level;       /* of brackets */
+    uint32_t cut_from;    /* the level at which text is being left out, or 0 */
+    size_t word;          /* where in `out` the current qualified name starts */
+    ARRAY(size_t) scopes; /* where each part of the outermost name starts */
 };
 
 static bool is_word_character(char c)
@@ -59,7 +56,7 @@ static size_t operator_size(struct span text)
 static void keep(struct pruner *pruner, struct span text)
 {
     if (!pruner->cut_from)
-        buffer_add(pruner->out, text);
+        buffer_add(&pruner->out, text);
 }
 
 static void leave_out_rest_of_level(struct pruner *pruner)
@@ -83,25 +80,31 @@ static void end_scope(struct pruner *pruner, struct span separator)
 {
     if (pruner->cut_from)
         return;
-    if (pruner->level && pruner->cut.inner_scopes && pruner->word < pruner->out->size) {
-        pruner->out->size = pruner->word;
+    if (pruner->level && pruner->cut.inner_scopes && pruner->word < pruner->out.size) {
+        pruner->out.size = pruner->word;
         return;
     }
     keep(pruner, separator);
-    if (pruner->level) {
-        pruner->word = pruner->out->size;
-        return;
-    }
-    pruner->scopes[0] = pruner->scopes[1];
-    pruner->scopes[1] = pruner->out->size;
+    pruner->word = pruner->out.size;
+    if (!pruner->level)
+        array_push(&pruner->scopes, pruner->out.size);
 }
 
 static size_t separator_size(struct span text, char before)
 {
-    if (span_starts_with(text, SPAN("::")))
+    if (span_starts_with(text, SPAN("::")) || span_starts_with(text, SPAN(":.")))
         return 2;
-    bool joins = text.size > 1 && is_word_character(before) && !is_digit(text.data[1]);
-    return joins && (text.data[0] == '/' || text.data[0] == '.');
+    if (text.data[0] != '/' && text.data[0] != '.')
+        return 0;
+    /* A compiler's suffix, as in "parse.cold" or "parse.isra.0", is not the function's name. */
+    static const char *const suffixes[] = {".cold", ".constprop", ".isra",
+                                           ".llvm", ".lto_priv",  ".part"};
+    struct span rest = span_skip(span_first(text, sizeof ".constprop."), 1);
+    struct span word = span_first(text, 1 + span_take_until(&rest, '.').size);
+    for (size_t i = 0; i < ARRAY_LEN(suffixes); i++)
+        if (span_equal(word, span_of(suffixes[i])))
+            return 0;
+    return text.size > 1 && (is_word_character(before) || before == ')') && !is_digit(text.data[1]);
 }
 
 /* Returns how many bytes it took. */
@@ -126,49 +129,92 @@ static size_t take_token(struct pruner *pruner, struct span text, char before)
             leave_out_rest_of_level(pruner);
     }
     if (!is_word_character(c))
-        pruner->word = pruner->out->size;
+        pruner->word = pruner->out.size;
     return MAX(size, 1);
 }
 
-static struct span prune(struct buffer *scratch, struct span name, struct cut cut,
-                         const char *ellipsis)
+static void prune(struct pruner *pruner, struct span name, struct cut cut)
 {
-    scratch->size = 0;
-    struct pruner pruner = {cut, ellipsis, scratch};
+    pruner->cut = cut;
+    pruner->out.size = pruner->word = pruner->scopes.count = pruner->level = pruner->cut_from = 0;
+    array_push(&pruner->scopes, 0);
     for (size_t at = 0; at < name.size;)
-        at += take_token(&pruner, span_skip(name, at), (char)(at ? name.data[at - 1] : 0));
+        at += take_token(pruner, span_skip(name, at), (char)(at ? name.data[at - 1] : 0));
     /* Brackets that do not pair up are not what they seemed. */
-    if (pruner.level)
-        return name;
-    size_t start = cut.outer_scopes ? pruner.scopes[0] : 0, mark = strlen(ellipsis);
-    if (start <= mark)
-        return buffer_span(scratch);
-    memcpy(scratch->data + start - mark, ellipsis, mark);
-    return span_skip(buffer_span(scratch), start - mark);
+    if (pruner->level) {
+        pruner->out.size = 0;
+        pruner->scopes.count = 1;
+        buffer_add(&pruner->out, name);
+    }
 }
 
-static void add_without_middle(struct buffer *out, struct span name, size_t width,
-                               const char *ellipsis)
+/* The last `count` parts of the name. */
+static struct span last_parts(const struct pruner *pruner, size_t count)
+{
+    size_t first = pruner->scopes.count - MIN(count, pruner->scopes.count);
+    return span_skip(buffer_span(&pruner->out), pruner->scopes.items[first]);
+}
+
+/* Adds the name less some outer scopes, if at least its last two parts fit. */
+static bool add_if_it_fits(struct buffer *out, const struct pruner *pruner, size_t width)
+{
+    struct span name = buffer_span(&pruner->out);
+    size_t mark = text_width(span_of(pruner->ellipsis));
+    if (text_width(name) <= width) {
+        buffer_add(out, name);
+        return true;
+    }
+    struct span room = text_tail(name, width - MIN(width, mark));
+    size_t count = 0;
+    while (count < pruner->scopes.count && last_parts(pruner, count + 1).size <= room.size)
+        count++;
+    if (count < 2)
+        return false;
+    buffer_add_text(out, pruner->ellipsis);
+    buffer_add(out, last_parts(pruner, count));
+    return true;
+}
+
+static void add_ends(struct buffer *out, struct span text, size_t width, size_t tail_width,
+                     const char *ellipsis)
 {
     size_t mark = text_width(span_of(ellipsis));
-    if (width > 2 * mark)
-        span_take_prefix(&name, text_width(name) > width ? span_of(ellipsis) : SPAN(""));
-    if (text_width(name) <= width || width <= mark) {
-        buffer_add(out, text_head(name, width));
+    if (text_width(text) <= width || width <= 2 * mark + tail_width) {
+        buffer_add(out, text_head(text, width));
         return;
     }
-    size_t head = (width - mark) / 2;
-    buffer_add(out, text_head(name, head));
+    buffer_add(out, text_head(text, width - mark - tail_width));
     buffer_add_text(out, ellipsis);
-    buffer_add(out, text_tail(name, width - mark - head));
+    buffer_add(out, text_tail(text, tail_width));
+}
+
+/* The class gives way to the function, and the middle of that to its ends. */
+static void add_what_fits(struct buffer *out, const struct pruner *pruner, size_t width)
+{
+    struct span function = last_parts(pruner, 1);
+    size_t own = text_width(function), mark = text_width(span_of(pruner->ellipsis));
+    if (function.size && pruner->scopes.count > 1 && own + 2 * mark + LEAST_CLASS_WIDTH <= width)
+        add_ends(out, last_parts(pruner, 2), width, MAX(own, (width + own) / 2 - mark - 1),
+                 pruner->ellipsis);
+    else
+        add_ends(out, function.size ? function : buffer_span(&pruner->out), width,
+                 width < LEAST_WIDTH_WITH_TAIL ? 0 : width / 3, pruner->ellipsis);
 }
 
 void shorten_name(struct buffer *out, struct span name, size_t width, const char *ellipsis)
 {
-    struct buffer scratch = {0};
-    struct span shortened = name;
-    for (size_t i = 0; i < ARRAY_LEN(cuts) && text_width(shortened) > width; i++)
-        shortened = prune(&scratch, name, cuts[i], ellipsis);
-    add_without_middle(out, shortened, width, ellipsis);
-    buffer_free(&scratch);
+    if (text_width(name) <= width) {
+        buffer_add(out, name);
+        return;
+    }
+    struct pruner pruner = {.ellipsis = ellipsis};
+    bool fits = false;
+    for (size_t i = 0; i < ARRAY_LEN(cuts) && !fits; i++) {
+        prune(&pruner, name, cuts[i]);
+        fits = add_if_it_fits(out, &pruner, width);
+    }
+    if (!fits)
+        add_what_fits(out, &pruner, width);
+    buffer_free(&pruner.out);
+    array_free(&pruner.scopes);
 }

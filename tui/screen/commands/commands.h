@@ -20,8 +20,10 @@ bool add_typed_pattern(struct browser *browser, struct buffer *out, const char *
 
 /* filters.c */
 command ask_filter, show_from_function, ignore_function, prune_function, hide_function, hide_module,
-    toggle_dedup, cycle_recursion, ask_threshold, ask_count_threshold, undo, redo, clear_filters,
-    reload;
+    toggle_dedup, cycle_recursion, ask_threshold, ask_count_threshold, clear_filters;
+
+/* history.c */
+command undo, redo, reload;
 
 /* columns.c */
 command cycle_sort, reverse_sort, toggle_percent_base, toggle_full_names, scroll_names_back,

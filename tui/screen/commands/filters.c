@@ -1,7 +1,4 @@
-/* Filters and thresholds, and taking them back. */
-#include <sys/stat.h>
-
-#include "loaders/load.h"
+/* Filters and thresholds. */
 #include "model/pattern.h"
 #include "tui/screen/commands/commands.h"
 
@@ -133,37 +130,6 @@ void ask_count_threshold(struct browser *browser)
                                          .accept = accept_count});
 }
 
-static void travel(struct browser *browser, struct settings_stack *from, struct settings_stack *to,
-                   const char *verb)
-{
-    if (!from->list.count) {
-        browser_say(browser, ROLE_WARNING, "nothing to %s", verb);
-        return;
-    }
-    struct settings now = *browser_settings(browser);
-    struct scene_request request = browser_request(browser);
-    request.wish.settings = array_last(&from->list);
-    /* The view stays, unless another metric might not suit it. */
-    if (request.wish.settings.metric == now.metric) {
-        request.wish.settings.view = now.view;
-        request.wish.settings.set_by[SETTING_VIEW] = now.set_by[SETTING_VIEW];
-    }
-    if (browser_show(browser, request)) {
-        from->list.count--;
-        array_push(&to->list, now);
-    }
-}
-
-void undo(struct browser *browser)
-{
-    travel(browser, &browser->undo, &browser->redo, "undo");
-}
-
-void redo(struct browser *browser)
-{
-    travel(browser, &browser->redo, &browser->undo, "redo");
-}
-
 void clear_filters(struct browser *browser)
 {
     struct settings settings = *browser_settings(browser);
@@ -174,33 +140,4 @@ void clear_filters(struct browser *browser)
     settings.thread = settings.zoom = NULL;
     settings.recursion = RECURSION_KEEP;
     browser_change(browser, &settings);
-}
-
-/* An earlier zoom names a node of a tree that is gone. */
-static void forget_zooms(struct settings_stack *stack)
-{
-    for (size_t i = 0; i < stack->list.count; i++)
-        stack->list.items[i].zoom = NULL;
-}
-
-void reload(struct browser *browser)
-{
-    const struct text_list *files = &browser_settings(browser)->files;
-    for (size_t i = 0; i < files->count; i++) {
-        struct stat status;
-        const char *path = files->items[i];
-        if (strcmp(path, "-") == 0 ||
-            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))) {
-            browser_say(browser, ROLE_WARNING, "%s can be read only once", load_display_name(path));
-            return;
-        }
-    }
-    struct scene_request request = browser_request(browser);
-    request.reloads = true;
-    if (!browser_show(browser, request))
-        return;
-    forget_zooms(&browser->undo);
-    forget_zooms(&browser->redo);
-    if (!browser->message.size)
-        browser_say(browser, ROLE_TEXT, "reloaded");
 }

@@ -78,7 +78,7 @@ static const char *outer_zoom(const struct browser *browser)
     const struct scene *scene = browser->scene;
     const char *tried = scene->wish.settings.zoom;
     for (size_t i = browser->undo.list.count; i--;) {
-        const struct settings *earlier = &browser->undo.list.items[i];
+        const struct settings *earlier = &browser->undo.list.items[i].before;
         if (!earlier->zoom || !session_same_projection(earlier, &scene->wish.settings))
             break;
         if (earlier->zoom == tried)

@@ -8,7 +8,7 @@
 #include "tui/table/labels.h"
 #include "tui/table/shorten.h"
 
-enum { MARGIN = 2, LEAST_SHORTENED_WIDTH = 12 };
+enum { MARGIN = 2, LEAST_NAMED_WIDTH = 4 };
 
 static const struct flame *flame_of(struct tree *tree)
 {
@@ -60,15 +60,9 @@ static void add_label(struct buffer *label, const struct view *view, const struc
                                                                         : "-");
     }
     label_add_name(&name, view, box->row);
-    buffer_add_text(label, canvas_glyphs()->box_edge);
-    size_t room = box->width - 1;
-    struct buffer shortened = {0};
-    shorten_name(&shortened, buffer_span(&name),
-                 room < LEAST_SHORTENED_WIDTH ? 3 * LEAST_SHORTENED_WIDTH : room,
-                 canvas_glyphs()->ellipsis);
-    buffer_add(label, text_head(buffer_span(&shortened), room > 1 ? room : 0));
+    if (box->width >= LEAST_NAMED_WIDTH)
+        shorten_name(label, buffer_span(&name), box->width - 1, canvas_glyphs()->ellipsis);
     buffer_repeat(label, canvas_colors() ? ' ' : '_', box->width - text_width(buffer_span(label)));
-    buffer_free(&shortened);
     buffer_free(&name);
 }
 
@@ -121,6 +115,8 @@ static void draw(const struct browser *browser, struct pane *pane)
         pen.column = (int)box->start;
         pen.selected = box == cursor;
         label.size = 0;
+        buffer_add_text(&label,
+                        pen.selected ? canvas_glyphs()->pointer : canvas_glyphs()->box_edge);
         add_label(&label, tree->view, box);
         pen_paint(&pen, flame_style(tree->view, box->row), buffer_span(&label));
     }

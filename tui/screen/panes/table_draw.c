@@ -43,6 +43,13 @@ static enum role role_of_cell(const struct painter *painter, const struct field 
     return role_of_tone(field_tone(field, painter->view, row));
 }
 
+/* A caller's row is a part of the cost of the row above it, and so is an edge of a call graph. */
+static bool has_own_self_cost(const struct view *view, const struct row *row)
+{
+    return !row->depth || view_is_top_down(view) ||
+           (view->options.kind == VIEW_CALLEES && !view->profile->has_graph);
+}
+
 static void draw_fields(struct painter *painter, struct pen *pen, const struct row *row)
 {
     const struct view *view = painter->view;
@@ -54,9 +61,7 @@ static void draw_fields(struct painter *painter, struct pen *pen, const struct r
     for (const struct field *field = fields->items; field < fields->items + fields->count;
          field++) {
         painter->text.size = 0;
-        /* Below the top rows of bottom-up, self cost is 0 by definition. */
-        if (!(view->options.kind == VIEW_BOTTOM_UP && row->depth && field->of_self &&
-              field->kind != FIELD_CALLS))
+        if (!field->of_self || field->kind == FIELD_CALLS || has_own_self_cost(view, row))
             field_add_text(&painter->text, field, view, row, true);
         if (field->kind == FIELD_BAR && row->kind != ROW_HIDDEN)
             draw_bar(pen, is_hot ? ROLE_HOT : ROLE_BAR, field_fraction(field, view, row),

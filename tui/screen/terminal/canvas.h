@@ -8,7 +8,7 @@ enum { BAR_STEPS = 8 };
 struct glyphs {
     const char *ellipsis, *rule, *bar[BAR_STEPS + 1];
     const char *trunk, *branch, *last_branch, *open, *closed, *leaf;
-    const char *off_left, *off_right, *descending, *ascending, *box_edge;
+    const char *off_left, *off_right, *descending, *ascending, *box_edge, *pointer;
 };
 
 void canvas_start(const struct settings *settings);

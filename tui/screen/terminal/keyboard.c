@@ -2,6 +2,8 @@
 
 #include <curses.h>
 
+enum { ESCAPE_DELAY_MS = 40 };
+
 static const struct {
     wint_t code;
     keystroke key;
@@ -52,10 +54,45 @@ static struct event special_event(wint_t code)
     return (struct event){EVENT_NONE};
 }
 
+void keyboard_start(void)
+{
+    /* What terminals send for Home and End differs, and TERM often names another than the real one.
+     */
+    static const struct {
+        const char *sequence;
+        int code;
+    } variants[] = {
+        {"\033[1~", KEY_HOME}, {"\033[H", KEY_HOME}, {"\033[4~", KEY_END}, {"\033[F", KEY_END}};
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    for (size_t i = 0; i < ARRAY_LEN(variants); i++)
+        define_key(variants[i].sequence, variants[i].code);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(ESCAPE_DELAY_MS);
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mouseinterval(0);
+}
+
+/* After an Esc: the rest of a key that curses does not know must not run as commands. */
+static bool skip_unknown_sequence(void)
+{
+    int next = getch();
+    if (next == '[') {
+        while ((next = getch()) >= ' ' && next < '@')
+            continue;
+        return true;
+    }
+    if (next != ERR)
+        ungetch(next);
+    return false;
+}
+
 struct event keyboard_read(void)
 {
     wint_t code;
     for (int result; (result = get_wch(&code)) != ERR;) {
+        if (result != KEY_CODE_YES && code == PRESS_ESCAPE && skip_unknown_sequence())
+            continue;
         if (result != KEY_CODE_YES)
             return key_event(code == '\n' ? PRESS_ENTER : code == '\b' ? PRESS_BACKSPACE : code);
         struct event event = special_event(code);

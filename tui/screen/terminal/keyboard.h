@@ -3,5 +3,7 @@
 
 #include "tui/screen/terminal/terminal.h"
 
+void keyboard_start(void);
+
 /* Never waits: EVENT_NONE if nothing has arrived. */
 struct event keyboard_read(void);

@@ -11,8 +11,6 @@
 
 #include "tui/screen/terminal/keyboard.h"
 
-enum { ESCAPE_DELAY_MS = 40 };
-
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 static struct {
@@ -93,14 +91,9 @@ bool terminal_start(const struct settings *settings, struct error *error)
     cbreak();
     noecho();
     nonl();
-    keypad(stdscr, TRUE);
-    nodelay(stdscr, TRUE);
     idlok(stdscr, TRUE);
     typeahead(-1);
-    if (!getenv("ESCDELAY"))
-        set_escdelay(ESCAPE_DELAY_MS);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
-    mouseinterval(0);
+    keyboard_start();
     release_bound_keys(keymap_of(settings));
     return true;
 }

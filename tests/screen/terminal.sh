@@ -1,0 +1,151 @@
+#!/usr/bin/env bash
+# Every kind of terminal, and every way in and out.
+# shellcheck source=tests/screen/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_a_profile_from_a_pipe() {
+    write_small
+    before='cat small |' start 80x24
+    await 'standard input  samples 100'
+    press R
+    await 'can be read only once'
+    quit
+}
+
+test_loading_shows_progress_and_can_be_cancelled() {
+    mkfifo slow
+    exec 3<>slow
+    echo 'a 1' >&3
+    launch 80x24 slow
+    await '4 B  Esc cancels'
+    press Escape
+    expect_exit 2
+    expect_in err cancelled
+}
+
+test_a_load_that_fails_leaves_one_line() {
+    launch 80x24 absent
+    expect_exit 2
+    expect_equal "$(cat err)" 'ncprof: absent: No such file or directory'
+    write_small
+    before=TERM=dumb launch 80x24 small
+    expect_exit 2
+    expect_in err "terminal of type 'dumb'"
+}
+
+test_an_incomplete_profile_stays_marked() {
+    seq -f 'main;f%g 1' 20000 | gzip >whole.gz
+    head -c 20000 whole.gz >cut.gz
+    start 80x24 cut.gz
+    await 'incomplete: cut.gz'
+    press 3
+    await '[3 Flat]'
+    await ' INCOMPLETE  cut.gz'
+    quit
+}
+
+test_signals_restore_the_terminal() {
+    write_small
+    local case
+    for case in HUP:129 TERM:143; do
+        start 80x24 small
+        kill -s "${case%:*}" "$(cat pid)"
+        expect_exit "${case#*:}"
+    done
+    start 80x24 small
+    press C-c
+    expect_exit 130
+}
+
+test_it_ends_when_the_terminal_goes_even_if_hangups_are_ignored() {
+    write_small
+    before="trap '' HUP;" start 80x24 small
+    terminal kill-server
+    has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$(cat pid)/status"; }
+    eventually has_ended
+}
+
+test_it_sleeps_while_idle() {
+    write_small
+    start 80x24 small
+    wakings() { grep ctxt_switches "/proc/$(cat pid)/status"; }
+    stays_asleep() {
+        local first
+        first=$(wakings) && sleep 0.6 && [ "$(wakings)" = "$first" ] &&
+            grep -q '^State:.S' "/proc/$(cat pid)/status"
+    }
+    eventually stays_asleep
+}
+
+test_suspend_and_resume() {
+    write_small
+    start_shell 80x24 'exec bash --norc -i'
+    # shellcheck disable=SC2016  # for the shell in the terminal
+    enter '' '"$NCPROF" small'
+    await '? help'
+    press C-z
+    await Stopped
+    eventually gives terminal_state 010
+    enter '' fg
+    await '? help'
+    press Down
+    await_selected 'main > parse > alloc'
+}
+
+test_any_size_and_back() {
+    write_small
+    before='LINES=24 COLUMNS=80' start 80x24 small
+    local first
+    first=$(screen)
+    resize 20x3
+    await lex
+    press c i
+    resize 1x1
+    press q q
+    resize 200x50
+    await '██████████████'
+    resize 80x24
+    eventually gives screen "$first"
+    quit
+}
+
+test_an_unknown_key_does_nothing() {
+    write_small
+    start 80x24 small
+    type_text $'\e[34;9x'
+    press j
+    await_selected 'main > parse > alloc'
+    await '[1 Top-down]'
+    quit
+}
+
+test_plain_terminals() {
+    write_small
+    echo 'main;idle;é 1' >>small
+    before='TERM=vt100 LC_ALL=C' start 80x24 small
+    await '#######        0  v main'
+    await '|`- alloc'
+    press E G
+    await_selected 'main > idle > ?'
+    press 4
+    await '|parse____'
+    quit
+}
+
+test_colours() {
+    write_small
+    local any_color=$'\e''\[[34][0-9]'
+    echo 'colors: {hot: bold green}' >.ncprof.yaml
+    before=NO_COLOR=1 start 80x24 --color always small
+    eventually shows_styled '32m\*'
+    before=TERM=xterm start 80x24 small
+    eventually shows_styled '36m█'
+    has_no_color() { ! screen -e | sed $'s/\e\\[[34]9m//g' | grep -q "$any_color"; }
+    before=NO_COLOR=1 start 80x24 small
+    has_no_color
+    start 80x24 --color never --view flame small
+    has_no_color
+    quit
+}
+
+run_tests
