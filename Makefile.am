@@ -572,6 +572,4 @@ AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
 EXTRA_DIST = .clang-format .clang-tidy autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
 EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py
 EXTRA_DIST += tests/fuzz/run.sh tests/package.sh
-EXTRA_DIST = autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
-EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py tests/fuzz/run.sh
 EXTRA_DIST += tests/screen/lib.sh

@@ -39,6 +39,12 @@ amount view_total(const struct view *view, enum side side)
     return view_amount(view, totals_sum(view->profile, view->options.metric, side), side);
 }
 
+bool row_has_self_cost(const struct view *view, const struct row *row)
+{
+    return !row->depth || view_is_top_down(view) ||
+           (view->options.kind == VIEW_CALLEES && !view->profile->has_graph);
+}
+
 bool row_is_hot(const struct view *view, const struct row *row)
 {
     uint64_t self = magnitude(row->cost[SIDE_NEW].self);

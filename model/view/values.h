@@ -26,6 +26,9 @@ amount view_percent(const struct view *view, amount value, enum side side);
 /* What the filters left, as a real value. */
 amount view_total(const struct view *view, enum side side);
 
+/* Not so for a caller or an edge of a call graph, which is a part of the cost of the row above. */
+bool row_has_self_cost(const struct view *view, const struct row *row);
+
 /* Self above half the total, and at least 1% of the profile. */
 bool row_is_hot(const struct view *view, const struct row *row);
 

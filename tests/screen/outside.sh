@@ -34,6 +34,8 @@ test_source_is_read_from_regular_files_only() {
     quit
 }
 
+edited() { cat edited 2>/dev/null; }
+
 test_the_editor_gets_the_line_and_the_path_as_they_are() {
     # shellcheck disable=SC2016  # the name is meant to look like a command
     local name='a$HOME `b`.py'
@@ -41,7 +43,6 @@ test_the_editor_gets_the_line_and_the_path_as_they_are() {
     printf '%s\n' "f ($name:2) 5" "f ($name:3) 1" >sites
     printf 'printf "%%s|" "$@" >edited\n' >editor
     before='EDITOR=false VISUAL="sh editor -x"' start 80x24 sites
-    edited() { cat edited 2>/dev/null; }
     press e
     eventually gives edited "-x|+2|$(pwd -P)/$name|"
     await '? help'
@@ -54,11 +55,12 @@ test_the_editor_gets_the_line_and_the_path_as_they_are() {
     quit
 }
 
+clipboard() { terminal show-buffer 2>/dev/null; }
+
 test_copying_the_stack() {
     write_small
     start 80x24 small
     terminal set-option -s set-clipboard on
-    clipboard() { terminal show-buffer 2>/dev/null; }
     press y
     eventually gives clipboard $'main\nparse\nlex'
     press k y

@@ -57,23 +57,25 @@ test_signals_restore_the_terminal() {
     expect_exit 130
 }
 
+has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$(cat pid)/status"; }
+
 test_it_ends_when_the_terminal_goes_even_if_hangups_are_ignored() {
     write_small
     before="trap '' HUP;" start 80x24 small
     terminal kill-server
-    has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$(cat pid)/status"; }
     eventually has_ended
+}
+
+wakings() { grep ctxt_switches "/proc/$(cat pid)/status"; }
+stays_asleep() {
+    local first
+    first=$(wakings) && sleep 0.6 && [ "$(wakings)" = "$first" ] &&
+        grep -q '^State:.S' "/proc/$(cat pid)/status"
 }
 
 test_it_sleeps_while_idle() {
     write_small
     start 80x24 small
-    wakings() { grep ctxt_switches "/proc/$(cat pid)/status"; }
-    stays_asleep() {
-        local first
-        first=$(wakings) && sleep 0.6 && [ "$(wakings)" = "$first" ] &&
-            grep -q '^State:.S' "/proc/$(cat pid)/status"
-    }
     eventually stays_asleep
 }
 

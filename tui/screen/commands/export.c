@@ -47,9 +47,10 @@ static void pin_to_view(struct settings *settings, const struct view *view)
         settings->set_by[SETTING_NORMALIZE] = SET_BY_DEFAULT;
     if (!view->profile->origin.has_period)
         settings->set_by[SETTING_PERIOD] = SET_BY_DEFAULT;
-    if (settings->sort != view->options.sort ||
-        (settings->sort == SORT_CALLS && profile_count_metric(view->profile) == NO_METRIC))
-        settings->sort = settings->sort == SORT_CALLS ? SORT_NAME : SORT_DEFAULT;
+    if (settings->sort == SORT_DELTA && !profile_is_diff(view->profile))
+        settings->sort = SORT_DEFAULT;
+    if (settings->sort == SORT_CALLS && profile_count_metric(view->profile) == NO_METRIC)
+        settings->sort = SORT_NAME;
     settings->metric = settings->metric ? view_metric(view)->name : NULL;
     settings->set_by[SETTING_VIEW] = settings->set_by[SETTING_PERCENT_THRESHOLD] = SET_BY_SCREEN;
     if (print_format(settings) == FORMAT_TRACEPROF)

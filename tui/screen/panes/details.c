@@ -62,11 +62,13 @@ static void add_amounts(struct sheet *sheet, metric_id id, int64_t old, int64_t 
                       (double)view_percent(view, metric_amount(metric, new), SIDE_NEW));
 }
 
-static void add_costs(struct sheet *sheet, metric_id id, const struct cost *costs)
+static void add_costs(struct sheet *sheet, metric_id id, const struct cost *costs, bool with_self)
 {
     if (!profile_metric(sheet->view->profile, id)->per_node) {
         buffer_add_text(&sheet->value, "total ");
         add_amounts(sheet, id, costs[SIDE_OLD].total, costs[SIDE_NEW].total);
+        if (!with_self)
+            return;
         buffer_add_text(&sheet->value, ", self ");
     }
     add_amounts(sheet, id, costs[SIDE_OLD].self, costs[SIDE_NEW].self);
@@ -80,7 +82,7 @@ static void add_metrics(struct sheet *sheet, const struct row *row)
     for (metric_id id = 0; id < profile->measures.count; id++) {
         for (enum side side = 0; side < profile->side_count; side++)
             costs[side] = view_measure(view, row, id, side);
-        add_costs(sheet, id, costs);
+        add_costs(sheet, id, costs, row_has_self_cost(view, row));
         add_fact(sheet, span_of(profile_metric(profile, id)->name), ROLE_TEXT);
     }
     if (row->kind != ROW_FUNCTION || view->options.kind == VIEW_FLAT)
@@ -88,7 +90,7 @@ static void add_metrics(struct sheet *sheet, const struct row *row)
     for (enum side side = 0; side < profile->side_count; side++)
         costs[side] =
             totals_by_function(profile, view->options.metric, side)[row_function(view, row)];
-    add_costs(sheet, view->options.metric, costs);
+    add_costs(sheet, view->options.metric, costs, true);
     add_fact(sheet, SPAN("everywhere"), ROLE_TEXT);
 }
 

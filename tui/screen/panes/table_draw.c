@@ -8,7 +8,7 @@
 #include "tui/table/labels.h"
 #include "tui/table/shorten.h"
 
-enum { PLACE_GAP = 2, LEAST_PLACE_TAIL = 8 };
+enum { PLACE_GAP = 2, SITE_LINE_WIDTH = 8 };
 
 struct painter {
     const struct browser *browser;
@@ -43,13 +43,6 @@ static enum role role_of_cell(const struct painter *painter, const struct field 
     return role_of_tone(field_tone(field, painter->view, row));
 }
 
-/* A caller's row is a part of the cost of the row above it, and so is an edge of a call graph. */
-static bool has_own_self_cost(const struct view *view, const struct row *row)
-{
-    return !row->depth || view_is_top_down(view) ||
-           (view->options.kind == VIEW_CALLEES && !view->profile->has_graph);
-}
-
 static void draw_fields(struct painter *painter, struct pen *pen, const struct row *row)
 {
     const struct view *view = painter->view;
@@ -61,7 +54,7 @@ static void draw_fields(struct painter *painter, struct pen *pen, const struct r
     for (const struct field *field = fields->items; field < fields->items + fields->count;
          field++) {
         painter->text.size = 0;
-        if (!field->of_self || field->kind == FIELD_CALLS || has_own_self_cost(view, row))
+        if (!field->of_self || field->kind == FIELD_CALLS || row_has_self_cost(view, row))
             field_add_text(&painter->text, field, view, row, true);
         if (field->kind == FIELD_BAR && row->kind != ROW_HIDDEN)
             draw_bar(pen, is_hot ? ROLE_HOT : ROLE_BAR, field_fraction(field, view, row),
@@ -129,21 +122,29 @@ static struct span fit_name(struct painter *painter, size_t width)
     return buffer_span(&painter->text);
 }
 
-/* The name comes first: a place is cut or left out, except for what tells split rows apart. */
+static uint32_t site_line(const struct painter *painter, const struct row *row)
+{
+    return painter->view->profile->symbols->sites.items[row->source.frame].line;
+}
+
+/* The name comes first: a place is left out, except for the line that tells split rows apart. */
 static void draw_place(struct painter *painter, struct pen *pen, const struct row *row)
 {
-    painter->text.size = 0;
-    label_add_place(&painter->text, painter->view->profile->symbols, row->source.frame, false);
-    struct span place = buffer_span(&painter->text);
-    painter->has_places |= place.size > 0;
-    size_t width = text_width(place), room = pen_room(pen) - MIN(pen_room(pen), PLACE_GAP);
-    if (!width || room < MIN(width, LEAST_PLACE_TAIL))
+    struct buffer *place = &painter->text;
+    place->size = 0;
+    label_add_place(place, painter->view->profile->symbols, row->source.frame, false);
+    painter->has_places |= place->size > 0;
+    if (PLACE_GAP + text_width(buffer_span(place)) > pen_room(pen)) {
+        place->size = 0;
+        if (site_line(painter, row))
+            buffer_printf(place, ":%u", site_line(painter, row));
+    }
+    size_t width = text_width(buffer_span(place));
+    if (!width || PLACE_GAP + width > pen_room(pen))
         return;
-    int start = MIN(painter->layout.place_column, pen->end - (int)width);
-    pen_pad(pen, MAX(start, pen->column + PLACE_GAP));
-    if (width > room)
-        pen_say(pen, ROLE_FAINT, canvas_glyphs()->ellipsis);
-    pen_write(pen, ROLE_FAINT, text_tail(place, pen_room(pen)));
+    pen_pad(pen,
+            MAX(MIN(painter->layout.place_column, pen->end - (int)width), pen->column + PLACE_GAP));
+    pen_write(pen, ROLE_FAINT, buffer_span(place));
 }
 
 static void draw_name(struct painter *painter, struct pen *pen, const struct row *row)
@@ -153,9 +154,8 @@ static void draw_name(struct painter *painter, struct pen *pen, const struct row
     label_add_repeats(&painter->suffix, painter->view, row,
                       painter->browser->scene->wish.settings.repeat_threshold);
     size_t room = pen_room(pen);
-    if (painter->view->profile->symbols->sites.items[row->source.frame].line &&
-        room > 2 * (size_t)(PLACE_GAP + LEAST_PLACE_TAIL))
-        room -= PLACE_GAP + LEAST_PLACE_TAIL;
+    if (site_line(painter, row) && room > 2 * (size_t)SITE_LINE_WIDTH)
+        room -= SITE_LINE_WIDTH;
     if (painter->suffix.size > room / 2)
         painter->suffix.size = 0;
     pen_write(pen, role_of_name(painter, row), fit_name(painter, room - painter->suffix.size));

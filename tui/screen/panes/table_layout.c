@@ -5,7 +5,7 @@ enum {
     WIDE_BAR = 14,
     LEAST_NAME_WIDTH = 14,
     LEAST_PLACE_WIDTH = 16,
-    WIDEST_ALIGNED_NAME = 100,
+    WIDEST_ALIGNED_NAME = 84,
     ARROW_WIDTH = 2,
 };
 
@@ -16,12 +16,14 @@ struct table_layout table_lay_out(const struct view *view)
     for (size_t i = 0; i < layout.fields.count && columns >= WIDE_SCREEN; i++)
         if (layout.fields.items[i].kind == FIELD_BAR)
             layout.fields.items[i].width = WIDE_BAR;
+    /* A size can fill its field, and would touch the mark of a hot row. */
+    layout.fields.items[0].width += view_metric(view)->unit == UNIT_BYTES;
     fields_fit(&layout.fields, (size_t)MAX(columns / 2 - MARK_WIDTH - 1, 0), (size_t)layout.gap);
     int fields = (int)fields_width(&layout.fields, (size_t)layout.gap);
     layout.name_column = fields ? MARK_WIDTH + fields + (layout.gap == 1) : 0;
     int room = columns - layout.name_column;
     layout.place_column =
-        layout.name_column + MIN(room - MAX(room / 4, LEAST_PLACE_WIDTH), WIDEST_ALIGNED_NAME);
+        layout.name_column + MIN(room - MAX(room * 3 / 10, LEAST_PLACE_WIDTH), WIDEST_ALIGNED_NAME);
     layout.most_indent = MAX(room - ARROW_WIDTH - LEAST_NAME_WIDTH, 0);
     return layout;
 }
