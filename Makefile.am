@@ -532,6 +532,16 @@ unit_sources += tests/unit/reference.h
 unit_sources += tests/unit/changing_files.c
 unit_sources += tests/unit/recognition.c
 
+if WITH_JSON
+unit_sources += tests/unit/cpuprofile.c
+unit_sources += tests/unit/hermes_sampling.c
+unit_sources += tests/unit/json.c
+unit_sources += tests/unit/json_support.c
+unit_sources += tests/unit/json_support.h
+unit_sources += tests/unit/speedscope.c
+unit_sources += tests/unit/trace_event.c
+endif
+
 script_tests =
 script_tests += tests/cli/ark.sh
 script_tests += tests/cli/hhvm.sh

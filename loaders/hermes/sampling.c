@@ -6,6 +6,10 @@
 #include "loaders/json/id_tree.h"
 
 #define TRACE_START SPAN("{\"traceEvents\"")
+#define NO_TRACE "expected a trace with 'samples' and 'stackFrames'"
+#define SAMPLED_FRAME "samples.#.sf"
+#define PHASE "traceEvents.#.ph"
+#define DURATION "traceEvents.#.dur"
 
 enum {
     LEAF,
@@ -50,10 +54,10 @@ static bool is_not_zero(struct span text)
 
 static bool starts_sampling_trace(const struct head *head)
 {
-    return (json_head_has(head, "samples.#.sf") ||
+    return (json_head_has(head, SAMPLED_FRAME) ||
             (json_head_has(head, "samples") && json_head_has(head, "stackFrames"))) &&
-           !json_head_has_such(head, "traceEvents.#.ph", is_begin_phase) &&
-           !json_head_has_such(head, "traceEvents.#.dur", is_not_zero);
+           !json_head_has_such(head, PHASE, is_begin_phase) &&
+           !json_head_has_such(head, DURATION, is_not_zero);
 }
 
 /* It outbids the reader of Chrome traces. The trace may follow the program's own output. */
@@ -82,15 +86,15 @@ static bool find_trace(struct input *input)
     return false;
 }
 
-static bool is_at_trace(struct input *input)
-{
-    return starts_sampling_trace(
-        &(struct head){span_first(input_peek(input, HEAD_BYTES), HEAD_BYTES)});
-}
-
 static bool search(struct input *input)
 {
-    return find_trace(input) && is_at_trace(input);
+    if (json_search(input, SAMPLED_FRAME))
+        return !json_search_such(input, PHASE, is_begin_phase) &&
+               !json_search_such(input, DURATION, is_not_zero);
+    if (!find_trace(input))
+        return false;
+    struct head head = {span_first(input_peek(input, HEAD_BYTES), HEAD_BYTES)};
+    return starts_sampling_trace(&head);
 }
 
 static bool read_sample(struct json *json, const struct json_value *item, void *context)
@@ -195,13 +199,16 @@ static bool build(struct id_tree *tree, struct load *load, bool is_cut)
 
 static bool load_sampling(struct load *load)
 {
-    if (!is_at_trace(load->input) && !find_trace(load->input))
-        return error_set(&load->error, "expected a trace with 'samples' and 'stackFrames'");
+    struct head head = load_head(load);
+    if (!starts_sampling_trace(&head) && !json_head_is_json(&head) && !find_trace(load->input))
+        return error_set(&load->error, NO_TRACE);
     struct id_tree tree = {0};
     struct json json;
     json_open(&json, load, JSON_KEYS(keys));
     json_enter(&json, JSON_OBJECT);
+    bool has_frames = false;
     while (json_next(&json)) {
+        has_frames |= json.key == STACK_FRAMES;
         if (json.key == SAMPLES)
             json_each_of(&json, JSON_ARRAY, read_sample, &tree);
         else if (json.key == STACK_FRAMES)
@@ -209,6 +216,8 @@ static bool load_sampling(struct load *load)
         else
             json_skip(&json);
     }
+    if (!has_frames && json.state == JSON_READING)
+        json_fail(&json, NULL, NO_TRACE);
     /* Of what follows, only another trace would be a loss. */
     find_trace(load->input);
     bool loaded = json_close(&json) && build(&tree, load, json.state == JSON_CUT);

@@ -85,11 +85,16 @@ bool json_head_has(const struct head *head, const char *path)
     return json_head_has_such(head, path, NULL);
 }
 
-bool json_search(struct input *input, const char *path)
+bool json_search_such(struct input *input, const char *path, bool (*accept)(struct span text))
 {
-    bool found = input_has(input, path, NULL);
+    bool found = input_has(input, path, accept);
     input_rewind(input, false);
     return found;
+}
+
+bool json_search(struct input *input, const char *path)
+{
+    return json_search_such(input, path, NULL);
 }
 
 bool json_head_is_json(const struct head *head)

@@ -13,8 +13,9 @@ bool json_head_has(const struct head *head, const char *path);
 bool json_head_has_such(const struct head *head, const char *path,
                         bool (*accept)(struct span text));
 
-/* For a loader's search: whether the input holds a value at the path. It is rewound afterwards. */
+/* For a loader's search: the same of the whole input, which is rewound afterwards. */
 bool json_search(struct input *input, const char *path);
+bool json_search_such(struct input *input, const char *path, bool (*accept)(struct span text));
 
 /* Whether the input is one JSON array or object, whole or cut short, and nothing else. */
 bool json_head_is_json(const struct head *head);

@@ -1,0 +1,95 @@
+#include "tests/unit/json_support.h"
+
+#define EVENT(phase, name, time) "{'pid':1,'ph':'" #phase "','name':'" #name "','ts':" #time "},"
+#define CALL(name, time, length)                                                                   \
+    "{'pid':1,'ph':'X','name':'" #name "','ts':" #time ",'dur':" #length "},"
+
+static void assert_calls(const char *events, const char *tree)
+{
+    struct buffer json = {0}, expected = {0};
+    buffer_printf(&json, "[%s", events);
+    buffer_printf(&expected, "thread (1/1)=0(%s)", tree);
+    assert_json_tree(buffer_text(&json), "time", buffer_text(&expected), NULL);
+    buffer_free(&json);
+    buffer_free(&expected);
+}
+
+TEST(each_call_is_a_node_and_the_sums_of_clang_are_left_out)
+{
+    const char *file = "trace-event/object.json";
+    assert_data_tree(file, "time", "clang: main (1/1)=0(Compile=3500(Parse=3000 Parse=2500))");
+    assert_data_tree(file, "calls", "clang: main (1/1)=0(Compile=1(Parse=1 Parse=1))");
+    assert_calls(CALL(Total cost, 0, 1), "Total cost=1000");
+}
+
+TEST(a_call_keeps_its_detail)
+{
+    struct profile *profile = load_data("trace-event/object.json");
+    const struct detail *detail = detail_find(
+        details_of(&profile->details, profile->node_count - 1), profile->symbols, SPAN("detail"));
+    ck_assert_ptr_nonnull(detail);
+    ck_assert_str_eq(symbols_string(profile->symbols, detail->text).data, "b.h");
+    profile_release(profile);
+}
+
+TEST(a_bare_array_may_be_unfinished_but_an_event_may_not)
+{
+    assert_data_tree("trace-event/unfinished.json", "time", "thread (7/7)=0(main=8000(read=2000))");
+    assert_calls("{'pid':1,'ph':'X','ts':0,'dur':1}\n", "(unnamed)=1000");
+    assert_json_tree("[" CALL(a, 0, 1) "{'ph':'X'", "time", "thread (1/1)=0(a=1000)", "cut short");
+}
+
+TEST(events_are_sorted_and_ties_keep_their_order)
+{
+    assert_calls(EVENT(E, b, 5) EVENT(B, a, 0) EVENT(E, a, 2) EVENT(B, b, 2), "a=2000 b=3000");
+    assert_calls(EVENT(B, a, 0) EVENT(B, b, 1) EVENT(E, b, 1) EVENT(E, a, 1), "a=1000(b=0)");
+    assert_calls(CALL(a, 0, 2) EVENT(B, b, 0) EVENT(E, b, 2) CALL(c, 0, 3), "c=1000(a=0(b=2000))");
+}
+
+TEST(events_without_partners_lose_no_time)
+{
+    assert_calls(EVENT(E, a, 0) EVENT(B, a, 1) EVENT(E, schedule, 2) EVENT(E, a, 4), "a=3000");
+    assert_calls(EVENT(B, a, 1) CALL(b, 2, 3) EVENT(X, c, 3), "a=1000(b=3000)");
+}
+
+TEST(a_call_is_cut_at_the_end_of_its_caller)
+{
+    assert_calls(CALL(a, 0, 4) CALL(b, 3, 5), "a=3000(b=1000)");
+}
+
+TEST(times_since_1970_keep_their_nanoseconds)
+{
+    assert_calls(EVENT(B, a, 1700000000000000.001) EVENT(E, a, '1700000000000000.0036'), "a=3");
+    assert_json_refused("[" CALL(a, 9e15, 9e15), "2^63");
+    assert_json_refused("[" EVENT(B, a, -9e15) EVENT(E, a, 9e15), "2^63");
+}
+
+TEST(threads_nest_apart)
+{
+    assert_json_tree("[{'ph':'X','pid':1,'tid':'io','ts':1,'dur':1,'name':'b'}," CALL(a, 0, 4),
+                     "time", "thread (1/io)=0(b=1000) thread (1/1)=0(a=4000)", NULL);
+}
+
+TEST(an_embedded_profile_has_metrics_of_its_own)
+{
+    const char *file = "trace-event/devtools.json";
+    assert_data_tree(file, "time", "thread (1/2)=0(RunTask=50000 tick=0(draw=0))");
+    assert_data_tree(file, "js-time", "thread (1/2)=0(RunTask=0 tick=10000(draw=20000))");
+    assert_json_tree(
+        "[{'ph':'I','name':'CpuProfile','pid':1,'args':{'data':{'cpuProfile':{'nodes':"
+        "[{'id':1,'callFrame':{'functionName':'f'}}],'samples':[1,1],'timeDeltas':[1,2]}}}}]",
+        "js-time", "thread (1/1)=0(f=2000)", NULL);
+}
+
+TEST(a_trace_with_calls_is_not_taken_for_hermes)
+{
+    assert_json_tree("{'stackFrames':{},'samples':[],'traceEvents':[" CALL(a, 0, 0.5) "]}", "time",
+                     "thread (1/1)=0(a=500)", NULL);
+}
+
+TEST(no_cut_passes_for_whole)
+{
+    assert_cuts_are_noticed("trace-event/object.json");
+    assert_cuts_are_noticed("trace-event/devtools.json");
+    assert_prefixes_are_safe("trace-event/unfinished.json", 0);
+}
