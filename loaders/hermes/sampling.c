@@ -48,8 +48,9 @@ static bool is_begin_phase(struct span text)
 
 static bool is_not_zero(struct span text)
 {
-    span_take_prefix(&text, SPAN("\""));
-    return !span_take_prefix(&text, SPAN("0")) || span_starts_with(text, SPAN("."));
+    while (text.size && span_find(SPAN("\"0."), text.data[0]))
+        text = span_skip(text, 1);
+    return text.size && is_digit(text.data[0]);
 }
 
 static bool starts_sampling_trace(const struct head *head)
@@ -179,10 +180,10 @@ static bool read_frame(struct json *json, const struct json_value *item, void *c
 /* The frames come last, so a cut takes the names of some samples, or of all. */
 static bool build(struct id_tree *tree, struct load *load, bool is_cut)
 {
-    uint32_t undefined = id_tree_first_undefined(tree);
-    if (undefined != NO_KEY && !is_cut)
+    const struct id_node *undefined = id_tree_first_undefined(tree);
+    if (undefined && !is_cut)
         return error_set(&load->error, "frame %" PRId64 " is named but is not in 'stackFrames'",
-                         tree->nodes.items[undefined].id);
+                         undefined->id);
     if (!id_tree_build(tree, load, ROOT_NODE))
         return false;
     if (is_cut && profile_is_empty(load->builder->profile))

@@ -77,12 +77,12 @@ bool id_tree_build(struct id_tree *tree, struct load *load, node_id base)
     return !has_loop;
 }
 
-uint32_t id_tree_first_undefined(const struct id_tree *tree)
+const struct id_node *id_tree_first_undefined(const struct id_tree *tree)
 {
     for (uint32_t index = 0; index < tree->nodes.count; index++)
         if (!tree->nodes.items[index].is_defined)
-            return index;
-    return NO_KEY;
+            return &tree->nodes.items[index];
+    return NULL;
 }
 
 void id_tree_free(struct id_tree *tree)

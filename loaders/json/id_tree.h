@@ -36,7 +36,7 @@ bool id_tree_link(struct id_tree *tree, uint32_t parent, uint32_t child, struct 
  * links make a loop. */
 bool id_tree_build(struct id_tree *tree, struct load *load, node_id base);
 
-/* The first node that was named but never defined, or NO_KEY. */
-uint32_t id_tree_first_undefined(const struct id_tree *tree);
+/* The first node that was named but never defined, or NULL. */
+const struct id_node *id_tree_first_undefined(const struct id_tree *tree);
 
 void id_tree_free(struct id_tree *tree);

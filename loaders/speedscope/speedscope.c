@@ -99,14 +99,15 @@ static bool read_frame_number(struct reader *reader, const struct json_value *va
                               uint32_t *number)
 {
     struct speedscope *document = &reader->document;
-    uint64_t wide;
-    bool is_number = parse_u64(json_text(value), &wide) && wide < NO_KEY;
-    *number = is_number ? (uint32_t)wide : 0;
+    int64_t tenths;
+    bool is_number =
+        json_number(value, 1, &tenths) && tenths % 10 == 0 && tenths >= 0 && tenths / 10 < NO_KEY;
+    *number = is_number ? (uint32_t)(tenths / 10) : 0;
     if (!is_number)
         return json_fail(&reader->json, value, "expected the number of a frame, found '%.*s'",
                          SPAN_ARG(json_text(value)));
-    if (wide >= document->frames_needed) {
-        document->frames_needed = wide + 1;
+    if (*number >= document->frames_needed) {
+        document->frames_needed = (size_t)*number + 1;
         document->highest_use = json_position(&reader->json, value);
     }
     return true;

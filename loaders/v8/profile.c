@@ -143,12 +143,11 @@ static int64_t add_counts(struct v8_profile *profile, struct builder *builder, m
 
 static void report_undefined(const struct v8_profile *profile, struct load *load, int64_t counted)
 {
-    uint32_t index = id_tree_first_undefined(&profile->tree);
-    if (index != NO_KEY)
-        load_incomplete(load, NOWHERE,
-                        "node %" PRId64 " is named but not defined; %zu samples were left out",
-                        profile->tree.nodes.items[index].id,
-                        profile->samples.count ? profile->samples.count - (size_t)counted : 0);
+    const struct id_node *undefined = id_tree_first_undefined(&profile->tree);
+    if (undefined)
+        load_incomplete(
+            load, NOWHERE, "node %" PRId64 " is named but not defined; %zu samples were left out",
+            undefined->id, profile->samples.count ? profile->samples.count - (size_t)counted : 0);
 }
 
 bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name)

@@ -27,6 +27,13 @@ TEST(the_output_of_the_program_is_passed_over)
     buffer_free(&text);
 }
 
+TEST(the_empty_event_of_a_thread_is_no_call)
+{
+    assert_json_tree("{'traceEvents':[{'ph':'X','ts':0,'dur':0.0}],'samples':[{'sf':1}],"
+                     "'stackFrames':{'1':{'name':'f'}}}",
+                     "samples", "f=1", NULL);
+}
+
 TEST(a_second_trace_is_a_loss)
 {
     assert_json_tree(TRACE(1) "again" TRACE(1), "samples", "f=1", "more JSON follows");

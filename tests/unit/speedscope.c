@@ -20,7 +20,7 @@ TEST(each_opening_is_a_call)
 
 TEST(fractions_without_a_unit_are_kept)
 {
-    assert_json_tree(FILE_WITH("'unit':'none','samples':[[0],[1]],'weights':[2,0.25]"), "none",
+    assert_json_tree(FILE_WITH("'unit':'none','samples':[[0],[1.0]],'weights':[2,0.25]"), "none",
                      "p=0(a=2000000 b=250000)", NULL);
 }
 
