@@ -41,7 +41,7 @@ struct line_costs line_costs_new(const struct profile *profile, metric_id metric
             continue;
         costs.has_sites |= symbols->sites.items[frame].line != 0;
         uint32_t number = key_table_intern(&lines, line);
-        if (number == tallies.count)
+        if (number >= tallies.count)
             array_push(&tallies, (struct tally){.line.line = line});
         struct tally *tally = &tallies.items[number];
         tally->is_of_function |= is_of_function;

@@ -66,7 +66,7 @@ static void pair_children(struct carrier *carrier, struct row_pair parents)
         if (!was_touched(carrier, old))
             continue;
         uint32_t number = key_table_intern(&keys, row_key(carrier->from, old, carrier->to));
-        if (number == touched.count)
+        if (number >= touched.count)
             array_push(&touched, old);
         else if (is_on_path(carrier, old))
             touched.items[number] = old;

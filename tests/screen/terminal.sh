@@ -23,6 +23,19 @@ test_loading_shows_progress_and_can_be_cancelled() {
     expect_in err cancelled
 }
 
+test_cancelled_work_changes_nothing_and_loses_no_key() {
+    write_small
+    echo 'if [ -e stall ]; then exec sleep 600; fi; cat small' >convert
+    echo 'converters: [{match: small, run: [sh, convert]}]' >slow.yaml
+    start 80x24 --config slow.yaml small
+    touch stall
+    press R
+    await 'Esc cancels'
+    press j Escape
+    await_selected 'main > parse > alloc'
+    quit
+}
+
 test_a_load_that_fails_leaves_one_line() {
     launch 80x24 absent
     expect_exit 2

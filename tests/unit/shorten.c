@@ -17,10 +17,21 @@ TEST(parameters_go_first_and_the_first_template_argument_last)
     assert_shortened(name, strlen(name), name);
     assert_shortened(name, 60, "std::vector<app::Row, std::allocator<app::Row>>::insert(…)");
     assert_shortened(name, 55, "…vector<app::Row, std::allocator<app::Row>>::insert(…)");
-    assert_shortened(name, 45, "std::vector<Row, allocator<Row>>::insert(…)");
-    assert_shortened(name, 30, "std::vector<Row,…>::insert(…)");
+    assert_shortened(name, 45, "std::vector<app::Row,…>::insert(…)");
+    assert_shortened(name, 30, "…vector<app::Row,…>::insert(…)");
     assert_shortened(name, 26, "…vector<Row,…>::insert(…)");
     assert_shortened(name, 9, "insert(…)");
+}
+
+TEST(instances_that_differ_in_a_later_or_inner_argument_stay_apart)
+{
+    assert_shortened(
+        "std::map<int, Foo, std::less<int>, std::allocator<std::pair<int const, Foo> > >"
+        "::find(int const&)",
+        26, "…map<int, Foo,…>::find(…)");
+    assert_shortened("std::vector<std::vector<Foo, std::allocator<Foo> >, "
+                     "std::allocator<std::vector<Foo, std::allocator<Foo> > > >::clear()",
+                     34, "…vector<vector<Foo,…>,…>::clear()");
 }
 
 TEST(operators_are_not_brackets)

@@ -26,6 +26,8 @@ static void place(struct layout *layout, struct pane *pane, int top, int lines)
     pane->has_title = lines > 1;
     pane->top = top + pane->has_title;
     pane->height = lines - pane->has_title;
+    if (pane->line == PANE_MIDDLE)
+        pane->line = pane->height / 2;
     layout->panes[layout->pane_count++] = pane;
 }
 

@@ -70,7 +70,7 @@ static struct row *place_in_view(const struct scene_request *request, struct sce
     const struct tree *old = from->trees[TREE_MAIN];
     struct tree *tree = scene->trees[TREE_MAIN];
     if (old->view->options.kind != tree->view->options.kind) {
-        tree->pane.line = old->pane.height / 2;
+        tree->pane.line = PANE_MIDDLE;
         struct row *kept =
             request->earlier ? reopen(request->earlier, tree, (struct row_pair){0}) : NULL;
         return follow(from, from->trees[from->focus], scene, kept);
@@ -109,7 +109,7 @@ static struct row *first_place(struct tree *tree)
         row = hot_path_end(view, &view->root);
     if (row)
         row->open = true;
-    tree->pane.line = canvas_lines() / 2;
+    tree->pane.line = PANE_MIDDLE;
     return row && row != &view->root ? row : outline_first(view);
 }
 

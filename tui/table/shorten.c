@@ -10,17 +10,20 @@
 
 enum { LEAST_CLASS_WIDTH = 4, LEAST_WIDTH_WITH_TAIL = 12 };
 
+enum kept_arguments { ALL_ARGUMENTS, NO_USUAL_DEFAULTS, FIRST_ARGUMENT };
+
 /* What one attempt leaves out, besides parameters and as many outer scopes as it must. */
 struct cut {
     bool inner_scopes;        /* "std::" within template arguments */
     uint32_t template_levels; /* how many are kept */
-    bool later_arguments;     /* all but the first of each template */
+    enum kept_arguments arguments;
 };
 
-/* From the mildest on. The first arguments stay to the end: they alone tell two instances apart. */
+/* From the mildest on. Template arguments go late: they alone tell two instances apart. */
 static const struct cut cuts[] = {
-    {false, ALL_LEVELS, false}, {true, ALL_LEVELS, false}, {true, 2, false},
-    {true, 1, false},           {true, 1, true},
+    {false, ALL_LEVELS, ALL_ARGUMENTS},    {false, ALL_LEVELS, NO_USUAL_DEFAULTS},
+    {true, ALL_LEVELS, NO_USUAL_DEFAULTS}, {true, 2, NO_USUAL_DEFAULTS},
+    {true, 1, NO_USUAL_DEFAULTS},          {true, 1, FIRST_ARGUMENT},
 };
 
 struct pruner {
@@ -107,6 +110,22 @@ static size_t separator_size(struct span text, char before)
     return text.size > 1 && (is_word_character(before) || before == ')') && !is_digit(text.data[1]);
 }
 
+/* Whether to leave out the template arguments from this one on. */
+static bool ends_arguments(enum kept_arguments kept, struct span argument)
+{
+    static const char *const defaults[] = {"allocator<", "char_traits<", "default_delete<", "hash<",
+                                           "less<"};
+    if (kept != NO_USUAL_DEFAULTS)
+        return kept == FIRST_ARGUMENT;
+    if (!span_take_prefix(&argument, SPAN(" std::")))
+        return false;
+    span_take_prefix(&argument, SPAN("__1::"));
+    for (size_t i = 0; i < ARRAY_LEN(defaults); i++)
+        if (span_starts_with(argument, span_of(defaults[i])))
+            return true;
+    return false;
+}
+
 /* Returns how many bytes it took. */
 static size_t take_token(struct pruner *pruner, struct span text, char before)
 {
@@ -125,7 +144,7 @@ static size_t take_token(struct pruner *pruner, struct span text, char before)
         keep(pruner, span_first(text, 1));
     } else if (!span_starts_with(text, SPAN(" >"))) {
         keep(pruner, span_first(text, MAX(size, 1)));
-        if (c == ',' && pruner->level && pruner->cut.later_arguments)
+        if (c == ',' && pruner->level && ends_arguments(pruner->cut.arguments, span_skip(text, 1)))
             leave_out_rest_of_level(pruner);
     }
     if (!is_word_character(c))

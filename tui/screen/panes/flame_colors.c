@@ -14,13 +14,13 @@ struct hue {
 };
 
 static const struct hue hues[] = {
-    {YELLOW, {208, 214, 215}},  {YELLOW, {178, 221, 222}}, {RED, {203, 209, 216}},
-    {GREEN, {107, 113, 149}},   {CYAN, {73, 79, 115}},     {CYAN, {74, 110, 111}},
-    {MAGENTA, {140, 176, 182}}, {GREEN, {143, 185, 186}},
+    {YELLOW, {208, 214, 215}},  {GREEN, {178, 221, 222}},   {RED, {203, 209, 216}},
+    {GREEN, {107, 113, 149}},   {CYAN, {73, 79, 115}},      {BLUE, {74, 110, 111}},
+    {MAGENTA, {140, 176, 182}}, {MAGENTA, {174, 175, 181}},
 };
 
 static const struct hue worse = {RED, {224, 217, 203}}, better = {BLUE, {153, 117, 33}},
-                        neutral = {WHITE, {252, 250, 247}};
+                        neutral = {WHITE, {248, 246, 243}};
 
 static struct style painted(const struct hue *hue, uint64_t shade)
 {
@@ -48,6 +48,15 @@ static uint64_t hash_span(struct span text)
     return hash_bytes(text.data, text.size);
 }
 
+/* The first hue is kept for what the system provides, such as "[kernel.kallsyms]". */
+static const struct hue *hue_of(const struct function_spec *function)
+{
+    struct span home = span_base_name(function->module.size ? function->module : function->file);
+    if (!home.size)
+        return &hues[hash_span(function->name) / SHADES % WARM_HUES];
+    return &hues[home.data[0] == '[' ? 0 : 1 + hash_span(home) % (ARRAY_LEN(hues) - 1)];
+}
+
 struct style flame_style(const struct view *view, const struct row *row)
 {
     const struct search *search = view->options.search;
@@ -61,8 +70,5 @@ struct style flame_style(const struct view *view, const struct row *row)
     if (row->kind != ROW_FUNCTION)
         return painted(&neutral, 0);
     struct function_spec spec = symbols_function_spec(view->profile->symbols, function);
-    struct span home = span_base_name(spec.module.size ? spec.module : spec.file);
-    uint64_t name = hash_span(spec.name);
-    return painted(&hues[home.size ? hash_span(home) % ARRAY_LEN(hues) : name / SHADES % WARM_HUES],
-                   name);
+    return painted(hue_of(&spec), hash_span(spec.name));
 }

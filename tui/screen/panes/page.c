@@ -165,5 +165,5 @@ void page_add_wrapped(struct page *page, enum role lead_role, struct span lead, 
 void page_start_at(struct page *page, size_t index)
 {
     page->pane.selected = index < page->lines.count ? &page->lines.items[index] : NULL;
-    page->pane.line = canvas_lines() / 3;
+    page->pane.line = PANE_MIDDLE;
 }

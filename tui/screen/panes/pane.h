@@ -18,6 +18,8 @@ struct pane_kind {
     void (*click)(struct browser *browser, struct pane *pane, int line, int column);
 };
 
+enum { PANE_MIDDLE = -1 }; /* a line to ask for before the height is known */
+
 struct pane {
     const struct pane_kind *kind;
     int top, height; /* of the list; the title is the line above, if `has_title` */
