@@ -69,7 +69,7 @@ static int compare_chunks(const void *left, const void *right)
 
 static void put_chunks_in_order(struct script_profile *script)
 {
-    struct v8_profile *v8 = &script->v8, ordered = {.tree = v8->tree};
+    struct v8_profile *v8 = &script->v8, ordered = {0};
     qsort(script->chunks.items, script->chunks.count, sizeof(struct chunk), compare_chunks);
     for (size_t i = 0; i < script->chunks.count; i++) {
         const struct chunk *chunk = &script->chunks.items[i];
@@ -80,7 +80,8 @@ static void put_chunks_in_order(struct script_profile *script)
     }
     array_free(&v8->samples);
     array_free(&v8->times);
-    *v8 = ordered;
+    v8->samples = ordered.samples;
+    v8->times = ordered.times;
 }
 
 bool scripts_build(struct scripts *scripts, struct threads *threads, struct load *load)

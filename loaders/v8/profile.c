@@ -11,6 +11,24 @@ frame_id v8_frame(struct builder *builder, struct function_spec function)
     return builder_function(builder, &function);
 }
 
+/* Most nodes repeat a function, and one look-up of its whole description is faster than
+ * interning its parts. */
+static frame_id recall_frame(struct v8_profile *profile, struct builder *builder,
+                             const struct function_spec *function)
+{
+    uint32_t numbers[] = {function->line, (uint32_t)function->discriminator,
+                          (uint32_t)function->name.size};
+    struct buffer *description = &profile->description;
+    description->size = 0;
+    buffer_add(description, (struct span){(const char *)numbers, sizeof numbers});
+    buffer_add(description, function->name);
+    buffer_add(description, function->file);
+    uint32_t known = string_table_intern(&profile->descriptions, buffer_span(description));
+    if (known == profile->frames.count)
+        array_push(&profile->frames, v8_frame(builder, *function));
+    return profile->frames.items[known];
+}
+
 static bool read_index(struct json *json, const struct json_value *value, const char *what,
                        struct id_tree *tree, uint32_t *index)
 {
@@ -54,7 +72,8 @@ bool v8_read_node(struct json *json, const struct json_value *item, void *contex
     const struct json_value *hits = json_get(item, V8_HIT_COUNT);
     return (!hits ||
             json_expect_number(json, hits, "hitCount", 0, &tree->nodes.items[index].count)) &&
-           id_tree_define(tree, index, v8_frame(json->load->builder, function), json, item) &&
+           id_tree_define(tree, index, recall_frame(context, json->load->builder, &function), json,
+                          item) &&
            read_links(json, item, tree, index);
 }
 
@@ -176,6 +195,9 @@ bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const
 void v8_free(struct v8_profile *profile)
 {
     id_tree_free(&profile->tree);
+    string_table_free(&profile->descriptions);
+    array_free(&profile->frames);
+    buffer_free(&profile->description);
     array_free(&profile->samples);
     array_free(&profile->times);
 }

@@ -37,6 +37,10 @@ struct v8_profile {
     ARRAY(int64_t) times;
     bool has_timestamps; /* the times are moments, and not distances from the one before */
     int64_t duration;    /* shared among the samples if they have no times; 0 if unknown */
+
+    struct string_table descriptions; /* of the functions met so far */
+    ARRAY(frame_id) frames;           /* by description */
+    struct buffer description;
 };
 
 /* Visitors of the items of "nodes", "samples", and "timeDeltas" or "timestamps". */
