@@ -147,6 +147,20 @@ static bool take_event(struct reading *reading, const yaml_event_t *event)
     }
 }
 
+static const char *likely_cause(struct span bytes, size_t lines_before)
+{
+    if (span_search(bytes, SPAN(":\xc2\xa0")) || span_search(bytes, SPAN("\n\xc2\xa0")))
+        return "the file has no-break spaces, as text copied from a page does";
+    for (; lines_before; lines_before--)
+        span_take_until(&bytes, '\n');
+    struct span line = span_take_until(&bytes, '\n');
+    if (span_starts_with(line, SPAN("```")))
+        return "this is a Markdown fence";
+    if (span_find(span_between(line.data, span_trim_start(line).data), '\t'))
+        return "YAML is indented with spaces, not tabs";
+    return "if a value holds punctuation, quote it with '...'";
+}
+
 static bool fail_syntax(const yaml_parser_t *parser, struct span bytes, struct error *error)
 {
     if (parser->error == YAML_MEMORY_ERROR)
@@ -154,13 +168,8 @@ static bool fail_syntax(const yaml_parser_t *parser, struct span bytes, struct e
     if (parser->error == YAML_READER_ERROR)
         return error_at(error, at_byte(parser->problem_offset), "%s: save the file as UTF-8",
                         parser->problem);
-    for (size_t line = 0; line < parser->problem_mark.line; line++)
-        span_take_until(&bytes, '\n');
-    struct span line = span_take_until(&bytes, '\n');
-    bool tab_indented = span_find(span_between(line.data, span_trim_start(line).data), '\t');
     return error_at(error, position_of(parser->problem_mark), "%s (%s)", parser->problem,
-                    tab_indented ? "YAML is indented with spaces, not tabs"
-                                 : "if a value holds punctuation, quote it with '...'");
+                    likely_cause(bytes, parser->problem_mark.line));
 }
 
 bool document_parse(struct span bytes, struct document *document, struct error *error)
