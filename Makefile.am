@@ -553,6 +553,7 @@ script_tests += tests/cli/binaries.sh
 script_tests += tests/cli/hermes_dumps.sh
 script_tests += tests/cli/config.sh
 script_tests += tests/cli/diff.sh
+script_tests += tests/cli/docs.sh
 script_tests += tests/cli/gate.sh
 script_tests += tests/cli/output.sh
 script_tests += tests/cli/limits.sh

@@ -9,7 +9,8 @@ trap 'rm -rf "$scratch"' EXIT
 jobs=$(nproc)
 
 make -C "$build" -s -j"$jobs" distcheck >"$scratch/log" 2>&1 || { tail -100 "$scratch/log" && false; }
-tar -C "$scratch" -xf "$build"/ncprof-*.tar.gz
+mkdir "$scratch/source"
+tar -C "$scratch/source" --strip-components=1 -xf "$build"/ncprof-*.tar.gz
 cd "$scratch"
 printf 'main;parse 30\nmain;draw 10\n' >tiny.folded
 echo '[{"ph": "X", "name": "main", "ts": 0, "dur": 5, "pid": 1}]' >tiny.json
@@ -17,7 +18,7 @@ echo '[{"ph": "X", "name": "main", "ts": 0, "dur": 5, "pid": 1}]' >tiny.json
 # install_as NAME [CONFIGURE-ARGUMENT]...
 install_as() {
     mkdir "build-$1"
-    (cd "build-$1" && ../ncprof-*/configure --quiet --enable-werror --prefix="/opt/$1" "${@:2}" &&
+    (cd "build-$1" && ../source/configure --quiet --enable-werror --prefix="/opt/$1" "${@:2}" &&
         make -s -j"$jobs" install DESTDIR="$scratch" >/dev/null)
     "opt/$1/bin/ncprof" --no-config --format folded tiny.folded | cmp - tiny.folded
 }

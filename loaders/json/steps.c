@@ -91,7 +91,7 @@ bool json_enter(struct json *json, enum json_type type)
     return true;
 }
 
-/* Hand-made writers often leave a comma after the last item. */
+/* Home-made writers often leave a comma after the last item. */
 bool json_begin_item(struct json *json)
 {
     if (json->state != JSON_READING)
