@@ -24,6 +24,15 @@ test_every_view_shows_old_new_and_delta() {
     quit
 }
 
+test_a_flame_graph_without_colour_has_signs() {
+    printf 'outer_scope::inner_scope::grew 1\nshrank 5\n' >old
+    printf 'outer_scope::inner_scope::grew 3\nshrank 1\n' >new
+    start 60x24 --color never --view flame --diff old new
+    await '+…inner_scope::grew'
+    await '-shrank'
+    quit
+}
+
 test_the_worst_regression_is_found_under_a_parent_that_shrank() {
     printf 'm;p;won 50\nm;p;lost 10\nm;q 10\n' >old
     printf 'm;p;won 5\nm;p;lost 40\nm;q 15\n' >new

@@ -47,23 +47,29 @@ static void scroll_to(struct tree *tree, uint32_t level)
     tree->first_level = MIN(first, levels - MIN(levels, height));
 }
 
+/* Without colour, only a sign can say which way a box of a diff went. */
+static const char *sign_of(const struct view *view, const struct row *row)
+{
+    if (!profile_is_diff(view->profile) || canvas_colors())
+        return "";
+    int64_t old = row->cost[SIDE_OLD].total, new = row->cost[SIDE_NEW].total;
+    amount delta = view_delta(view, old, new);
+    return !delta ? "" : view_change_is_noise(view, old, new) ? "~" : delta > 0 ? "+" : "-";
+}
+
+/* Fills the box after its first cell. */
 static void add_label(struct buffer *label, const struct view *view, const struct flame_box *box)
 {
-    struct buffer name = {0};
-    /* Without colour, only a sign can say which way a box of a diff went. */
-    if (profile_is_diff(view->profile) && !canvas_colors()) {
-        int64_t old = box->row->cost[SIDE_OLD].total, new = box->row->cost[SIDE_NEW].total;
-        amount delta = view_delta(view, old, new);
-        if (delta)
-            buffer_add_text(&name, view_change_is_noise(view, old, new) ? "~"
-                                   : delta > 0                          ? "+"
-                                                                        : "-");
+    const char *sign = box->width > 1 ? sign_of(view, box->row) : "";
+    buffer_add_text(label, sign);
+    if (box->width >= LEAST_NAMED_WIDTH) {
+        struct buffer name = {0};
+        label_add_name(&name, view, box->row);
+        shorten_name(label, buffer_span(&name), box->width - 1 - strlen(sign),
+                     canvas_glyphs()->ellipsis);
+        buffer_free(&name);
     }
-    label_add_name(&name, view, box->row);
-    if (box->width >= LEAST_NAMED_WIDTH)
-        shorten_name(label, buffer_span(&name), box->width - 1, canvas_glyphs()->ellipsis);
     buffer_repeat(label, canvas_colors() ? ' ' : '_', box->width - text_width(buffer_span(label)));
-    buffer_free(&name);
 }
 
 static void draw_numbers(const struct tree *tree, bool is_too_narrow)

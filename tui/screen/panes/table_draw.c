@@ -197,7 +197,7 @@ static void draw_titles(struct painter *painter)
                options->sort == SORT_NAME, 0);
     painter->text.size = 0;
     if (!is_marked && options->sort != SORT_NAME)
-        buffer_printf(&painter->text, " by %s%s", sort_names[options->sort],
+        buffer_printf(&painter->text, " (by %s%s)", sort_names[options->sort],
                       options->reverse ? ", reversed" : "");
     if (painter->tree->first_level)
         buffer_printf(&painter->text, " from level %u", painter->tree->first_level);

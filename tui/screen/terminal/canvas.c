@@ -18,7 +18,7 @@ static const struct glyphs unicode_glyphs = {
 static const struct glyphs ascii_glyphs = {
     .ellipsis = "...", .rule = "-", .bar = {" ", " ", ".", ".", ":", ":", ":", "#", "#"},
     .trunk = "|", .branch = "|", .last_branch = "`", .open = "v", .closed = "+", .leaf = "-",
-    .off_left = "<", .off_right = ">", .descending = "v", .ascending = "^", .box_edge = "|",
+    .off_left = "<", .off_right = ">", .descending = "*", .ascending = "^", .box_edge = "|",
     .pointer = ">",
 };
 // clang-format on
