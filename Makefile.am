@@ -531,6 +531,8 @@ unit_sources += tests/unit/reference.c
 unit_sources += tests/unit/reference.h
 unit_sources += tests/unit/changing_files.c
 unit_sources += tests/unit/recognition.c
+unit_sources += tests/unit/fuzz_replay.c
+unit_sources += tests/fuzz/target.c
 
 if WITH_JSON
 unit_sources += tests/unit/cpuprofile.c
@@ -582,5 +584,5 @@ AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
 
 EXTRA_DIST = .clang-format .clang-tidy autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
 EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py
-EXTRA_DIST += tests/fuzz/run.sh tests/package.sh
+EXTRA_DIST += tests/fuzz/found tests/fuzz/run.sh tests/package.sh
 EXTRA_DIST += tests/screen/lib.sh

@@ -25,9 +25,10 @@ static inline struct span span_between(const char *start, const char *end)
     return (struct span){start, (size_t)(end - start)};
 }
 
+/* All zeros is an empty span, and C allows no arithmetic on its null pointer. */
 static inline const char *span_end(struct span span)
 {
-    return span.data + span.size;
+    return span.size ? span.data + span.size : span.data;
 }
 
 static inline struct span span_first(struct span span, size_t count)
