@@ -37,8 +37,10 @@ struct line_costs line_costs_new(const struct profile *profile, metric_id metric
         if (!is_of_function && (!file || frame_function(symbols, frame)->file != file))
             continue;
         uint32_t line = frame_line(symbols, frame);
-        if (!line)
+        if (!line) {
+            costs.unplaced += is_of_function ? self[node] : 0;
             continue;
+        }
         costs.has_sites |= symbols->sites.items[frame].line != 0;
         uint32_t number = key_table_intern(&lines, line);
         if (number >= tallies.count)

@@ -11,6 +11,7 @@ struct line_cost {
 struct line_costs {
     ARRAY(struct line_cost) lines; /* those with cost, in order */
     uint32_t hottest;              /* the line of the function with the largest total */
+    int64_t unplaced;              /* the function's self cost that has no line */
     bool has_sites;                /* else each function's cost stands at its first line */
 };
 

@@ -25,6 +25,15 @@ test_source_counts_recursion_once_and_is_found_by_folder() {
     quit
 }
 
+test_source_says_what_has_no_line() {
+    echo 'work()' >a.py
+    printf 'f (a.py:1) 2\nf (a.py:0) 5\n' >sites
+    start 80x24 sites
+    press v
+    await "5 of this function's self cost has no line"
+    quit
+}
+
 test_source_is_read_from_regular_files_only() {
     mkfifo pipe.py
     echo 'f (pipe.py:1) 1' >sites

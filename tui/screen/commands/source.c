@@ -156,6 +156,16 @@ static struct page *titled_page(const struct source *source)
     return page;
 }
 
+static void mention_unplaced(struct browser *browser, const struct source *source)
+{
+    struct buffer cost = {0};
+    metric_add_readable(&cost, view_metric(source->view),
+                        view_amount(source->view, source->costs.unplaced, SIDE_NEW));
+    browser_say(browser, ROLE_WARNING, "%s of this function's self cost has no line in this file",
+                buffer_text(&cost));
+    buffer_free(&cost);
+}
+
 static void show_lines(struct browser *browser, struct source *source, struct span text)
 {
     struct page *page = source->page = titled_page(source);
@@ -167,6 +177,8 @@ static void show_lines(struct browser *browser, struct source *source, struct sp
         start++;
     page_start_at(page, start);
     browser_overlay(browser, page);
+    if (source->costs.unplaced && source->path)
+        mention_unplaced(browser, source);
 }
 
 void show_source(struct browser *browser)
