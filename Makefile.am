@@ -484,10 +484,10 @@ fishdir = $(datadir)/fish/vendor_completions.d
 bash_DATA = completions/ncprof
 zsh_DATA = _ncprof
 fish_DATA = ncprof.fish
-doc_DATA = README NEWS docs/example.yaml
+doc_DATA = COPYING NEWS README docs/example.yaml
 
 install-data-local:
-	cd $(srcdir) && for file in docs/*.md docs/formats/* docs/pictures/* docs/regression/*; do \
+	cd $(srcdir) && for file in docs/*.* docs/formats/* docs/pictures/* docs/regression/*; do \
 	    $(MKDIR_P) "$(DESTDIR)$(docdir)/$${file%/*}" && \
 	    $(INSTALL_DATA) "$$file" "$(DESTDIR)$(docdir)/$$file" || exit; \
 	done
@@ -582,7 +582,9 @@ SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
 
-EXTRA_DIST = .clang-format .clang-tidy autogen.sh dev docs tests/data tests/lib.sh $(script_tests)
+EXTRA_DIST = .clang-format .clang-tidy README.md autogen.sh dev
+EXTRA_DIST += $(srcdir)/docs/*.* docs/formats docs/pictures docs/regression $(generated:%=docs/generate/%.in)
+EXTRA_DIST += tests/data tests/lib.sh $(script_tests)
 EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py
 EXTRA_DIST += tests/fuzz/found tests/fuzz/run.sh tests/package.sh
 EXTRA_DIST += tests/screen/lib.sh
