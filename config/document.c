@@ -46,8 +46,8 @@ static void name_node(struct reading *reading, const char *anchor, const struct 
     if (!anchor)
         return;
     uint32_t id = string_table_intern(&reading->anchors, span_of(anchor));
-    if (id == reading->anchored.count)
-        array_push(&reading->anchored, node);
+    while (reading->anchored.count <= id)
+        array_push(&reading->anchored, NULL);
     reading->anchored.items[id] = node;
 }
 

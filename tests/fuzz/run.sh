@@ -22,7 +22,7 @@ fuzz() {
     mkdir -p "$corpus"
     while IFS= read -r seed; do
         if reads "$target" "$seed"; then cp "$seed" "$corpus/"; fi
-    done < <(find "$tests/data" "$tests/../docs" -type f -size -64k ! -name '*.md')
+    done < <(find "$tests/data" "$tests/../docs/example.yaml" -type f -size -64k)
     if FUZZ_TARGET=$target "$fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=20 \
         -artifact_prefix="$work/$target-" "$corpus" >"$work/$target.log" 2>&1; then
         echo "$target: $(tail -1 "$work/$target.log")"
