@@ -4,51 +4,48 @@
 
 enum place_part { PART_FILE, PART_MODULE, PART_COUNT };
 
-/* How the functions of one name on one side differ in the base name of their file or module. */
-struct spread {
-    bool known, several;
-    struct span first;
-};
+#define SEVERAL_PLACES UINT32_MAX
 
+/* The functions that have one stable name. */
 struct namesakes {
-    struct spread spreads[SIDE_COUNT][PART_COUNT];
+    /* The base name of their file or module: NO_STRING if none has one, or SEVERAL_PLACES. */
+    string_id places[SIDE_COUNT][PART_COUNT];
     bool present[SIDE_COUNT];
+    frame_id placeless; /* their frame, where no place tells them apart */
 };
 
 struct matcher {
     struct builder *builder;
-    struct key_table names; /* stable name and whether it is a group's */
-    ARRAY(struct namesakes) namesakes;
+    ARRAY(struct namesakes) namesakes; /* by string of the builder */
     struct key_table places, identities;
     ARRAY(frame_id) frames; /* by identity */
     struct buffer scratch;
 };
 
-static struct span place_of(const struct function_spec *function, enum place_part part)
+static string_id place_of(struct matcher *matcher, const struct function_spec *function,
+                          enum place_part part)
 {
-    return span_base_name(part == PART_FILE ? function->file : function->module);
+    struct span path = part == PART_FILE ? function->file : function->module;
+    return symbols_intern_string(matcher->builder->profile->symbols, span_base_name(path));
 }
 
-/* Returns the number of the function's name. */
-static uint32_t note_function(struct matcher *matcher, enum side side,
-                              const struct function_spec *function)
+/* Returns the function's stable name. */
+static string_id note_function(struct matcher *matcher, enum side side,
+                               const struct function_spec *function)
 {
     struct span stable = name_across_builds(function->name, &matcher->scratch);
-    string_id text = symbols_intern_string(matcher->builder->profile->symbols, stable);
-    uint32_t name =
-        key_table_intern(&matcher->names, key_of_pair(text, function->flags & FUNCTION_GROUP));
-    if (name == matcher->namesakes.count)
+    string_id name = symbols_intern_string(matcher->builder->profile->symbols, stable);
+    while (matcher->namesakes.count <= name)
         array_push(&matcher->namesakes, (struct namesakes){0});
+    if (function->flags & FUNCTION_GROUP)
+        return name;
     struct namesakes *namesakes = &matcher->namesakes.items[name];
     namesakes->present[side] = true;
     for (enum place_part part = 0; part < PART_COUNT; part++) {
-        struct spread *spread = &namesakes->spreads[side][part];
-        struct span place = place_of(function, part);
-        if (!place.size)
-            continue;
-        if (!spread->known)
-            *spread = (struct spread){.known = true, .first = place};
-        spread->several |= !span_equal(spread->first, place);
+        string_id place = place_of(matcher, function, part),
+                  *known = &namesakes->places[side][part];
+        if (place != NO_STRING && place != *known)
+            *known = *known == NO_STRING ? place : SEVERAL_PLACES;
     }
     return name;
 }
@@ -58,38 +55,51 @@ static bool tells_apart(const struct namesakes *namesakes, enum place_part part)
 {
     bool needed = false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        if (namesakes->present[side] && !namesakes->spreads[side][part].known)
+        if (namesakes->present[side] && namesakes->places[side][part] == NO_STRING)
             return false;
-        needed |= namesakes->spreads[side][part].several;
+        needed |= namesakes->places[side][part] == SEVERAL_PLACES;
     }
     return needed;
 }
 
-/* The first function of an identity, which is NEW's if it has one, lends it file and line. */
-static frame_id intern_counterpart(struct matcher *matcher, uint32_t name,
-                                   struct function_spec function)
+/* Where the frame of the function and of its counterparts is kept. It is NO_FRAME at first. */
+static frame_id *identify(struct matcher *matcher, string_id name,
+                          const struct function_spec *function)
 {
-    struct symbols *symbols = matcher->builder->profile->symbols;
+    struct namesakes *namesakes = &matcher->namesakes.items[name];
     string_id parts[PART_COUNT] = {NO_STRING};
     for (enum place_part part = 0; part < PART_COUNT; part++)
-        if (tells_apart(&matcher->namesakes.items[name], part))
-            parts[part] = symbols_intern_string(symbols, place_of(&function, part));
+        if (tells_apart(namesakes, part))
+            parts[part] = place_of(matcher, function, part);
+    if (parts[PART_FILE] == NO_STRING && parts[PART_MODULE] == NO_STRING)
+        return &namesakes->placeless;
     uint32_t place =
         key_table_intern(&matcher->places, key_of_pair(parts[PART_FILE], parts[PART_MODULE]));
     uint32_t identity = key_table_intern(&matcher->identities, key_of_pair(name, place));
-    if (identity == matcher->frames.count) {
-        function.name = symbols_string(symbols, (string_id)(matcher->names.keys.items[name] >> 32));
-        function.discriminator = 0;
-        array_push(&matcher->frames, builder_function(matcher->builder, &function));
-    }
-    frame_id frame = matcher->frames.items[identity];
-    symbols->functions.items[frame_function_id(symbols, frame)].flags |=
+    while (matcher->frames.count <= identity)
+        array_push(&matcher->frames, NO_FRAME);
+    return &matcher->frames.items[identity];
+}
+
+/* The first of the counterparts, which is NEW's if it has one, lends them its file and line. */
+static frame_id intern_counterpart(struct matcher *matcher, string_id name,
+                                   struct function_spec function)
+{
+    struct symbols *symbols = matcher->builder->profile->symbols;
+    function.name = symbols_string(symbols, name);
+    function.discriminator = 0;
+    if (function.flags & FUNCTION_GROUP)
+        return builder_function(matcher->builder, &function);
+    frame_id *frame = identify(matcher, name, &function);
+    if (*frame == NO_FRAME)
+        *frame = builder_function(matcher->builder, &function);
+    symbols->functions.items[frame_function_id(symbols, *frame)].flags |=
         function.flags & FUNCTION_ALWAYS_HOT;
-    return frame;
+    return *frame;
 }
 
 static frame_id *map_frames(struct matcher *matcher, const struct symbols *symbols,
-                            const uint32_t *names)
+                            const string_id *names)
 {
     frame_id *frames = xcalloc(symbols_frame_count(symbols), sizeof *frames);
     for (frame_id frame = NO_FRAME + 1; frame < symbols_frame_count(symbols); frame++) {
@@ -108,7 +118,7 @@ void match_functions(struct builder *builder, const struct profile *const sides[
 {
     struct matcher matcher = {.builder = builder};
     array_reserve(&matcher.namesakes, sides[SIDE_NEW]->symbols->functions.count);
-    uint32_t *names[SIDE_COUNT];
+    string_id *names[SIDE_COUNT];
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct symbols *symbols = sides[side]->symbols;
         names[side] = xcalloc(symbols->functions.count, sizeof *names[side]);
@@ -121,7 +131,6 @@ void match_functions(struct builder *builder, const struct profile *const sides[
         frames[side] = map_frames(&matcher, sides[side]->symbols, names[side]);
         free(names[side]);
     }
-    key_table_free(&matcher.names);
     key_table_free(&matcher.places);
     key_table_free(&matcher.identities);
     array_free(&matcher.namesakes);

@@ -34,6 +34,7 @@ void symbols_release(struct symbols *symbols)
     array_free(&symbols->functions);
     array_free(&symbols->sites);
     array_free(&symbols->frame_functions);
+    array_free(&symbols->first_named);
     hash_index_free(&symbols->function_index);
     hash_index_free(&symbols->frame_index);
     free(symbols);
@@ -56,6 +57,28 @@ static bool same_function(const struct function *a, const struct function *b)
            !((a->flags ^ b->flags) & identity_flags);
 }
 
+/* Gives a new function the next id. Most names have one function, which stays out of the index. */
+static function_id find_function(struct symbols *symbols, const struct function *wanted)
+{
+    function_id next = (function_id)symbols->functions.count;
+    while (symbols->first_named.count <= wanted->name)
+        array_push(&symbols->first_named, UINT32_MAX);
+    function_id id = symbols->first_named.items[wanted->name];
+    if (id == UINT32_MAX)
+        return symbols->first_named.items[wanted->name] = next;
+    if (same_function(&symbols->functions.items[id], wanted))
+        return id;
+
+    uint64_t hash = hash_triple(key_of_pair(wanted->name, wanted->file),
+                                key_of_pair(wanted->module, wanted->line), wanted->discriminator);
+    struct hash_probe probe = hash_index_probe(&symbols->function_index, hash);
+    while (hash_probe_next(&probe, &id))
+        if (same_function(&symbols->functions.items[id], wanted))
+            return id;
+    hash_probe_insert(&probe, next);
+    return next;
+}
+
 frame_id symbols_intern_function(struct symbols *symbols, const struct function_spec *spec)
 {
     struct function wanted = {
@@ -64,22 +87,13 @@ frame_id symbols_intern_function(struct symbols *symbols, const struct function_
     wanted.file = symbols_intern_string(symbols, spec->file);
     wanted.module = symbols_intern_string(symbols, spec->module);
 
-    uint64_t hash = hash_triple(key_of_pair(wanted.name, wanted.file),
-                                key_of_pair(wanted.module, wanted.line), wanted.discriminator);
-    struct hash_probe probe = hash_index_probe(&symbols->function_index, hash);
-    function_id id;
-    while (hash_probe_next(&probe, &id)) {
-        struct function *known = &symbols->functions.items[id];
-        if (same_function(known, &wanted)) {
-            known->flags |= wanted.flags;
-            return known->frame;
-        }
+    function_id id = find_function(symbols, &wanted);
+    if (id == symbols->functions.count) {
+        wanted.frame = add_frame(symbols, id, (struct site){0});
+        array_push(&symbols->functions, wanted);
     }
-    id = (function_id)symbols->functions.count;
-    hash_probe_insert(&probe, id);
-    wanted.frame = add_frame(symbols, id, (struct site){0});
-    array_push(&symbols->functions, wanted);
-    return wanted.frame;
+    symbols->functions.items[id].flags |= wanted.flags;
+    return symbols->functions.items[id].frame;
 }
 
 static bool same_site(const struct site *a, const struct site *b)

@@ -57,6 +57,7 @@ struct symbols {
     ARRAY(struct function) functions;
     ARRAY(struct site) sites;           /* by frame */
     ARRAY(function_id) frame_functions; /* by frame */
+    ARRAY(function_id) first_named;     /* by string */
     struct hash_index function_index, frame_index;
     _Atomic unsigned references;
 };

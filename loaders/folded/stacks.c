@@ -3,15 +3,16 @@
 #include "loaders/folded/line.h"
 #include "model/base/limits.h"
 
-static frame_id frame_for(struct stack_walker *walker, struct span text)
+static frame_id frame_for(struct stack_walker *walker, string_id id, struct span text)
 {
-    uint32_t id = string_table_intern(&walker->texts, text);
-    if (id == walker->frames.count) {
+    while (walker->frames.count <= id)
+        array_push(&walker->frames, NO_FRAME);
+    if (walker->frames.items[id] == NO_FRAME) {
         struct function_spec function;
         struct site_spec site;
         folded_parse_frame(text, &function, &site);
         frame_id plain = builder_function(walker->builder, &function);
-        array_push(&walker->frames, builder_site(walker->builder, plain, &site));
+        walker->frames.items[id] = builder_site(walker->builder, plain, &site);
     }
     return walker->frames.items[id];
 }
@@ -27,20 +28,35 @@ static void resume(struct stack_walker *walker, struct span stack)
     buffer_add(&walker->previous, span_skip(stack, shared));
 }
 
+/* Takes several frames at once, so that their look-ups wait for memory together. */
+static node_id descend(struct stack_walker *walker, node_id node, struct span stack,
+                       struct span *rest)
+{
+    struct span texts[STRING_BATCH];
+    size_t count = 0;
+    do {
+        texts[count] = folded_take_frame(rest);
+        count += texts[count].size > 0;
+    } while (rest->size && count < STRING_BATCH);
+    string_id ids[STRING_BATCH];
+    string_table_intern_batch(&walker->builder->profile->symbols->strings, texts, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        node = builder_child(walker->builder, node, frame_for(walker, ids[i], texts[i]));
+        array_push(&walker->steps,
+                   (struct stack_step){(size_t)(span_end(texts[i]) - stack.data) + 1, node});
+    }
+    return node;
+}
+
 node_id stack_walker_walk(struct stack_walker *walker, struct span stack)
 {
     resume(walker, stack);
     struct stack_step step =
         walker->steps.count ? array_last(&walker->steps) : (struct stack_step){0, ROOT_NODE};
     for (struct span rest = span_skip(stack, step.end); rest.size;) {
-        struct span text = folded_take_frame(&rest);
-        if (!text.size)
-            continue;
-        if (walker->steps.count == LIMIT_STACK_DEPTH)
+        step.node = descend(walker, step.node, stack, &rest);
+        if (walker->steps.count > LIMIT_STACK_DEPTH)
             return NO_NODE;
-        step.node = builder_child(walker->builder, step.node, frame_for(walker, text));
-        step.end = (size_t)(rest.data - stack.data);
-        array_push(&walker->steps, step);
     }
     return step.node;
 }
@@ -49,6 +65,5 @@ void stack_walker_free(struct stack_walker *walker)
 {
     buffer_free(&walker->previous);
     array_free(&walker->steps);
-    string_table_free(&walker->texts);
     array_free(&walker->frames);
 }

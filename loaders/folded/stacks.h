@@ -13,8 +13,7 @@ struct stack_walker {
     struct builder *builder;
     struct buffer previous;         /* the stack before */
     ARRAY(struct stack_step) steps; /* its frames */
-    struct string_table texts;      /* of the frames met so far */
-    ARRAY(frame_id) frames;         /* by text */
+    ARRAY(frame_id) frames; /* by string of the profile: the frame that is written so, if met */
 };
 
 /* The node at the end of the stack, or NO_NODE if the stack is too deep. */
