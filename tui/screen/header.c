@@ -56,11 +56,16 @@ void header_draw_heading(const struct browser *browser, int lines)
     flow_heading(browser, lines);
 }
 
+static enum action action_of_view(unsigned kind)
+{
+    return ACTION_TOP_DOWN + kind;
+}
+
 static void add_tab(struct buffer *out, const struct browser *browser, enum view_kind kind)
 {
     bool is_current = kind == browser_settings(browser)->view && !browser->scene->wish.subject;
     buffer_add_char(out, is_current ? '[' : ' ');
-    keymap_add_names(out, browser->keymap, ACTION_TOP_DOWN + kind, 1);
+    keymap_add_names(out, browser->keymap, action_of_view(kind), 1);
     buffer_printf(out, " %s%c", tab_names[kind], is_current ? ']' : ' ');
 }
 
@@ -127,5 +132,5 @@ enum action header_tab_at(const struct browser *browser, int column)
             break;
     }
     buffer_free(&tabs);
-    return kind < MAIN_VIEW_COUNT ? ACTION_TOP_DOWN + kind : ACTION_NONE;
+    return kind < MAIN_VIEW_COUNT ? action_of_view(kind) : ACTION_NONE;
 }

@@ -54,7 +54,7 @@ static const char *sign_of(const struct view *view, const struct row *row)
         return "";
     int64_t old = row->cost[SIDE_OLD].total, new = row->cost[SIDE_NEW].total;
     amount delta = view_delta(view, old, new);
-    return !delta ? "" : view_change_is_noise(view, old, new) ? "~" : delta > 0 ? "+" : "-";
+    return delta == 0 ? "" : view_change_is_noise(view, old, new) ? "~" : delta > 0 ? "+" : "-";
 }
 
 /* Fills the box after its first cell. */

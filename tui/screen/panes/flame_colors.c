@@ -35,7 +35,7 @@ static struct style style_of_change(const struct view *view, const struct row *r
 {
     int64_t old = row->cost[SIDE_OLD].total, new = row->cost[SIDE_NEW].total;
     amount delta = view_delta(view, old, new);
-    if (!delta || view_change_is_noise(view, old, new))
+    if (delta == 0 || view_change_is_noise(view, old, new))
         return painted(&neutral, 0);
     amount larger =
         fmaxl(fabsl(view_amount(view, old, SIDE_OLD)), fabsl(view_amount(view, new, SIDE_NEW)));

@@ -28,7 +28,7 @@ static void write_right_aligned(struct pen *pen, enum role role, struct span tex
 static void draw_bar(struct pen *pen, enum role role, double fraction, unsigned width)
 {
     int end = pen->column + (int)width;
-    for (long steps = lround(fraction * width * BAR_STEPS); steps > 0; steps -= BAR_STEPS)
+    for (long steps = lround(fraction * (width * BAR_STEPS)); steps > 0; steps -= BAR_STEPS)
         pen_say(pen, role, canvas_glyphs()->bar[MIN(steps, BAR_STEPS)]);
     pen_pad(pen, end);
 }

@@ -37,7 +37,7 @@ static struct row *next_hot_path_end(struct view *view, struct row *selected)
     return end == &view->root ? NULL : end;
 }
 
-bool tree_follow_hot_path(struct tree *tree)
+static bool follow_hot_path(struct tree *tree)
 {
     struct view *view = tree->view;
     struct row *end = profile_is_diff(view->profile) ? worst_regression(view)
@@ -51,7 +51,7 @@ bool tree_act(struct browser *browser, struct tree *tree, enum action action)
 {
     if (action != ACTION_HOT_PATH)
         return false;
-    if (!tree_follow_hot_path(tree))
+    if (!follow_hot_path(tree))
         browser_say(browser, ROLE_TEXT,
                     profile_is_diff(tree->view->profile) ? "nothing here has grown"
                                                          : "nothing here has any cost");

@@ -26,9 +26,6 @@ static inline struct row *tree_selected(const struct tree *tree)
 /* Opens the way to the row, and selects it. */
 void tree_select(struct tree *tree, struct row *row);
 
-/* Selects the end of the hot path, or the worst regression. False if there is none. */
-bool tree_follow_hot_path(struct tree *tree);
-
 /* For the two kinds: what they do alike. */
 bool tree_act(struct browser *browser, struct tree *tree, enum action action);
 void tree_draw_emptiness(const struct browser *browser, const struct tree *tree);
