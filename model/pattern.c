@@ -1,5 +1,7 @@
 #include "model/pattern.h"
 
+#include <inttypes.h>
+
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
@@ -118,6 +120,78 @@ static bool *functions_with(const struct symbols *symbols, enum pattern_scope sc
     return matches;
 }
 
+static struct span valid_prefix(struct span text)
+{
+    struct span rest = text;
+    while (rest.size && text_decode(rest).valid)
+        rest = span_skip(rest, text_decode(rest).size);
+    return span_first(text, text.size - rest.size);
+}
+
+static void add_escaped(struct buffer *out, struct span text)
+{
+    while (text.size) {
+        struct character c = text_decode(text);
+        if (c.width < 0) {
+            buffer_printf(out, "\\x{%x}", c.code);
+        } else {
+            if (c.size == 1 && strchr("\\^$.|?*+()[]{}", (int)c.code))
+                buffer_add_char(out, '\\');
+            buffer_add(out, span_first(text, c.size));
+        }
+        text = span_skip(text, c.size);
+    }
+}
+
+/* An address picks one function out of its namesakes: "^NAME$@FILE", and as many more parts as it
+ * takes. It is compared as text. As an expression it is valid, and matches nothing. */
+enum address_part { ADDRESS_FILE, ADDRESS_LINE, ADDRESS_REST, ADDRESS_PART_COUNT };
+
+#define ADDRESS_MARK "$@"
+
+static void add_address_part(struct buffer *out, const struct function_spec *function,
+                             enum address_part part)
+{
+    if (part == ADDRESS_FILE) {
+        buffer_add_char(out, '^');
+        add_escaped(out, function->name);
+        buffer_add_text(out, ADDRESS_MARK);
+        add_escaped(out, span_base_name(function->file.size ? function->file : function->module));
+    } else if (part == ADDRESS_LINE) {
+        buffer_printf(out, ":%" PRIu32, function->line);
+    } else {
+        buffer_printf(out, ":%" PRIu64 ":", function->discriminator);
+        add_escaped(out, function->file);
+        buffer_add_char(out, ':');
+        add_escaped(out, function->module);
+    }
+}
+
+static bool has_address(const struct symbols *symbols, function_id id, struct span address,
+                        struct buffer *scratch)
+{
+    struct function_spec function = symbols_function_spec(symbols, id);
+    scratch->size = 0;
+    for (enum address_part part = 0; part < ADDRESS_PART_COUNT; part++) {
+        add_address_part(scratch, &function, part);
+        if (!span_starts_with(address, buffer_span(scratch)))
+            return false;
+        if (scratch->size == address.size)
+            return true;
+    }
+    return false;
+}
+
+static void match_address(struct span address, const struct symbols *symbols,
+                          enum pattern_scope scope, bool *matches)
+{
+    struct buffer scratch = {0};
+    for (function_id id = NO_FUNCTION + 1; id < symbols->functions.count; id++)
+        matches[id] |= in_scope(&symbols->functions.items[id], scope) &&
+                       has_address(symbols, id, address, &scratch);
+    buffer_free(&scratch);
+}
+
 bool *pattern_match(const char *expression, const struct symbols *symbols, enum pattern_scope scope,
                     const struct progress *progress, struct error *error)
 {
@@ -140,6 +214,8 @@ bool *pattern_match(const char *expression, const struct symbols *symbols, enum 
         error_set(error, CANCELLED_MESSAGE);
     else
         matches = functions_with(symbols, scope, search.strings);
+    if (matches && strstr(expression, ADDRESS_MARK))
+        match_address(span_of(expression), symbols, scope, matches);
     free(search.strings);
     pattern_free(pattern);
     return matches;
@@ -147,20 +223,51 @@ bool *pattern_match(const char *expression, const struct symbols *symbols, enum 
 
 void pattern_add_exact(struct buffer *out, struct span text)
 {
+    struct span valid = valid_prefix(text);
     buffer_add_char(out, '^');
-    while (text.size) {
-        struct character c = text_decode(text);
-        /* No expression can cross an invalid byte, so what precedes it has to do. */
-        if (!c.valid)
-            return;
-        if (c.width < 0) {
-            buffer_printf(out, "\\x{%x}", c.code);
-        } else {
-            if (c.size == 1 && strchr("\\^$.|?*+()[]{}", (int)c.code))
-                buffer_add_char(out, '\\');
-            buffer_add(out, span_first(text, c.size));
-        }
-        text = span_skip(text, c.size);
+    add_escaped(out, valid);
+    /* No expression can cross an invalid byte, so what precedes it has to do. */
+    buffer_add_text(out, valid.size == text.size ? "$" : "");
+}
+
+static bool name_is_enough(const struct symbols *symbols, function_id id)
+{
+    const struct function *function = &symbols->functions.items[id];
+    struct span name = symbols_string(symbols, function->name);
+    for (function_id other_id = NO_FUNCTION + 1; other_id < symbols->functions.count; other_id++) {
+        const struct function *other = &symbols->functions.items[other_id];
+        if (other_id != id && !((other->flags ^ function->flags) & FUNCTION_GROUP) &&
+            (other->name == function->name || other->file == function->name ||
+             other->module == function->name))
+            return false;
     }
-    buffer_add_char(out, '$');
+    return name.size && valid_prefix(name).size == name.size;
+}
+
+static bool address_is_shared(const struct symbols *symbols, function_id id, struct span address)
+{
+    struct buffer scratch = {0};
+    bool is_shared = false;
+    for (function_id other = NO_FUNCTION + 1; other < symbols->functions.count && !is_shared;
+         other++)
+        is_shared = other != id &&
+                    symbols->functions.items[other].name == symbols->functions.items[id].name &&
+                    has_address(symbols, other, address, &scratch);
+    buffer_free(&scratch);
+    return is_shared;
+}
+
+void pattern_add_function(struct buffer *out, const struct symbols *symbols, function_id id)
+{
+    struct function_spec function = symbols_function_spec(symbols, id);
+    if (name_is_enough(symbols, id)) {
+        pattern_add_exact(out, function.name);
+        return;
+    }
+    size_t start = out->size;
+    for (enum address_part part = 0; part < ADDRESS_PART_COUNT; part++) {
+        add_address_part(out, &function, part);
+        if (!address_is_shared(symbols, id, span_skip(buffer_span(out), start)))
+            break;
+    }
 }

@@ -23,3 +23,7 @@ bool *pattern_match(const char *expression, const struct symbols *symbols, enum 
 
 /* Appends an expression that matches exactly this text. */
 void pattern_add_exact(struct buffer *out, struct span text);
+
+/* Appends an expression that matches this function or group and no other: "^NAME$" if that is
+ * enough, else "^NAME$@FILE", with the line and more if namesakes share the file. */
+void pattern_add_function(struct buffer *out, const struct symbols *symbols, function_id id);

@@ -46,6 +46,17 @@ test_filters_on_the_selected_function() {
     quit
 }
 
+test_a_filter_spares_namesakes() {
+    printf '%s\n' 'init (a.py:1) 8' 'init (b.py:1) 4' $'\xffone 2' $'\xfftwo 1' >sites
+    start 80x24 sites
+    press x
+    await 'samples 7 of 15'
+    await 'ignore ^init$@a\.py'
+    press G x
+    await 'samples 6 of 15'
+    quit
+}
+
 test_the_selection_survives_filters() {
     write_small
     start 80x24 small

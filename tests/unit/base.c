@@ -84,6 +84,38 @@ TEST(text_is_cut_by_cells)
                                                   "x")));
 }
 
+TEST(a_function_is_picked_out_of_its_namesakes)
+{
+    const struct {
+        struct function_spec function;
+        const char *pattern;
+    } cases[] = {
+        {{SPAN("alone"), SPAN("a.js")}, "^alone$"},
+        {{SPAN("f"), SPAN("src/a.js"), .line = 1}, "^f$@a\\.js"},
+        {{SPAN("f"), SPAN("b.js"), .line = 1}, "^f$@b\\.js:1"},
+        {{SPAN("f"), SPAN("b.js"), .line = 12}, "^f$@b\\.js:12:0:b\\.js:"},
+        {{SPAN("f"), SPAN("b.js"), .line = 12, .discriminator = 7}, "^f$@b\\.js:12:7:b\\.js:"},
+        {{SPAN("main"), .module = SPAN("main")}, "^main$@main"},
+        {{SPAN("work"), .module = SPAN("main")}, "^work$"},
+        {{SPAN("\xffz")}, "^\\x{ff}z$@"},
+    };
+    struct symbols *symbols = symbols_new();
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++)
+        symbols_intern_function(symbols, &cases[i].function);
+    for (function_id id = 1; id <= ARRAY_LEN(cases); id++) {
+        struct buffer pattern = {0};
+        pattern_add_function(&pattern, symbols, id);
+        ck_assert_str_eq(buffer_text(&pattern), cases[id - 1].pattern);
+        bool *matches = pattern_match(buffer_text(&pattern), symbols, MATCH_FUNCTIONS, NULL,
+                                      &(struct error){0});
+        for (function_id other = 0; other <= ARRAY_LEN(cases); other++)
+            ck_assert_int_eq(matches[other], other == id);
+        free(matches);
+        buffer_free(&pattern);
+    }
+    symbols_release(symbols);
+}
+
 TEST(an_exact_pattern_matches_only_its_name)
 {
     struct profile *profile =

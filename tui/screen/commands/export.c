@@ -64,8 +64,7 @@ static struct settings settings_for_file(const struct scene *scene, const char *
     settings.format = FORMAT_TEXT;
     if (scene->wish.subject) {
         struct buffer pattern = {0};
-        pattern_add_exact(&pattern,
-                          symbols_function_spec(scene->shown->symbols, scene->wish.subject).name);
+        pattern_add_function(&pattern, scene->shown->symbols, scene->wish.subject);
         settings_set(&settings, SETTING_PEEK, buffer_text(&pattern), SET_BY_SCREEN,
                      &(struct error){0});
         buffer_free(&pattern);

@@ -30,20 +30,15 @@ void ask_filter(struct browser *browser)
                                          .preview = check_filter, .accept = accept_filter});
 }
 
-static void filter_exactly(struct browser *browser, enum setting_id id, struct span text)
-{
-    struct buffer pattern = {0};
-    pattern_add_exact(&pattern, text);
-    browser_set(browser, id, buffer_text(&pattern));
-    buffer_free(&pattern);
-}
-
 static void filter_function(struct browser *browser, enum setting_id id)
 {
     function_id function = browser_function(browser);
-    if (function)
-        filter_exactly(browser, id,
-                       symbols_function_spec(browser->scene->shown->symbols, function).name);
+    if (!function)
+        return;
+    struct buffer pattern = {0};
+    pattern_add_function(&pattern, browser->scene->shown->symbols, function);
+    browser_set(browser, id, buffer_text(&pattern));
+    buffer_free(&pattern);
 }
 
 void show_from_function(struct browser *browser)
@@ -70,10 +65,13 @@ void hide_module(struct browser *browser)
 {
     function_id function = browser_function(browser);
     struct function_spec spec = symbols_function_spec(browser->scene->shown->symbols, function);
+    struct buffer pattern = {0};
+    pattern_add_exact(&pattern, spec.module.size ? spec.module : spec.file);
     if (spec.module.size || spec.file.size)
-        filter_exactly(browser, SETTING_HIDE, spec.module.size ? spec.module : spec.file);
+        browser_set(browser, SETTING_HIDE, buffer_text(&pattern));
     else if (function)
         browser_say(browser, ROLE_WARNING, "the profile names no module or file for this function");
+    buffer_free(&pattern);
 }
 
 void toggle_dedup(struct browser *browser)

@@ -105,14 +105,15 @@ void choose_thread(struct browser *browser)
     show_menu(browser, &menu);
 }
 
-static void offer_anchor(struct menu *menu, struct span name, const struct normalize *now)
+static void offer_anchor(struct menu *menu, const struct symbols *symbols, frame_id frame,
+                         const struct normalize *now)
 {
     struct buffer label = {0}, value = {0};
     buffer_add_text(&label, "take this as unchanged: ");
-    buffer_add(&label, name);
+    buffer_add(&label, frame_name(symbols, frame));
     buffer_add_text(&value, "anchor:");
     size_t start = value.size;
-    pattern_add_exact(&value, name);
+    pattern_add_function(&value, symbols, frame_function_id(symbols, frame));
     buffer_add_text(&menu->note, "anchor");
     offer(menu, buffer_span(&label), SETTING_NORMALIZE, buffer_text(&value),
           now->mode == NORMALIZE_ANCHOR && strcmp(now->anchor, buffer_text(&value) + start) == 0);
@@ -138,6 +139,6 @@ void choose_scaling(struct browser *browser)
           now->mode == NORMALIZE_TOTAL);
     const struct row *row = browser_row(browser);
     if (row && row->kind == ROW_FUNCTION)
-        offer_anchor(&menu, frame_name(profile->symbols, row->source.frame), now);
+        offer_anchor(&menu, profile->symbols, row->source.frame, now);
     show_menu(browser, &menu);
 }
