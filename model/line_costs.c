@@ -21,7 +21,7 @@ static bool is_hotter(struct cost a, struct cost b)
 }
 
 struct line_costs line_costs_new(const struct profile *profile, metric_id metric,
-                                 function_id function)
+                                 function_id function, const bool *within)
 {
     const struct symbols *symbols = profile->symbols;
     const int64_t *self = profile_column(profile, metric, SIDE_NEW)->self;
@@ -32,6 +32,8 @@ struct line_costs line_costs_new(const struct profile *profile, metric_id metric
     struct key_table lines = {0};
     ARRAY(struct tally) tallies = {0};
     for (node_id node = 1; node < profile->node_count; node++) {
+        if (within && !within[node])
+            continue;
         frame_id frame = profile->nodes[node].frame;
         bool is_of_function = node_function(profile, node) == function;
         if (!is_of_function && (!file || frame_function(symbols, frame)->file != file))

@@ -16,7 +16,8 @@ struct line_costs {
 };
 
 /* For the file of this function, on the NEW side of a profile that was not deduplicated. Functions
- * that have no file share nothing: only this one's lines are counted then. */
+ * that have no file share nothing: only this one's lines are counted then. `within` says by
+ * node which whole subtrees count; NULL is all. */
 struct line_costs line_costs_new(const struct profile *profile, metric_id metric,
-                                 function_id function);
+                                 function_id function, const bool *within);
 void line_costs_free(struct line_costs *costs);

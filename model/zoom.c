@@ -77,3 +77,26 @@ struct profile *zoom_into(const struct profile *source, node_id top, struct erro
     free(metrics);
     return graft_finish_part_of(builder, source, error);
 }
+
+bool *zoom_covers(const struct profile *merged, node_id top, const struct profile *split)
+{
+    ARRAY(function_id) path = {0}; /* from `top` up */
+    for (node_id node = top; node != ROOT_NODE; node = merged->nodes[node].parent)
+        array_push(&path, node_function(merged, node));
+    bool *covered = xcalloc(split->node_count, sizeof *covered);
+    size_t *steps_left = xmalloc(split->node_count, sizeof *steps_left);
+    steps_left[ROOT_NODE] = path.count;
+    for (node_id node = 1; node < split->node_count;) {
+        size_t left = steps_left[split->nodes[node].parent];
+        if (left && path.items[left - 1] != node_function(split, node)) {
+            node = split->ends[node];
+            continue;
+        }
+        steps_left[node] = left - (left > 0);
+        covered[node] = steps_left[node] == 0;
+        node++;
+    }
+    free(steps_left);
+    array_free(&path);
+    return covered;
+}

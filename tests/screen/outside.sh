@@ -25,6 +25,19 @@ test_source_counts_recursion_once_and_is_found_by_folder() {
     quit
 }
 
+test_source_follows_the_zoom() {
+    printf 'one\ntwo\n' >a.py
+    printf '%s\n' 'main (m.py:1);left (m.py:5);f (a.py:1) 4' 'main (m.py:2);left (m.py:6);f (a.py:2) 2' \
+        'main (m.py:3);right (m.py:9);f (a.py:2) 3' 'left (m.py:5);f (a.py:1) 1' >sites
+    start 80x24 sites
+    press k z j v
+    await_rows '4 40.0 4 1 one|2 20.0 2 2 two'
+    start 80x24 --no-dedup --zoom 'left#2' sites
+    press v
+    await_rows '1 one|2 20.0 2 2 two'
+    quit
+}
+
 test_source_says_what_has_no_line() {
     echo 'work()' >a.py
     printf 'f (a.py:1) 2\nf (a.py:0) 5\n' >sites

@@ -4,6 +4,7 @@
 #include "model/base/text.h"
 #include "model/line_costs.h"
 #include "model/view/values.h"
+#include "model/zoom.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/source_file.h"
 #include "tui/screen/terminal/terminal.h"
@@ -29,15 +30,21 @@ static void count_lines(void *context, struct progress *progress)
 {
     struct source *source = context;
     const struct scene *scene = source->scene;
+    metric_id metric = source->view->options.metric;
     struct settings settings = scene->wish.settings;
+    if (!settings.dedup) {
+        source->costs = line_costs_new(scene->shown, metric, source->function, NULL);
+        return;
+    }
     settings.dedup = false;
-    struct profile *profile =
-        scene->wish.settings.dedup
-            ? session_filter(&settings, scene->loaded, progress, NULL, &source->error)
-            : profile_share(scene->filtered);
-    if (profile)
-        source->costs = line_costs_new(profile, source->view->options.metric, source->function);
-    profile_release(profile);
+    struct profile *split =
+        session_filter(&settings, scene->loaded, progress, NULL, &source->error);
+    if (!split)
+        return;
+    bool *within = scene->zoomed ? zoom_covers(scene->filtered, scene->zoomed, split) : NULL;
+    source->costs = line_costs_new(split, metric, source->function, within);
+    free(within);
+    profile_release(split);
 }
 
 static void source_close(struct source *source)
@@ -149,7 +156,6 @@ static struct page *titled_page(const struct source *source)
     buffer_add_text(&title, source->costs.has_sites ? "" : ", by function only");
     buffer_add_text(&title, scene->shown->origin.estimate ? ", estimate" : "");
     buffer_add_text(&title, profile_is_diff(scene->shown) ? ", NEW only" : "");
-    buffer_add_text(&title, scene->zoomed ? ", not zoomed" : "");
     struct page *page = page_new(ACTION_SOURCE, buffer_text(&title));
     page->path = xstrdup(source->path);
     buffer_free(&title);
