@@ -38,6 +38,15 @@ test_source_follows_the_zoom() {
     quit
 }
 
+test_source_is_found_by_its_url() {
+    echo 'work()' >'my app.js'
+    echo "f (file://$PWD/my%20app.js:1) 2" >sites
+    start 80x24 sites
+    press v
+    await_rows '2 100.0 2 1 work()'
+    quit
+}
+
 test_source_says_what_has_no_line() {
     echo 'work()' >a.py
     printf 'f (a.py:1) 2\nf (a.py:0) 5\n' >sites

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "model/base/number.h"
+
 enum { MOST_MIB = 32 };
 
 static char *resolve_regular(const char *path)
@@ -27,19 +29,35 @@ static char *find_in_folder(const char *folder, char *recorded)
     return found;
 }
 
+/* JavaScript engines name a file by its URL, in which a space is "%20". */
+static char *path_of(struct span name)
+{
+    bool is_url = span_take_prefix(&name, SPAN("file://"));
+    struct buffer path = {0};
+    while (name.size) {
+        uint64_t byte;
+        bool is_escape = is_url && name.size >= 3 && name.data[0] == '%' &&
+                         parse_hex(span_first(span_skip(name, 1), 2), &byte);
+        buffer_add_char(&path, is_escape ? (char)byte : name.data[0]);
+        name = span_skip(name, is_escape ? 3 : 1);
+    }
+    return buffer_release(&path);
+}
+
 char *source_file_find(const char *recorded, struct text_list folders)
 {
     struct span name = span_of(recorded);
-    span_take_prefix(&name, SPAN("file://"));
     if (!name.size || name.size >= PATH_MAX)
         return NULL;
-    char *with_slashes = span_copy(name), *found = NULL;
+    char *path = path_of(name), *with_slashes = xstrdup(path), *found = NULL;
     for (char *backslash = with_slashes; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
     for (size_t i = 0; i < folders.count && !found; i++)
         found = find_in_folder(folders.items[i], with_slashes);
+    found = found ? found : resolve_regular(path);
     free(with_slashes);
-    return found ? found : resolve_regular(name.data);
+    free(path);
+    return found;
 }
 
 static bool read_regular(int fd, struct buffer *content, struct error *error)
