@@ -4,14 +4,17 @@
 #include "model/totals.h"
 #include "model/view/outline.h"
 
-/* Ids mean nothing in another load, so there a function goes by its name and module. */
+/* Ids mean nothing in another load, so there a function goes by its name, file and module. */
 static uint64_t function_key(const struct symbols *symbols, function_id id, bool same_symbols)
 {
     if (same_symbols)
         return id;
     struct function_spec spec = symbols_function_spec(symbols, id);
-    return hash_number(hash_bytes(spec.name.data, spec.name.size)) ^
-           hash_bytes(spec.module.data, spec.module.size);
+    struct span parts[] = {spec.name, span_base_name(spec.file), spec.module};
+    uint64_t key = 0;
+    for (size_t i = 0; i < ARRAY_LEN(parts); i++)
+        key = hash_number(key) ^ hash_bytes(parts[i].data, parts[i].size);
+    return key;
 }
 
 function_id carry_function(const struct symbols *from, function_id function,
@@ -20,10 +23,19 @@ function_id carry_function(const struct symbols *from, function_id function,
     if (from == to)
         return function;
     uint64_t key = function_key(from, function, false);
-    for (function_id id = 0; id < to->functions.count; id++)
-        if (function_key(to, id, false) == key)
-            return id;
-    return NO_FUNCTION;
+    const struct function *wanted = &from->functions.items[function];
+    function_id nearest = NO_FUNCTION;
+    uint64_t least = UINT64_MAX;
+    for (function_id id = 0; id < to->functions.count; id++) {
+        const struct function *other = &to->functions.items[id];
+        uint64_t distance = 2 * magnitude((int64_t)other->line - wanted->line) +
+                            (other->discriminator != wanted->discriminator);
+        if (distance < least && function_key(to, id, false) == key) {
+            nearest = id;
+            least = distance;
+        }
+    }
+    return nearest;
 }
 
 /* What tells a row of `view` from its siblings, as finely as the other view can follow. */

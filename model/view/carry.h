@@ -26,6 +26,7 @@ struct row *carry_selection(const struct view *from, const struct row *selected,
 node_id carry_node(const struct profile *from, node_id node, const struct profile *to,
                    metric_id metric);
 
-/* The function of `to` with the same name, or NO_FUNCTION. */
+/* The function of `to` with the same name, file and module, or NO_FUNCTION. Of several, the one
+ * whose line is nearest. */
 function_id carry_function(const struct symbols *from, function_id function,
                            const struct symbols *to);

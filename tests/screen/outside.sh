@@ -166,4 +166,17 @@ test_reloading_keeps_the_place_and_survives_failure() {
     quit
 }
 
+test_reloading_keeps_to_the_same_one_of_namesakes() {
+    printf '%s\n' 'one (m.py:1);init (a.py:1) 1' 'two (m.py:2);init (b.py:1) 4' >sites
+    start 80x24 sites
+    press c
+    await_selected 'init < two'
+    echo 'two (m.py:2);init (b.py:1) 5' >>sites
+    press R
+    await 'samples 10'
+    press C-l
+    await_selected 'init < two'
+    quit
+}
+
 run_tests
