@@ -86,6 +86,17 @@ test_the_editor_gets_the_line_and_the_path_as_they_are() {
     quit
 }
 
+test_interrupting_the_editor_leaves_the_screen_running() {
+    echo 'work()' >a.py
+    echo 'f (a.py:1) 1' >sites
+    # shellcheck disable=SC2016  # for the editor's shell
+    echo 'kill -s INT "$(cat pid)"; kill -s QUIT "$(cat pid)"; exit 1' >editor
+    before='VISUAL="sh editor"' start 80x24 sites
+    press e
+    await "the editor 'sh editor' failed"
+    quit
+}
+
 clipboard() { terminal show-buffer 2>/dev/null; }
 
 test_copying_the_stack() {

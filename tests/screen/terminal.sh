@@ -59,11 +59,11 @@ test_an_incomplete_profile_stays_marked() {
 
 test_signals_restore_the_terminal() {
     write_small
-    local case
-    for case in HUP:129 TERM:143; do
-        start 80x24 small
-        kill -s "${case%:*}" "$(cat pid)"
-        expect_exit "${case#*:}"
+    local name
+    for name in HUP TERM USR1 ALRM XCPU; do
+        before='ulimit -c 0;' start 80x24 small
+        kill -s "$name" "$(cat pid)"
+        expect_exit $((128 + $(kill -l "$name")))
     done
     start 80x24 small
     press C-c

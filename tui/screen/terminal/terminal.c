@@ -11,7 +11,8 @@
 
 #include "tui/screen/terminal/keyboard.h"
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
+                                    SIGUSR2, SIGALRM, SIGPIPE, SIGXCPU};
 
 static struct {
     SCREEN *screen;
@@ -172,16 +173,22 @@ static int run_and_wait(const char *const *arguments)
     return status;
 }
 
+static void discard_pending(int number)
+{
+    struct sigaction before;
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_IGN}, &before);
+    sigaction(number, &before, NULL);
+}
+
 int terminal_run(const char *const *arguments)
 {
-    /* What is typed meanwhile is meant for the program: we stop with it, and are not interrupted.
-     */
-    struct sigaction stop, interrupt;
+    /* What is typed meanwhile is for the program: we stop with it, and are not interrupted. */
+    struct sigaction stop;
     leave_curses();
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &stop);
     int status = run_and_wait(arguments);
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &interrupt);
-    sigaction(SIGINT, &interrupt, NULL);
+    discard_pending(SIGINT);
+    discard_pending(SIGQUIT);
     sigaction(SIGTSTP, &stop, NULL);
     refresh();
     return status;
