@@ -133,6 +133,12 @@ static inline bool view_is_top_down(const struct view *view)
     return view->options.kind == VIEW_TOP_DOWN || view->options.kind == VIEW_FLAME;
 }
 
+/* Whether the rows below a row are its callers. */
+static inline bool view_goes_up(const struct view *view)
+{
+    return view->options.kind == VIEW_BOTTOM_UP || view->options.kind == VIEW_CALLERS;
+}
+
 static inline const struct metric *view_metric(const struct view *view)
 {
     return profile_metric(view->profile, view->options.metric);

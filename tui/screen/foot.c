@@ -16,8 +16,8 @@ static void add_frame(struct buffer *out, const struct symbols *symbols, frame_i
 void foot_draw_stack(const struct browser *browser, int line)
 {
     const struct view *view = browser_tree(browser)->view;
-    bool goes_up = view->options.kind == VIEW_BOTTOM_UP || view->options.kind == VIEW_CALLERS;
-    const char *separator = goes_up ? " < " : " > ", *ellipsis = canvas_glyphs()->ellipsis;
+    const char *separator = view_goes_up(view) ? " < " : " > ",
+               *ellipsis = canvas_glyphs()->ellipsis;
     int room = canvas_columns() - 1, mark = (int)text_width(span_of(ellipsis)) + SEPARATOR_WIDTH;
     struct stack stack = scene_stack(browser->scene, (size_t)canvas_columns());
     struct buffer *names = xcalloc(stack.frames.count, sizeof *names);

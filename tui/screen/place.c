@@ -31,8 +31,7 @@ static struct row_pair common_tops(const struct scene *from, const struct scene 
     return (struct row_pair){row_of(from, inner), row_of(scene, inner)};
 }
 
-/* The row that best stands for the selection of `source`, given the one that is at its old place.
- */
+/* The row that best stands for the selection of `source`, given the one at its old place. */
 static struct row *follow(const struct scene *from, const struct tree *source,
                           const struct scene *scene, struct row *kept)
 {

@@ -16,12 +16,11 @@ void copy_stack(struct browser *browser)
 {
     const struct view *view = browser_tree(browser)->view;
     const struct symbols *symbols = view->profile->symbols;
-    bool goes_up = view->options.kind == VIEW_BOTTOM_UP || view->options.kind == VIEW_CALLERS;
     struct stack stack = scene_stack(browser->scene, MOST_COPIED_FRAMES);
     size_t count = stack.frames.count;
     struct buffer text = {0};
     for (size_t i = 0; i < count; i++) {
-        frame_id frame = stack.frames.items[goes_up ? i : count - 1 - i];
+        frame_id frame = stack.frames.items[view_goes_up(view) ? i : count - 1 - i];
         text_add_safe(&text, frame_name(symbols, frame));
         buffer_add_text(&text, "  ");
         label_add_place(&text, symbols, frame, true);

@@ -56,8 +56,7 @@ static struct event special_event(wint_t code)
 
 void keyboard_start(void)
 {
-    /* What terminals send for Home and End differs, and TERM often names another than the real one.
-     */
+    /* Terminals differ in what they send for Home and End, and TERM often names the wrong one. */
     static const struct {
         const char *sequence;
         int code;
