@@ -51,6 +51,27 @@ test_yaml_is_a_valid_configuration() {
     done
 }
 
+# table_rows TITLE: the rows of the table in the page on the screen that has this first column.
+table_rows() {
+    sed -n "/^| $1 |/,/^\$/p" "$source_root/docs/screen.md" | sed '1,2d; /^$/d; s/`//g'
+}
+
+# definitions FILE ROW: each entry as this replacement for sed, in which \1 is its first string.
+definitions() {
+    local string=', +"([^"]*)"'
+    sed -nE "s/^[A-Z]+\([A-Z_]+$string$string($string)?$string\)\$/$2/p" "$source_root/config/$1" |
+        sed 's/\\\\/\\/'
+}
+
+test_the_tables_of_keys_and_colours_are_those_of_the_program() {
+    table_rows Keys >out
+    expect_in out hot-path
+    definitions actions.def '| \2 | \1 | \5 |' | expect_out
+    table_rows Role >out
+    expect_in out selection
+    definitions colors.def '| \1 | \2 | \5 |' | expect_out
+}
+
 test_links_lead_somewhere() {
     local page link
     for page in "${pages[@]}"; do
