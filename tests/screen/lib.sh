@@ -74,7 +74,7 @@ eventually() {
     local deadline=$((SECONDS + patience))
     until "$@"; do
         if [ "$SECONDS" -ge "$deadline" ]; then
-            fail "never came true: $*" "${found:+found: $found}" "$(screen)" "$(cat err)"
+            fail "never came true: $*" "${found:+found: $found}" "$(screen)" "$(cat err 2>/dev/null)"
             return
         fi
         sleep 0.02

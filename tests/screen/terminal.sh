@@ -92,19 +92,27 @@ test_it_sleeps_while_idle() {
     eventually stays_asleep
 }
 
+is_stopped() { grep -q '^State:.T' "/proc/$(cat pid)/status"; }
+
 test_suspend_and_resume() {
     write_small
     start_shell 80x24 'exec bash --norc -i'
     # shellcheck disable=SC2016  # for the shell in the terminal
-    enter '' '"$NCPROF" small'
+    enter '' '(echo $BASHPID >pid; exec "$NCPROF" small)'
     await '? help'
     press C-z
     await Stopped
     eventually gives terminal_state 010
+    resize 200x50
     enter '' fg
-    await '? help'
+    await '██████████████'
     press Down
     await_selected 'main > parse > alloc'
+    press C-z
+    eventually is_stopped
+    await_gone '? help'
+    enter '' 'kill %1'
+    eventually has_ended
 }
 
 test_any_size_and_back() {

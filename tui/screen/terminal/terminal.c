@@ -22,31 +22,66 @@ static struct {
     size_t next_put_off;
 } terminal;
 
-static volatile sig_atomic_t fatal_signal;
+static volatile sig_atomic_t fatal_signal, is_asked_to_stop;
 
 static void note_signal(int number)
 {
-    fatal_signal = number;
+    if (number == SIGTSTP)
+        is_asked_to_stop = true;
+    else
+        fatal_signal = number;
 }
 
+static void catch_signal(int number, sigset_t *held)
+{
+    struct sigaction before;
+    sigaction(number, NULL, &before);
+    if (before.sa_handler != SIG_IGN)
+        sigaction(number, &(struct sigaction){.sa_handler = note_signal}, NULL);
+    sigaddset(held, number);
+}
+
+/* Left to curses, Ctrl-Z would be handled on any thread, in the middle of anything. */
 static void catch_signals(void)
 {
     sigset_t held;
     sigemptyset(&held);
     sigaddset(&held, SIGWINCH);
-    for (size_t i = 0; i < ARRAY_LEN(fatal_signals); i++) {
-        struct sigaction before;
-        sigaction(fatal_signals[i], NULL, &before);
-        if (before.sa_handler != SIG_IGN)
-            sigaction(fatal_signals[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
-        sigaddset(&held, fatal_signals[i]);
-    }
+    catch_signal(SIGTSTP, &held);
+    for (size_t i = 0; i < ARRAY_LEN(fatal_signals); i++)
+        catch_signal(fatal_signals[i], &held);
     pthread_sigmask(SIG_BLOCK, &held, &terminal.usual_mask);
 }
 
 static void leave_curses(void)
 {
-    endwin();
+    if (!isendwin())
+        endwin();
+}
+
+static void mask_stop(int how)
+{
+    sigset_t stop;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGTSTP);
+    pthread_sigmask(how, &stop, NULL);
+}
+
+/* Until take_back(), the terminal is as it was found, and Ctrl-Z stops the program at once. */
+static struct sigaction lend(void)
+{
+    struct sigaction on_stop;
+    leave_curses();
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &on_stop);
+    mask_stop(SIG_UNBLOCK);
+    return on_stop;
+}
+
+static void take_back(const struct sigaction *on_stop)
+{
+    mask_stop(SIG_BLOCK);
+    sigaction(SIGTSTP, on_stop, NULL);
+    refresh();
 }
 
 static _Noreturn void die_by(int number)
@@ -56,6 +91,18 @@ static _Noreturn void die_by(int number)
     pthread_sigmask(SIG_SETMASK, &terminal.usual_mask, NULL);
     raise(number);
     _exit(128 + number);
+}
+
+static void suspend(void)
+{
+    is_asked_to_stop = false;
+    struct sigaction on_stop = lend();
+    raise(SIGTSTP);
+    /* A job that is killed while stopped wakes in the background, where drawing would stop it. */
+    ppoll(NULL, 0, &(struct timespec){0}, &terminal.usual_mask);
+    if (fatal_signal)
+        die_by(fatal_signal);
+    take_back(&on_stop);
 }
 
 /* A key that the user has bound must arrive as a key, and not as a signal or a pause. */
@@ -122,6 +169,8 @@ struct event terminal_poll(int milliseconds, int wake)
                           &terminal.usual_mask);
         if (fatal_signal)
             die_by(fatal_signal);
+        if (is_asked_to_stop)
+            suspend();
         if (watched[0].revents & (POLLHUP | POLLERR | POLLNVAL))
             die_by(SIGHUP);
         if (ready == 0 || watched[1].revents)
@@ -183,14 +232,11 @@ static void discard_pending(int number)
 int terminal_run(const char *const *arguments)
 {
     /* What is typed meanwhile is for the program: we stop with it, and are not interrupted. */
-    struct sigaction stop;
-    leave_curses();
-    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &stop);
+    struct sigaction on_stop = lend();
     int status = run_and_wait(arguments);
     discard_pending(SIGINT);
     discard_pending(SIGQUIT);
-    sigaction(SIGTSTP, &stop, NULL);
-    refresh();
+    take_back(&on_stop);
     return status;
 }
 
