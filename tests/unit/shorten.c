@@ -46,6 +46,7 @@ TEST(other_languages_lose_their_outer_scopes)
     assert_shortened("github.com/acme/shop/store.(*Cart).Add", 20, "…store.(*Cart).Add");
     assert_shortened("org.example.shop.Cart.add", 15, "…shop.Cart.add");
     assert_shortened("org/example/Cart:.add_[j]", 15, "…Cart:.add_[j]");
+    assert_shortened("Acme\\Shop\\Model\\Cart::add", 15, "…Cart::add");
     assert_shortened("parse_everything.cold", 8, "parse_e…");
 }
 

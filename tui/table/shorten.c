@@ -41,8 +41,7 @@ static bool is_word_character(char c)
     return isalnum((unsigned char)c) || c == '_' || c == '$' || (uint8_t)c >= 0x80;
 }
 
-/* The length of "operator<<", "operator()", "->" and their like, whose brackets pair with nothing.
- */
+/* The length of "operator<<", "operator()", "->" and the like, whose brackets pair with none. */
 static size_t operator_size(struct span text)
 {
     struct span rest = text;
@@ -97,6 +96,9 @@ static size_t separator_size(struct span text, char before)
 {
     if (span_starts_with(text, SPAN("::")) || span_starts_with(text, SPAN(":.")))
         return 2;
+    /* PHP's namespaces have capitals, which an escape such as \x1b has not. */
+    if (text.data[0] == '\\')
+        return text.size > 1 && isupper((unsigned char)text.data[1]);
     if (text.data[0] != '/' && text.data[0] != '.')
         return 0;
     /* A compiler's suffix, as in "parse.cold" or "parse.isra.0", is not the function's name. */
