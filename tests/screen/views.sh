@@ -118,6 +118,19 @@ test_zoom_survives_a_filter_that_renumbers_it() {
     refuses "has 2 rows named 'alloc'" --zoom 'alloc#3' small
 }
 
+first_facts() { screen | grep -A3 '^ lex$' | awk '{ print $1 }' | join_lines; }
+
+test_details_put_the_metric_in_view_first() {
+    write_small
+    local case
+    for case in time:samples samples:time; do
+        start 80x24 --period 1ms --metric "${case%:*}" small
+        press i
+        eventually gives first_facts "lex|${case%:*}|everywhere|${case#*:}"
+    done
+    quit
+}
+
 test_details() {
     write_small
     start 80x24 small

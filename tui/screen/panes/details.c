@@ -74,24 +74,38 @@ static void add_costs(struct sheet *sheet, metric_id id, const struct cost *cost
     add_amounts(sheet, id, costs[SIDE_OLD].self, costs[SIDE_NEW].self);
 }
 
-static void add_metrics(struct sheet *sheet, const struct row *row)
+static void add_metric(struct sheet *sheet, const struct row *row, metric_id id)
+{
+    const struct view *view = sheet->view;
+    struct cost costs[SIDE_COUNT] = {0};
+    for (enum side side = 0; side < view->profile->side_count; side++)
+        costs[side] = view_measure(view, row, id, side);
+    add_costs(sheet, id, costs, row_has_self_cost(view, row));
+    add_fact(sheet, span_of(profile_metric(view->profile, id)->name), ROLE_TEXT);
+}
+
+static void add_everywhere(struct sheet *sheet, const struct row *row)
 {
     const struct view *view = sheet->view;
     const struct profile *profile = view->profile;
     struct cost costs[SIDE_COUNT] = {0};
-    for (metric_id id = 0; id < profile->measures.count; id++) {
-        for (enum side side = 0; side < profile->side_count; side++)
-            costs[side] = view_measure(view, row, id, side);
-        add_costs(sheet, id, costs, row_has_self_cost(view, row));
-        add_fact(sheet, span_of(profile_metric(profile, id)->name), ROLE_TEXT);
-    }
-    if (row->kind != ROW_FUNCTION || view->options.kind == VIEW_FLAT)
-        return;
     for (enum side side = 0; side < profile->side_count; side++)
         costs[side] =
             totals_by_function(profile, view->options.metric, side)[row_function(view, row)];
     add_costs(sheet, view->options.metric, costs, true);
     add_fact(sheet, SPAN("everywhere"), ROLE_TEXT);
+}
+
+/* The metric in view comes first, and with it the function's cost on all its rows. */
+static void add_metrics(struct sheet *sheet, const struct row *row)
+{
+    const struct view *view = sheet->view;
+    add_metric(sheet, row, view->options.metric);
+    if (row->kind == ROW_FUNCTION && view->options.kind != VIEW_FLAT)
+        add_everywhere(sheet, row);
+    for (metric_id id = 0; id < view->profile->measures.count; id++)
+        if (id != view->options.metric)
+            add_metric(sheet, row, id);
 }
 
 static void add_row(struct sheet *sheet, const struct row *row)
