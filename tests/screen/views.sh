@@ -118,6 +118,14 @@ test_zoom_survives_a_filter_that_renumbers_it() {
     refuses "has 2 rows named 'alloc'" --zoom 'alloc#3' small
 }
 
+test_calls_are_not_given_twice() {
+    start 200x50 --view flat "$data/callgrind/ledger.callgrind"
+    await ' times)'
+    enter : 'metric calls'
+    await_gone ' times)'
+    quit
+}
+
 first_facts() { screen | grep -A3 '^ lex$' | awk '{ print $1 }' | join_lines; }
 
 test_details_put_the_metric_in_view_first() {
