@@ -3,6 +3,15 @@
 # shellcheck source=tests/screen/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+test_it_opens_on_a_row_that_matters() {
+    { echo 'main;spread;first;leaf 2' && seq -f 'main;spread;f%g 1' 998; } >thin
+    start 80x24 thin
+    await_selected 'main > spread'
+    press H
+    await_selected 'main > spread > first > leaf'
+    quit
+}
+
 test_it_opens_on_the_hot_path() {
     write_small
     start 80x12 small

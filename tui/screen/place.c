@@ -1,5 +1,6 @@
 #include "tui/screen/place.h"
 
+#include "model/base/number.h"
 #include "model/view/carry.h"
 #include "model/view/hot_path.h"
 
@@ -98,6 +99,16 @@ static struct row *place_in_neighbours(const struct scene_request *request, stru
     return outline_expand(tree->view, subject) ? subject->children : subject;
 }
 
+/* Where cost is spread thin, the heaviest path runs on into rows that are too small to matter. */
+static struct row *last_that_matters(const struct view *view, struct row *row)
+{
+    uint64_t least = magnitude(view->root.cost[SIDE_NEW].total) / 100;
+    while (row->depth && !view_metric(view)->per_node &&
+           magnitude(row->cost[SIDE_NEW].total) < least)
+        row = row->parent;
+    return row;
+}
+
 static struct row *first_place(struct tree *tree)
 {
     struct view *view = tree->view;
@@ -105,7 +116,7 @@ static struct row *first_place(struct tree *tree)
     if (view_is_top_down(view) && profile_is_diff(view->profile))
         row = worst_regression(view);
     if (view_is_top_down(view) && !row)
-        row = hot_path_end(view, &view->root);
+        row = last_that_matters(view, hot_path_end(view, &view->root));
     if (row)
         row->open = true;
     tree->pane.line = PANE_MIDDLE;
