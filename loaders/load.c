@@ -63,10 +63,29 @@ static void note_losses(struct load *load)
     load->builder->profile->origin.incomplete = buffer_release(&reason);
 }
 
-static bool run_loader(struct load *load)
+static bool ends_lines_in_cr(struct span head)
 {
+    struct span first_line = span_trim(span_take_until(&head, '\n'));
+    return !head.size && span_find(first_line, '\r') && !span_find(first_line, '\0');
+}
+
+/* To a loader that reads lines, a text whose lines end in CR is one line. To JSON it is as any. */
+static const struct loader *read_input(struct load *load)
+{
+    bool has_cr_lines = ends_lines_in_cr(load_head(load).bytes);
     const struct loader *loader = find_loader(load);
     bool loaded = loader && loader->load(load);
+    if (has_cr_lines && (!loader || load->input->line_number)) {
+        load->error = (struct error){0};
+        loaded = error_set(&load->error, "its lines end in CR alone: tr '\\r' '\\n' converts it");
+    }
+    return loaded ? loader : NULL;
+}
+
+static bool run_loader(struct load *load)
+{
+    const struct loader *loader = read_input(load);
+    bool loaded = loader != NULL;
     if (loaded)
         read_to_end(load->input);
     /* Whatever the loader made of an input that broke off, the break is the cause. */

@@ -86,34 +86,26 @@ static bool is_broken_record(const struct input *input, struct span line)
     return !span_find(line, ' ') && (span_find(line, ':') || input->line_unended);
 }
 
-static bool read_line(struct load *load, struct ark_tree *tree, struct span line,
+static void read_line(struct load *load, struct ark_tree *tree, struct span line,
                       struct record *record)
 {
-    const char *carriage_return = span_find(line, '\r');
-    if (carriage_return)
-        return error_at(&load->error, input_position(load->input, line, carriage_return),
-                        "found a CR without an LF: lines must end in LF or CRLF");
     if (!parse_record(line, record)) {
         (is_broken_record(load->input, line) ? load_lose_line : load_ignore_line)(load);
-        return true;
+        return;
     }
     ark_tree_open_record(tree, SPAN(""), record->name);
     for (size_t i = 0; i < record->methods.count; i++)
         ark_tree_add_method(tree, &record->methods.items[i]);
-    return true;
 }
 
 static bool load_headerless(struct load *load, struct ark_tree *tree)
 {
     load_set_version(load, "headerless text");
     struct record record = {0};
-    bool read = true;
-    for (struct span line; read && input_line(load->input, &line);)
+    for (struct span line; input_line(load->input, &line);)
         if ((line = span_trim(line)).size)
-            read = read_line(load, tree, line, &record);
+            read_line(load, tree, line, &record);
     array_free(&record.methods);
-    if (!read)
-        return false;
     return tree->method_count ||
            error_set(&load->error, "expected an ArkCompiler profile, but it has no signature and "
                                    "no line like 'record:[ID/COUNT/NAME]'");

@@ -99,10 +99,6 @@ static bool read_part(struct load *load, const void *is_diff)
 
 static bool load_weights(struct load *load, bool is_diff)
 {
-    struct span head = load_head(load).bytes;
-    struct span first_line = span_trim(span_take_until(&head, '\n'));
-    if (!head.size && span_find(first_line, '\r'))
-        return error_set(&load->error, "its lines end in CR alone: tr '\\r' '\\n' converts it");
     if (!load_in_parts(load, &(struct part_reader){.read = read_part, .context = &is_diff}))
         return false;
     if (is_diff)

@@ -187,8 +187,6 @@ static bool read_lines(struct reader *reader)
 {
     struct input *input = reader->load->input;
     for (struct span line; input_line(input, &line);) {
-        if (input->line_unended && input->line_number == 1 && span_find(line, '\r'))
-            return error_set(&reader->load->error, "its lines end in CR alone: convert them to LF");
         if (input->line_unended && is_cut_short(reader, line))
             return stop_at_cut(reader);
         if (!read_line(reader, span_trim_end(line)))

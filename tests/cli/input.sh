@@ -125,4 +125,12 @@ nodes:      3
 END
 }
 
+test_lines_that_end_in_cr_alone_are_named_in_every_format() {
+    printf 'events: Ir\rfn=a\r1 5\r' >callgrind
+    printf '  5 | a  x:1\r  2 | b  x:2\rTotal time: 5 ms\r' >traceprof
+    refuses 'its lines end in CR alone' callgrind
+    refuses 'its lines end in CR alone' traceprof
+    refuses 'its lines end in CR alone' --loader traceprof traceprof
+}
+
 run_tests

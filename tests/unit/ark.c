@@ -155,7 +155,7 @@ TEST(headerless_names_may_hold_separators_or_be_missing)
 
 TEST(records_are_not_run_together_at_a_bare_cr)
 {
-    assert_refused(SPAN("r:[1/2/f]\rs:[2/4/g]\r"), ":1:10: found a CR without an LF");
+    assert_refused(SPAN("r:[1/2/f]\rs:[2/4/g]\r"), "lines end in CR alone");
 }
 
 TEST(only_methods_of_one_id_and_name_merge)
