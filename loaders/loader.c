@@ -57,9 +57,14 @@ static void skip_line(struct skipped_lines *skipped, const struct input *input)
         skipped->first = input->line_number;
 }
 
-void load_ignore_line(struct load *load)
+/* A file system leaves zeros in place of what a crash kept it from writing. */
+void load_ignore_line(struct load *load, struct span line)
 {
-    skip_line(&load->ignored, load->input);
+    if (load->input->line_unended && span_ends_with(line, SPAN("\0")))
+        load_incomplete(load, at_line(load->input->line_number, 0),
+                        "the text ends in zero bytes, so its end was never written");
+    else
+        skip_line(&load->ignored, load->input);
 }
 
 void load_lose_line(struct load *load)

@@ -73,7 +73,7 @@ PRINTF_LIKE(2, 3) void load_set_version(struct load *load, const char *format, .
 
 /* Passes over the line last read: as not data, which gives one warning for all such lines, or as
  * data that could not be read, which makes the profile incomplete. */
-void load_ignore_line(struct load *load);
+void load_ignore_line(struct load *load, struct span line);
 void load_lose_line(struct load *load);
 
 /* Fails with the builder's reason, at the line last read. */

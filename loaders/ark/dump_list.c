@@ -169,7 +169,7 @@ static void read_line(struct reader *reader, struct span line)
         reader->version = version;
         reader->in_pools = false;
     } else if (!reader->version) {
-        load_ignore_line(reader->load);
+        load_ignore_line(reader->load, line);
     } else if (!reader->in_pools) {
         (is_blank(line.data[0]) ? read_indented_line : read_outer_line)(reader, line);
     }

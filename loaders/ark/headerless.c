@@ -89,13 +89,15 @@ static bool is_broken_record(const struct input *input, struct span line)
 static void read_line(struct load *load, struct ark_tree *tree, struct span line,
                       struct record *record)
 {
-    if (!parse_record(line, record)) {
-        (is_broken_record(load->input, line) ? load_lose_line : load_ignore_line)(load);
-        return;
+    if (parse_record(line, record)) {
+        ark_tree_open_record(tree, SPAN(""), record->name);
+        for (size_t i = 0; i < record->methods.count; i++)
+            ark_tree_add_method(tree, &record->methods.items[i]);
+    } else if (is_broken_record(load->input, line)) {
+        load_lose_line(load);
+    } else {
+        load_ignore_line(load, line);
     }
-    ark_tree_open_record(tree, SPAN(""), record->name);
-    for (size_t i = 0; i < record->methods.count; i++)
-        ark_tree_add_method(tree, &record->methods.items[i]);
 }
 
 static bool load_headerless(struct load *load, struct ark_tree *tree)

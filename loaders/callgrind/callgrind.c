@@ -43,7 +43,7 @@ static bool read_line(struct reader *reader)
                    : !names_a_place(line) ||
                          callgrind_expected(reader, "an 'events:' line before the data", line);
     if (first != '#')
-        load_ignore_line(reader->load);
+        load_ignore_line(reader->load, line);
     return true;
 }
 

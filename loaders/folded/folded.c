@@ -49,7 +49,10 @@ static bool pass_over(struct load *load, struct span line)
                         "a %s profile starts here, after what looks like collapsed stacks: choose "
                         "with --loader %s or --loader folded",
                         other->name, other->name);
-    (span_find(line, ';') ? load_lose_line : load_ignore_line)(load);
+    if (span_find(line, ';'))
+        load_lose_line(load);
+    else
+        load_ignore_line(load, line);
     return true;
 }
 

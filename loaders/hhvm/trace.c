@@ -215,12 +215,10 @@ static struct span object_of(struct span line)
 static void read_line(struct reader *reader, struct span line)
 {
     struct span object = object_of(line);
-    if (!object.size) {
-        bool is_cut_record = span_starts_with(RECORD_START, line);
-        (is_cut_record ? load_lose_line : load_ignore_line)(reader->load);
-    } else if (!read_record(reader, object)) {
+    if (!object.size && !span_starts_with(RECORD_START, line))
+        load_ignore_line(reader->load, line);
+    else if (!object.size || !read_record(reader, object))
         load_lose_line(reader->load);
-    }
 }
 
 static bool fail_without_records(struct reader *reader)

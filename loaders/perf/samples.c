@@ -153,7 +153,7 @@ static bool read_unusual_line(struct reader *reader, struct span line)
              (reader->sample.is_open && line.data[0] == '\t'))
         load_lose_line(reader->load);
     else
-        load_ignore_line(reader->load);
+        load_ignore_line(reader->load, line);
     return true;
 }
 

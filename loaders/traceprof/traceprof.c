@@ -105,7 +105,7 @@ static bool read_other_line(struct reader *reader, struct span line)
         load_lose_line(reader->load); /* its header is missing */
     else if (!span_ends_with(line, SPAN("Profiling summary:")) &&
              !span_ends_with(line, SPAN("Tracing Data:")))
-        load_ignore_line(reader->load);
+        load_ignore_line(reader->load, line);
     return true;
 }
 

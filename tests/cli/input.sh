@@ -133,4 +133,16 @@ test_lines_that_end_in_cr_alone_are_named_in_every_format() {
     refuses 'its lines end in CR alone' --loader traceprof traceprof
 }
 
+test_a_text_that_ends_in_zeros_is_incomplete() {
+    yes 'main;work 1' | head -300 >folded
+    printf 'events: Ir\nfn=a\n1 5\n' >callgrind
+    printf '  5 | a  x:1\n  2 | b  x:2\n' >traceprof
+    for file in folded callgrind traceprof; do
+        head -c 4096 /dev/zero >>"$file"
+        run "$file"
+        expect_status 3
+        expect_in err 'ends in zero bytes'
+    done
+}
+
 run_tests
