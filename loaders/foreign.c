@@ -20,6 +20,11 @@ static bool line_is_number(struct head head)
     return head_take_line(&head, &line) && span_is_digits(line);
 }
 
+static bool starts_bzip2_block(struct head head)
+{
+    return span_starts_with(span_skip(head.bytes, 1), SPAN("1AY&SY"));
+}
+
 /* Collapsed stacks have no such line, whatever the first of their names is. */
 static bool has_address_list(struct head head)
 {
@@ -74,6 +79,16 @@ static const struct foreign_format formats[] = {
     {"gprof's gmon.out", "read it with 'gprof PROGRAM FILE'", LITERAL("gmon\1\0\0\0")},
     {"a .NET trace", "convert it with 'dotnet-trace convert --format speedscope FILE'",
      LITERAL("Nettrace\x14\0\0\0")},
+    {"an xz file", "unpack it on the way, with 'xz -dc FILE | ncprof'",
+     LITERAL("\xfd"
+             "7zXZ\0")},
+    {"a bzip2 file", "unpack it on the way, with 'bzip2 -dc FILE | ncprof'", LITERAL("BZh"),
+     starts_bzip2_block},
+    {"an LZ4 file", "unpack it on the way, with 'lz4 -dc FILE | ncprof'", LITERAL("\4\x22M\x18")},
+    {"a zip archive", "unpack it on the way, with 'unzip -p FILE PROFILE | ncprof'",
+     LITERAL("PK\3\4")},
+    {"a program or a core dump", "to take names from a program, give it with --binary",
+     LITERAL("\177ELF")},
     {"the output of bpftrace",
      "collapse it with FlameGraph's 'stackcollapse-bpftrace.pl FILE > profile.folded'", LITERAL(""),
      has_bpftrace_stack},

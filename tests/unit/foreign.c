@@ -13,6 +13,11 @@ TEST(a_format_that_cannot_be_read_is_named_with_its_remedy)
     assert_refused(SPAN("\n              libc.so`read+0x4\n              a`main+0x9\n"
                         "               12\n"),
                    "DTrace");
+    assert_refused(SPAN("\3757zXZ\0\0\4"), "xz -dc");
+    assert_refused(SPAN("BZh91AY&SY\1"), "bzip2 -dc");
+    assert_refused(SPAN("\4\x22M\x18@"), "lz4 -dc");
+    assert_refused(SPAN("PK\3\4\24\0"), "unzip -p");
+    assert_refused(SPAN("\177ELF\2\1\1\0"), "--binary");
 }
 
 TEST(collapsed_stacks_with_such_names_are_read)
