@@ -15,6 +15,12 @@ static bool is_unmistakable(const struct perf_header *header)
     return header->has_id && header->has_time && (header->event.size || perf_is_side_band(header));
 }
 
+bool perf_is_heading(struct span line)
+{
+    struct perf_header header;
+    return perf_parse_header(line, &header) && header.has_time && is_unmistakable(&header);
+}
+
 static void add_columns(struct perf_layout *layout, const struct perf_header *header)
 {
     layout->has_id |= header->has_id;

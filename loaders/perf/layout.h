@@ -14,3 +14,6 @@ struct perf_layout perf_find_layout(struct head head);
 
 /* Whether a header has the file's columns, which a title or a program's own output does not. */
 bool perf_fits_layout(const struct perf_layout *layout, const struct perf_header *header);
+
+/* Whether a line is the header of a sample, whatever surrounds it. */
+bool perf_is_heading(struct span line);

@@ -36,5 +36,6 @@ const struct loader loader_perf = {
     .name = "perf",
     .summary = "the text of 'perf script', and perf.data by running that",
     .bid = bid,
+    .is_heading = perf_is_heading,
     .load = load_perf,
 };

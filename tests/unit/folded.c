@@ -132,3 +132,13 @@ TEST(a_dump_that_follows_many_stacks_is_not_added_to_them)
     assert_refused(buffer_span(&text), "choose with --loader hermes or --loader folded");
     buffer_free(&text);
 }
+
+TEST(perf_text_below_a_log_of_numbers_is_not_taken_for_stacks)
+{
+    struct buffer text = {0};
+    for (int round = 0; round < 300; round++)
+        buffer_printf(&text, "finished round %d\n", round);
+    buffer_add_text(&text, "app 41 9.000250: 250000 cycles:\n\t10 work (/bin/app)\n\n");
+    assert_refused(buffer_span(&text), ":301: a perf profile starts here");
+    buffer_free(&text);
+}
