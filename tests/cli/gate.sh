@@ -120,4 +120,18 @@ test_folded_weights_meet_another_format_only_by_name() {
     expect_json '[.rows[] | [.function, .old_total, .total]]' '[["main",10,12],["work",10,12]]'
 }
 
+test_info_does_not_stand_in_for_a_gate_or_for_json() {
+    echo 'main;work 10' >old
+    echo 'main;work 20' >new
+    refuses '--info judges no budgets' --diff old new --max-increase 1% --info
+    refuses '--info prints text, not json' --info -o info.json old
+}
+
+test_a_default_format_does_not_stop_the_gate() {
+    echo 'main;work 10' >old
+    echo 'format: csv' >.ncprof.yaml
+    ok --diff old old --max-increase 1% -o verdict.log
+    expect_in verdict.log 'ok    work'
+}
+
 run_tests

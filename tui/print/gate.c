@@ -176,8 +176,7 @@ static enum exit_status print_verdicts(const struct settings *settings,
 static bool check_request(const struct settings *settings, size_t budget_count, struct error *error)
 {
     enum format format = print_format(settings);
-    if (format != FORMAT_TEXT && format != FORMAT_JSON &&
-        (settings_demands(settings, SETTING_FORMAT) || settings->output))
+    if (format != FORMAT_JSON && print_demands_other_format(settings, FORMAT_TEXT))
         return error_set(error, "--check prints text or json, not %s", format_names[format]);
     return budget_count ||
            error_set(

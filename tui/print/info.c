@@ -2,6 +2,7 @@
 #include "model/base/number.h"
 #include "model/base/text.h"
 #include "tui/messages.h"
+#include "tui/print/gate.h"
 #include "tui/print/output.h"
 #include "tui/print/print.h"
 #include "tui/session.h"
@@ -88,11 +89,19 @@ static void describe(const char *path, const struct profile *profile, struct buf
     buffer_free(&value);
 }
 
+static bool check_request(const struct settings *settings, struct error *error)
+{
+    if (gate_is_asked(settings))
+        return error_set(error, "--info judges no budgets: check them in a run of their own");
+    return !print_demands_other_format(settings, FORMAT_TEXT) ||
+           error_set(error, "--info prints text, not %s", format_names[print_format(settings)]);
+}
+
 enum exit_status print_info(const struct settings *settings)
 {
     struct error error = {0};
     struct output output;
-    if (!print_open_output(settings, &output, &error))
+    if (!check_request(settings, &error) || !print_open_output(settings, &output, &error))
         return message_error(&error);
     struct load_options options = session_load_options(settings, NULL);
     enum exit_status status = STATUS_OK;

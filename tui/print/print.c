@@ -36,13 +36,26 @@ static bool has_extension(struct span path, const char *extensions)
     return false;
 }
 
-enum format print_format(const struct settings *settings)
+/* By a flag, or by the extension of the output; else FORMAT_COUNT. */
+static enum format demanded_format(const struct settings *settings)
 {
     if (settings_demands(settings, SETTING_FORMAT))
         return settings->format;
     for (enum format format = 0; format < FORMAT_COUNT; format++)
         if (has_extension(span_of(settings->output), formats[format].extensions))
             return format;
+    return FORMAT_COUNT;
+}
+
+bool print_demands_other_format(const struct settings *settings, enum format format)
+{
+    return demanded_format(settings) != FORMAT_COUNT && demanded_format(settings) != format;
+}
+
+enum format print_format(const struct settings *settings)
+{
+    if (demanded_format(settings) != FORMAT_COUNT)
+        return demanded_format(settings);
     return settings->view == VIEW_FLAME && settings_demands(settings, SETTING_VIEW)
                ? FORMAT_SVG
                : settings->format;

@@ -19,6 +19,9 @@ bool print_with_command(const struct settings *settings, struct profile *loaded,
 /* The format that the settings ask for, by name or by the extension of their output. */
 enum format print_format(const struct settings *settings);
 
+/* Whether the command line asks for a format other than this. A file's default does not count. */
+bool print_demands_other_format(const struct settings *settings, enum format format);
+
 /* Opens the settings' output, unless that would replace a profile with what was made of it. */
 bool print_open_output(const struct settings *settings, struct output *output, struct error *error);
 
