@@ -60,6 +60,14 @@ static struct flag flag_for(int code)
     return (struct flag){id, setting_table[id].argument ? optarg : "true"};
 }
 
+static bool is_ambiguous(const struct parser *parser, struct span typed)
+{
+    size_t matches = 0;
+    for (size_t i = 0; i < parser->count; i++)
+        matches += span_starts_with(span_of(parser->names[i]), typed);
+    return matches > 1;
+}
+
 static bool fail_option(const struct parser *parser, int code, const char *argument,
                         struct error *error)
 {
@@ -71,6 +79,9 @@ static bool fail_option(const struct parser *parser, int code, const char *argum
         return error_set(error, "%.*s takes no value", SPAN_ARG(typed));
     if (optopt)
         return error_set(error, "unknown option -%c; --help lists those there are", optopt);
+    if (is_ambiguous(parser, span_skip(typed, 2)))
+        return error_set(error, "%.*s is the start of several options: write it out",
+                         SPAN_ARG(typed));
     return error_set(error, "unknown option %.*s; did you mean --%s?", SPAN_ARG(typed),
                      nearest_name(span_skip(typed, 2), parser->names, parser->count));
 }

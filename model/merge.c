@@ -39,8 +39,8 @@ bool merge_fail_unrelated(const struct profile *first, const char *first_role,
     buffer_printf(&text, "; %s has ", second_role);
     profile_list_metrics(second, &text);
     if (has_unknown_unit(first) != has_unknown_unit(second))
-        buffer_add_text(&text,
-                        ". Folded weights have no known unit: say what they are with --metric");
+        buffer_add_text(&text, ". Folded weights have no known unit: if they are samples, say so "
+                               "with --metric samples; if times, give --period");
     error_set(error, "%s", buffer_text(&text));
     buffer_free(&text);
     return false;
