@@ -97,6 +97,8 @@ static bool run_loader(struct load *load)
         name_source(load, &load->error);
         return false;
     }
+    if (profile_is_empty(load->builder->profile))
+        load_warn(load, "the profile has no samples");
     note_losses(load);
     struct origin *origin = &load->builder->profile->origin;
     if (!origin->format)

@@ -59,12 +59,9 @@ static enum bid bid(const struct head *head)
     return evidence >= 3 ? BID_STRONG : evidence == 2 ? BID_PLAUSIBLE : BID_NO;
 }
 
-static void warn_of_gaps(struct load *load, const struct pprof_message *message,
-                         const struct pprof_locations *locations)
+static void warn_of_missing_symbols(struct load *load, const struct pprof_locations *locations)
 {
-    if (!pprof_count(message, PPROF_PROFILE_SAMPLE))
-        load_warn(load, "the profile is empty: it has no samples");
-    else if (locations->unsymbolized_count * 2 > locations->list.count)
+    if (locations->unsymbolized_count * 2 > locations->list.count)
         load_warn(load,
                   "%zu of its %zu locations have no symbols: "
                   "'pprof -proto PROGRAM FILE > profile.pb.gz' adds them",
@@ -80,7 +77,7 @@ static void read_message(struct load *load, const struct pprof_message *message)
         pprof_add_samples(&(struct pprof_samples){message, &locations, factors, load->builder,
                                                   load->options->progress})) {
         pprof_count_samples(load->builder);
-        warn_of_gaps(load, message, &locations);
+        warn_of_missing_symbols(load, &locations);
     }
     pprof_locations_free(&locations);
     free(factors);

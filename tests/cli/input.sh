@@ -145,4 +145,11 @@ test_a_text_that_ends_in_zeros_is_incomplete() {
     done
 }
 
+test_an_empty_side_of_a_diff_is_named_once() {
+    printf 'events: Ir\nfn=a\n1 5\n' >old
+    printf '# callgrind format\nevents: Ir\n' >new
+    ok --diff old new
+    expect_equal "$(cat err)" 'ncprof: warning: new: the profile has no samples'
+}
+
 run_tests

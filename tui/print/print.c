@@ -173,8 +173,6 @@ enum exit_status print_run(const struct settings *settings)
     } else {
         if (settings->peek)
             check_peek(settings->peek, loaded->symbols, &warnings);
-        if (profile_is_empty(loaded))
-            buffer_add_text(&warnings, "the profile has no samples\n");
         if (loaded->origin.estimate && print_format(settings) == FORMAT_TRACEPROF)
             buffer_add_text(&warnings, "this tree is an estimate from a call graph\n");
         message_warnings(buffer_span(&warnings));
