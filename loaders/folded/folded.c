@@ -7,8 +7,15 @@
 #include "model/base/limits.h"
 #include "model/base/number.h"
 
+/* What the parts of a file share. */
+struct file {
+    bool is_diff;
+    struct buffer *fragment; /* a last line with neither weight nor newline, which one part has */
+};
+
 struct reader {
     struct load *load;
+    const struct file *file;
     struct stack_walker walker;
     metric_id metric;
     unsigned weight_count;
@@ -41,8 +48,9 @@ static bool is_prose(struct span stack)
     return !span_find(stack, ';') && span_find(span_trim(stack), ' ');
 }
 
-static bool pass_over(struct load *load, struct span line)
+static bool pass_over(const struct reader *reader, struct span line)
 {
+    struct load *load = reader->load;
     const struct loader *other = load->options->loader ? NULL : loader_headed_by(line);
     if (other)
         return error_at(&load->error, at_line(load->input->line_number, 0),
@@ -53,6 +61,8 @@ static bool pass_over(struct load *load, struct span line)
         load_lose_line(load);
     else
         load_ignore_line(load, line);
+    if (load->input->line_unended)
+        buffer_add(reader->file->fragment, line);
     return true;
 }
 
@@ -63,7 +73,7 @@ static bool read_line(struct reader *reader, struct span line)
     struct weight weights[SIDE_COUNT] = {folded_take_weight(&stack)};
     if (weights[SIDE_NEW].form == WEIGHT_NONE ||
         (weights[SIDE_NEW].form == WEIGHT_WITH_COMMA && is_prose(stack)))
-        return pass_over(load, line);
+        return pass_over(reader, line);
     if (reader->weight_count == SIDE_COUNT &&
         (weights[SIDE_OLD] = folded_take_weight(&stack)).form == WEIGHT_NONE)
         return error_at(
@@ -80,12 +90,14 @@ static bool read_line(struct reader *reader, struct span line)
     return true;
 }
 
-static bool read_part(struct load *load, const void *is_diff)
+static bool read_part(struct load *load, const void *context)
 {
-    if (*(const bool *)is_diff)
+    const struct file *file = context;
+    if (file->is_diff)
         builder_make_diff(load->builder);
     struct reader reader = {
         .load = load,
+        .file = file,
         .walker = {.builder = load->builder},
         .metric = builder_metric(load->builder,
                                  &(struct metric_spec){SPAN("samples"), .unit_unknown = true}),
@@ -100,9 +112,33 @@ static bool read_part(struct load *load, const void *is_diff)
     return read;
 }
 
+/* A stack that is cut within its first frame has no ';' to tell it from a remark. */
+static bool starts_a_known_stack(const struct profile *profile, struct span fragment)
+{
+    const struct symbols *symbols = profile->symbols;
+    for (node_id node = 1; fragment.size && node < profile->node_count; node++) {
+        if (profile->nodes[node].parent != ROOT_NODE)
+            continue;
+        frame_id frame = profile->nodes[node].frame;
+        struct span name = frame_name(symbols, frame), rest = fragment;
+        struct span site = symbols_string(symbols, symbols->sites.items[frame].spelling);
+        if (span_take_prefix(&rest, name) ? span_starts_with(site, rest)
+                                          : span_starts_with(name, rest))
+            return true;
+    }
+    return false;
+}
+
 static bool load_weights(struct load *load, bool is_diff)
 {
-    if (!load_in_parts(load, &(struct part_reader){.read = read_part, .context = &is_diff}))
+    struct buffer fragment = {0};
+    bool read =
+        load_in_parts(load, &(struct part_reader){.read = read_part,
+                                                  .context = &(struct file){is_diff, &fragment}});
+    if (read && starts_a_known_stack(load->builder->profile, buffer_span(&fragment)))
+        load_incomplete(load, at_line(load->input->line_number, 0), "the last stack is cut short");
+    buffer_free(&fragment);
+    if (!read)
         return false;
     if (is_diff)
         load_set_version(load, "two weights");

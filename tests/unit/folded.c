@@ -142,3 +142,20 @@ TEST(perf_text_below_a_log_of_numbers_is_not_taken_for_stacks)
     assert_refused(buffer_span(&text), ":301: a perf profile starts here");
     buffer_free(&text);
 }
+
+TEST(a_cut_within_a_first_frame_is_told_from_a_remark)
+{
+    const struct {
+        const char *text;
+        bool is_cut;
+    } cases[] = {
+        {"main;f 1\nidle 2\nma", true},      {"main;f 1\nidle 2\nidle ", true},
+        {"run (a.py:3);f 1\nrun (a.", true}, {"main;f 1\nidle 2\nmade by hand", false},
+        {"main;f 1\nidle 2\nmain\n", false},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct profile *profile = load_text(cases[i].text);
+        ck_assert_int_eq(profile->origin.incomplete != NULL, cases[i].is_cut);
+        profile_release(profile);
+    }
+}
