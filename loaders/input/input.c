@@ -100,7 +100,7 @@ static bool peel_layers(struct input *input, struct error *error)
         input->is_decoded = true;
         restart(input, 0);
     }
-    span_take_prefix(&input->held, SPAN("\xef\xbb\xbf"));
+    span_take_prefix(&input->held, UTF8_MARK);
     input->start = input_offset(input);
     return true;
 }

@@ -10,6 +10,8 @@
 /* So many bytes after those in hand are readable, for parsers that look ahead in wide steps. */
 enum { INPUT_PADDING = 64 };
 
+#define UTF8_MARK SPAN("\xef\xbb\xbf")
+
 struct input {
     struct span held;     /* read but not yet consumed */
     uint64_t line_number; /* of the line last given */
@@ -82,8 +84,8 @@ static inline void input_consume_line(struct input *input, struct span line)
     input->line_number++;
 }
 
-/* Gives the next line, without its LF or CRLF. Returns false at the end. The fragment that is left
- * when an input breaks off is not given. */
+/* Gives the next line, without its LF or CRLF, or the byte-order mark that joining files leaves.
+ * Returns false at the end. The fragment that is left when an input breaks off is not given. */
 static inline bool input_line(struct input *input, struct span *line)
 {
     const char *end = span_find(input->held, '\n');
@@ -93,6 +95,7 @@ static inline bool input_line(struct input *input, struct span *line)
     input_consume_line(input, *line);
     if (line->size && end[-1] == '\r')
         line->size--;
+    span_take_prefix(line, UTF8_MARK);
     return true;
 }
 

@@ -152,4 +152,13 @@ test_an_empty_side_of_a_diff_is_named_once() {
     expect_equal "$(cat err)" 'ncprof: warning: new: the profile has no samples'
 }
 
+test_joined_files_may_each_have_a_byte_order_mark() {
+    printf '\xef\xbb\xbfmain;f 2\n' >folded
+    printf '\xef\xbb\xbfapp 1 1.000001: 2 cycles:\n\t10 f (/a)\n\t20 main (/a)\n\n' >perf
+    for file in folded perf; do
+        ok --format json <(cat "$file" "$file")
+        expect_rows 'main 0 4|.f 4 4'
+    done
+}
+
 run_tests
