@@ -17,6 +17,8 @@ static void check_bids(const char *path)
     struct load load = {0};
     load.input = input_open(path, NULL, &load.error);
     struct head head = load_head(&load);
+    if (span_starts_with(head.bytes, SPAN("\177ELF")))
+        folder = SPAN("foreign"); /* a program for --binary */
     enum bid own = BID_NO, foreign = BID_NO;
     const char *rival = "";
     for (size_t i = 0; i < loader_count; i++) {
