@@ -137,6 +137,9 @@ test_output_keeps_a_link_and_the_mode_of_what_it_replaces() {
 test_output_never_replaces_an_input() {
     printf 'a (x.py:1);b 1\n' >a.folded
     refuses 'is one of the inputs' --hide b -o ./a.folded a.folded
+    refuses 'is one of the inputs' -o a.folded <./a.folded
+    touch app
+    refuses 'is one of the inputs' --binary app -o app a.folded
     expect_in a.folded 'x.py'
 }
 

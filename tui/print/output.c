@@ -65,10 +65,12 @@ static bool is_standard_output(const struct stat *file)
     return fstat(STDOUT_FILENO, &own) == 0 && same_file(&own, file);
 }
 
-bool output_would_replace(const char *path, const char *other)
+bool output_would_replace(const char *path, const char *input)
 {
     struct stat a, b;
-    return stat(path, &a) == 0 && S_ISREG(a.st_mode) && stat(other, &b) == 0 && same_file(&a, &b);
+    return stat(path, &a) == 0 && S_ISREG(a.st_mode) &&
+           (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(input, &b)) == 0 &&
+           same_file(&a, &b);
 }
 
 bool output_open(struct output *output, const char *path, struct error *error)

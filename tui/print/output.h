@@ -17,7 +17,7 @@ struct output {
 bool output_open(struct output *output, const char *path, struct error *error);
 
 /* Whether the two paths name one regular file. */
-bool output_would_replace(const char *path, const char *other);
+bool output_would_replace(const char *path, const char *input);
 
 /* Writes the text once there is enough of it. Returns false when writing has failed, so that the
  * writer can stop; output_commit() reports it. */

@@ -84,14 +84,22 @@ static bool suit_format(const struct settings *settings, enum format format,
     return true;
 }
 
+static bool would_replace_any(const char *path, struct text_list inputs)
+{
+    for (size_t i = 0; i < inputs.count; i++)
+        if (output_would_replace(path, inputs.items[i]))
+            return true;
+    return false;
+}
+
 bool print_open_output(const struct settings *settings, struct output *output, struct error *error)
 {
-    for (size_t i = 0; settings->output && i < settings->files.count; i++)
-        if (output_would_replace(settings->output, settings->files.items[i]))
-            return error_set(error,
-                             "%s is one of the inputs, and would be lost: print to another file",
-                             settings->output);
-    return output_open(output, settings->output, error);
+    const char *path = settings->output;
+    if (path &&
+        (would_replace_any(path, settings->files) || would_replace_any(path, settings->binaries)))
+        return error_set(error, "%s is one of the inputs, and would be lost: print to another file",
+                         path);
+    return output_open(output, path, error);
 }
 
 static bool write_report(struct report *report, enum format format, const char *command,
