@@ -134,4 +134,13 @@ test_a_default_format_does_not_stop_the_gate() {
     expect_in verdict.log 'ok    work'
 }
 
+test_a_cut_is_named_beside_the_error_that_it_causes() {
+    printf 'main;work 10\nmain;par' >short
+    budget '{function: parse, max: 5}'
+    run --check short
+    expect_status 2
+    expect_in err 'matches no function'
+    expect_in err 'incomplete: short:2'
+}
+
 run_tests

@@ -178,6 +178,8 @@ enum exit_status print_run(const struct settings *settings)
 
     if (status == STATUS_ERROR) {
         message_error(&error);
+        if (loaded && loaded->origin.incomplete)
+            message_origin(&loaded->origin);
     } else {
         if (settings->peek)
             check_peek(settings->peek, loaded->symbols, &warnings);
