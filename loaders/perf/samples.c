@@ -134,6 +134,12 @@ static bool parse_header(const struct file *file, struct span line, struct perf_
            (line.data[0] != '#' || header->has_time);
 }
 
+static bool is_source_line(const struct reader *reader, struct span line)
+{
+    return reader->sample.is_open && reader->stack.steps.count &&
+           perf_parse_source(line, &(struct perf_source){0});
+}
+
 static bool read_unusual_line(struct reader *reader, struct span line)
 {
     struct perf_header header;
@@ -144,8 +150,7 @@ static bool read_unusual_line(struct reader *reader, struct span line)
         return true;
     if (is_frame(reader, line, &frame))
         return add_frames(reader, frame);
-    if (reader->sample.is_open && reader->stack.steps.count &&
-        perf_parse_source(line, &(struct perf_source){0}))
+    if (is_source_line(reader, line))
         perf_stack_add_source(&reader->stack, line);
     else if (perf_reports_loss(line))
         note_loss(reader->load, line);
@@ -171,6 +176,8 @@ static bool is_cut_short(const struct reader *reader, struct span last_line)
     struct span text = span_trim(last_line);
     if (!text.size)
         return reader->sample.is_open && span_starts_with(last_line, SPAN("\t"));
+    if (!reader->sample.frame_is_in_header && is_source_line(reader, span_trim_end(last_line)))
+        return false;
     return text.data[0] != '#' && !perf_ends_in_module(text) &&
            !span_search(text, SPAN(": PERF_RECORD_"));
 }

@@ -236,3 +236,11 @@ TEST(any_number_of_threads_gives_the_same_tree)
     profile_release(profile);
     buffer_free(&text);
 }
+
+TEST(a_last_source_line_needs_no_newline)
+{
+    struct profile *profile = load_text(SAMPLE HEADER LEAF MAIN "  app.c:12");
+    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_int_eq(grand_total(profile, "samples"), 2);
+    profile_release(profile);
+}
