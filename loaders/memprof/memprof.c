@@ -41,6 +41,10 @@ static void load_container(struct load *load, struct cursor file, const struct b
     else
         counters_load(load, &container);
     container_check_end(&container, load);
+    const char *second = span_search(file.rest, INDEXED_MAGIC);
+    if (second)
+        load_incomplete(load, at_byte((uint64_t)(second - file.file.data)),
+                        "a second .profdata starts here, and was not read: name both files");
     if (container.version > NEWEST_CONTAINER)
         mention_later_version(load, container.version);
 }

@@ -161,4 +161,10 @@ test_joined_files_may_each_have_a_byte_order_mark() {
     done
 }
 
+test_joined_profdata_files_do_not_pass_for_one() {
+    run <(cat "$data/memprof/ring-default-llvm22.profdata"{,})
+    expect_status 3
+    expect_in err 'a second .profdata starts here'
+}
+
 run_tests
