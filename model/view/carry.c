@@ -98,6 +98,21 @@ static void pair_children(struct carrier *carrier, struct row_pair parents)
     key_table_free(&keys);
 }
 
+static bool is_on_same_line(const struct carrier *carrier, const struct row *old,
+                            const struct row *new)
+{
+    return frame_line(carrier->from->profile->symbols, old->source.frame) ==
+           frame_line(carrier->to->profile->symbols, new->source.frame);
+}
+
+/* Several rows may go by one key: the sites of a function, or namesakes in one file. */
+static void offer_selection(struct carrier *carrier, struct row_pair pair)
+{
+    if (!carrier->selected || (is_on_same_line(carrier, pair.old, pair.new) &&
+                               !is_on_same_line(carrier, pair.old, carrier->selected)))
+        carrier->selected = pair.new;
+}
+
 struct row *carry_open_rows(const struct view *from, struct view *to, struct row_pair tops,
                             const struct row *selected)
 {
@@ -112,8 +127,8 @@ struct row *carry_open_rows(const struct view *from, struct view *to, struct row
         struct row_pair pair = carrier.pending.items[next];
         pair.new->open = pair.old->open;
         pair.new->opens_below = pair.old->opens_below;
-        if (pair.old == selected && !carrier.selected)
-            carrier.selected = pair.new;
+        if (pair.old == selected)
+            offer_selection(&carrier, pair);
         pair_children(&carrier, pair);
     }
     array_free(&carrier.pending);

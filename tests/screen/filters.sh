@@ -70,6 +70,17 @@ test_the_selection_survives_filters() {
     quit
 }
 
+test_the_selection_keeps_to_its_line() {
+    printf '%s\n' 'f (a.py:5) 4' 'f (a.py:6) 2' 'g (a.py:9) 1' >sites
+    start 80x24 --no-dedup sites
+    press j
+    enter : 'ignore ^g$'
+    await 'samples 6 of 7'
+    press i
+    await 'where         a.py:6'
+    quit
+}
+
 test_undo_returns_to_the_place_before() {
     write_small
     start 80x24 small
