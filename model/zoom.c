@@ -81,8 +81,10 @@ struct profile *zoom_into(const struct profile *source, node_id top, struct erro
 bool *zoom_covers(const struct profile *merged, node_id top, const struct profile *split)
 {
     ARRAY(function_id) path = {0}; /* from `top` up */
-    for (node_id node = top; node != ROOT_NODE; node = merged->nodes[node].parent)
-        array_push(&path, node_function(merged, node));
+    do {
+        array_push(&path, node_function(merged, top));
+        top = merged->nodes[top].parent;
+    } while (top != ROOT_NODE);
     bool *covered = xcalloc(split->node_count, sizeof *covered);
     size_t *steps_left = xmalloc(split->node_count, sizeof *steps_left);
     steps_left[ROOT_NODE] = path.count;

@@ -38,7 +38,7 @@ static char *path_of(struct span name)
         uint64_t byte;
         bool is_escape = is_url && name.size >= 3 && name.data[0] == '%' &&
                          parse_hex(span_first(span_skip(name, 1), 2), &byte);
-        buffer_add_char(&path, is_escape ? (char)byte : name.data[0]);
+        buffer_add_char(&path, (char)(is_escape ? byte : (uint8_t)name.data[0]));
         name = span_skip(name, is_escape ? 3 : 1);
     }
     return buffer_release(&path);
