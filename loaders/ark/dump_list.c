@@ -182,6 +182,9 @@ static bool load_list(struct load *load, struct ark_tree *tree)
         if ((line = span_trim_end(line)).size)
             read_line(&reader, line);
     expect_record_closed(&reader);
+    if (load->input->line_unended && !load->lost.count && !tree->method_count && !reader.in_pools)
+        load_incomplete(load, at_line(load->input->line_number, 0),
+                        "the dump is cut short before its first record");
     if (reader.awaits_pool)
         load_incomplete(load, at_line(load->input->line_number, 0),
                         "expected 'RecordPool:' after the last record: the dump is cut short");

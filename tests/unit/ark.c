@@ -183,6 +183,7 @@ TEST(a_cut_text_is_incomplete)
 {
     static const char *const cases[][2] = {
         {"r:[1/2/f]\ns:[1/2/f,3/", ":2: could not read"},
+        {"Profiler Version: 0.0.0.14\nFileSize: 64", ":2: the dump is cut short before"},
         {"r:1/2\ns:1/2,", ":2: could not read"},
         {"Profiler Version: 0.0.0.2\nr: [ 1/2/CALL_MODE/f/[ 4:1 ]", ":2: could not read"},
         {"Profiler Version: 0.0.0.2\nr: [ 1/2/CALL_MODE/f/ ]\nsecond/rec", ":3: could not read"},
