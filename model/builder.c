@@ -108,6 +108,8 @@ metric_id builder_metric(struct builder *builder, const struct metric_spec *spec
 {
     struct profile *profile = builder->profile;
     metric_id count = (metric_id)profile->measures.count;
+    if (span_find(spec->name, '\0'))
+        error_set(&builder->failure, "the name of a metric holds a NUL: the file is damaged");
     for (metric_id id = 0; id < count; id++)
         if (span_equal(span_of(profile_metric(profile, id)->name), spec->name))
             return id;
