@@ -8,7 +8,7 @@
 struct generated {
     const char *mark;
     size_t kept; /* how much of the mark stays */
-    bool hexadecimal;
+    bool hexadecimal, digitless;
     size_t exact_size; /* of the digits; 0 for any number of them */
     const char *needs; /* what the name must hold before the mark, or NULL */
 };
@@ -20,9 +20,16 @@ static const struct generated of_a_run[] = {
 };
 
 static const struct generated of_a_build[] = {
-    {".llvm.", .hexadecimal = true},
+    {".llvm."},
+    {".__uniq."},
+    {".isra."},
+    {".constprop."},
+    {".lto_priv."},
+    {".part.", .kept = 5},
+    {".cold.", .kept = 5},
     {"$$Lambda$", .kept = 8},
     {"::h", .hexadecimal = true, .exact_size = 16},
+    {" [clone ]", .digitless = true}, /* what is left of a demangled suffix */
 };
 
 static size_t count_digits(struct span text, bool hexadecimal)
@@ -36,6 +43,8 @@ static size_t count_digits(struct span text, bool hexadecimal)
 
 static struct span strip(struct span name, const struct generated *rule, struct buffer *scratch)
 {
+    if (!span_find(name, rule->mark[0]))
+        return name;
     const char *from = rule->needs ? span_search(name, span_of(rule->needs)) : name.data;
     struct span mark = span_of(rule->mark);
     const char *found = from ? span_search(span_between(from, span_end(name)), mark) : NULL;
@@ -44,7 +53,11 @@ static struct span strip(struct span name, const struct generated *rule, struct 
     for (; found; found = span_search(rest, mark)) {
         struct span after = span_between(found + mark.size, span_end(name));
         size_t digits = count_digits(after, rule->hexadecimal);
-        bool generated = rule->exact_size ? digits == rule->exact_size : digits > 0;
+        bool ends_word = digits == after.size ||
+                         (!isalnum((unsigned char)after.data[digits]) && after.data[digits] != '_');
+        bool generated =
+            rule->digitless ||
+            (ends_word && (rule->exact_size ? digits == rule->exact_size : digits > 0));
         buffer_add(&stripped, span_between(rest.data, generated ? found + rule->kept : after.data));
         rest = span_skip(after, generated ? digits : 0);
     }

@@ -2,6 +2,7 @@
 #include "model/base/number.h"
 #include "model/base/text.h"
 #include "model/pattern.h"
+#include "model/stable_name.h"
 #include "tests/unit/support.h"
 
 static void assert_and_clear(struct buffer *text, const char *expected)
@@ -131,4 +132,25 @@ TEST(an_exact_pattern_matches_only_its_name)
         buffer_free(&pattern);
     }
     profile_release(profile);
+}
+
+TEST(generated_suffixes_go_and_what_only_resembles_them_stays)
+{
+    static const char *const names[][2] = {
+        {"parse.isra.0.constprop.12", "parse"},
+        {"parse.part.3", "parse.part"},
+        {"parse(int) [clone .llvm.123] [clone .cold]", "parse(int) [clone .cold]"},
+        {"App$$Lambda$7/1831932724.run", "App$$Lambda.run"},
+        {"App$$Lambda/0x00007f3c.run", "App$$Lambda.run"},
+        {"org.llvm.Compiler.add", "org.llvm.Compiler.add"},
+        {"org.llvm.4j", "org.llvm.4j"},
+        {"hash::h0123456789abcdef_fast", "hash::h0123456789abcdef_fast"},
+        {"net/http/2", "net/http/2"},
+    };
+    struct buffer scratch = {0}, text = {0};
+    for (size_t i = 0; i < ARRAY_LEN(names); i++) {
+        buffer_add(&text, name_across_builds(span_of(names[i][0]), &scratch));
+        assert_and_clear(&text, names[i][1]);
+    }
+    buffer_free(&scratch);
 }
