@@ -80,6 +80,8 @@ pthread_t thread_start(void *(*run)(void *argument), void *argument)
 {
     sigset_t all, previous;
     sigfillset(&all);
+    sigdelset(&all, SIGSEGV);
+    sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_BLOCK, &all, &previous);
     pthread_t thread;
     int failure = pthread_create(&thread, NULL, run, argument);

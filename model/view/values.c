@@ -49,8 +49,8 @@ bool row_is_hot(const struct view *view, const struct row *row)
 {
     uint64_t self = magnitude(row->cost[SIDE_NEW].self);
     uint64_t whole = magnitude(view_metric(view)->grand_total[SIDE_NEW]);
-    return row->kind == ROW_FUNCTION && self * 2 > magnitude(row->cost[SIDE_NEW].total) &&
-           self >= (whole + 99) / 100;
+    return row->kind == ROW_FUNCTION && !view_metric(view)->per_node &&
+           self * 2 > magnitude(row->cost[SIDE_NEW].total) && self >= (whole + 99) / 100;
 }
 
 enum row_status row_status(const struct row *row)

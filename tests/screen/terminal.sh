@@ -60,7 +60,7 @@ test_an_incomplete_profile_stays_marked() {
 test_signals_restore_the_terminal() {
     write_small
     local name
-    for name in HUP TERM USR1 ALRM XCPU; do
+    for name in HUP TERM USR1 ALRM XCPU ABRT; do
         before='ulimit -c 0;' start 80x24 small
         kill -s "$name" "$(cat pid)"
         expect_exit $((128 + $(kill -l "$name")))

@@ -55,7 +55,7 @@ static void catch_signals(void)
 
 static void leave_curses(void)
 {
-    if (!isendwin())
+    if (terminal.screen && !isendwin())
         endwin();
 }
 
@@ -91,6 +91,21 @@ static _Noreturn void die_by(int number)
     pthread_sigmask(SIG_SETMASK, &terminal.usual_mask, NULL);
     raise(number);
     _exit(128 + number);
+}
+
+/* Curses is not safe in a handler, but after a crash there is nothing left to lose. A sanitizer's
+ * handler stays, for its report. */
+static void catch_crashes(void)
+{
+    static const int crashes[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+    for (size_t i = 0; i < ARRAY_LEN(crashes); i++) {
+        struct sigaction before;
+        sigaction(crashes[i], NULL, &before);
+        if (before.sa_handler == SIG_DFL)
+            sigaction(crashes[i],
+                      &(struct sigaction){.sa_handler = die_by, .sa_flags = (int)SA_RESETHAND},
+                      NULL);
+    }
 }
 
 static void suspend(void)
@@ -136,6 +151,7 @@ bool terminal_start(const struct settings *settings, struct error *error)
                          span_of(getenv("TERM")).data);
     }
     fatal_set_cleanup(leave_curses);
+    catch_crashes();
     cbreak();
     noecho();
     nonl();
@@ -152,6 +168,7 @@ void terminal_stop(void)
     if (terminal.screen) {
         leave_curses();
         delscreen(terminal.screen);
+        terminal.screen = NULL;
     }
     fclose(terminal.input);
     array_free(&terminal.put_off);
