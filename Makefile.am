@@ -13,458 +13,290 @@ ncprof_SOURCES = tui/main.c
 
 # Everything but main(), so that the tests link the very code that ships.
 noinst_LIBRARIES = libncprof.a
-libncprof_a_SOURCES = $(core_sources)
-core_sources =
-
-core_sources += model/base/arena.c
-core_sources += model/base/arena.h
-core_sources += model/base/buffer.c
-core_sources += model/base/buffer.h
-core_sources += model/base/error.c
-core_sources += model/base/error.h
-core_sources += model/base/hash_index.c
-core_sources += model/base/hash_index.h
-core_sources += model/base/key_table.c
-core_sources += model/base/key_table.h
-core_sources += model/base/limits.h
-core_sources += model/base/memory.c
-core_sources += model/base/memory.h
-core_sources += model/base/number.c
-core_sources += model/base/number.h
-core_sources += model/base/parallel.c
-core_sources += model/base/parallel.h
-core_sources += model/base/progress.h
-core_sources += model/base/span.c
-core_sources += model/base/span.h
-core_sources += model/base/string_table.c
-core_sources += model/base/string_table.h
-core_sources += model/base/text.c
-core_sources += model/base/text.h
-
-core_sources += model/builder.c
-core_sources += model/builder.h
-core_sources += model/budget.c
-core_sources += model/budget.h
-core_sources += model/details.c
-core_sources += model/details.h
-core_sources += model/converter.h
-core_sources += model/diff.c
-core_sources += model/diff.h
-core_sources += model/graft.c
-core_sources += model/graft.h
-core_sources += model/graph.h
-core_sources += model/matching.c
-core_sources += model/matching.h
-core_sources += model/merge.c
-core_sources += model/merge.h
-core_sources += model/metric.c
-core_sources += model/metric.h
-core_sources += model/pattern.c
-core_sources += model/pattern.h
-core_sources += model/period.c
-core_sources += model/period.h
-core_sources += model/placement.c
-core_sources += model/placement.h
-core_sources += model/preorder.c
-core_sources += model/preorder.h
-core_sources += model/profile.c
-core_sources += model/profile.h
-core_sources += model/projection.c
-core_sources += model/projection.h
-core_sources += model/sampling.c
-core_sources += model/sampling.h
-core_sources += model/scaling.c
-core_sources += model/scaling.h
-core_sources += model/search.c
-core_sources += model/search.h
-core_sources += model/stable_name.c
-core_sources += model/stable_name.h
-core_sources += model/stack_batch.c
-core_sources += model/stack_batch.h
-core_sources += model/symbols.c
-core_sources += model/symbols.h
-core_sources += model/totals.c
-core_sources += model/totals.h
-core_sources += model/units.c
-core_sources += model/units.h
-
-core_sources += model/view/chains.c
-core_sources += model/view/expand.c
-core_sources += model/view/flat.c
-core_sources += model/view/graph_edges.c
-core_sources += model/view/method.h
-core_sources += model/view/order.c
-core_sources += model/view/order.h
-core_sources += model/view/thresholds.c
-core_sources += model/view/thresholds.h
-core_sources += model/view/top_down.c
-core_sources += model/view/values.c
-core_sources += model/view/values.h
-core_sources += model/view/view.c
-core_sources += model/view/view.h
-
-core_sources += model/call_graph/call_graph.c
-core_sources += model/call_graph/call_graph.h
-core_sources += model/call_graph/costs.c
-core_sources += model/call_graph/costs.h
-core_sources += model/call_graph/cycles.c
-core_sources += model/call_graph/cycles.h
-core_sources += model/call_graph/estimate.c
-core_sources += model/call_graph/estimate.h
-core_sources += model/call_graph/paths.c
-core_sources += model/call_graph/paths.h
-core_sources += model/call_graph/shares.c
-core_sources += model/call_graph/shares.h
-core_sources += model/call_graph/table.c
-core_sources += model/call_graph/table.h
-
-core_sources += loaders/input/cursor.c
-core_sources += loaders/input/cursor.h
-core_sources += loaders/input/decoders.c
-core_sources += loaders/input/file_source.c
-core_sources += loaders/input/input.c
-core_sources += loaders/input/input.h
-core_sources += loaders/input/program.c
-core_sources += loaders/input/program.h
-core_sources += loaders/input/read_ahead.c
-core_sources += loaders/input/recording.c
-core_sources += loaders/input/source.h
-
-core_sources += loaders/load.c
-core_sources += loaders/load.h
-core_sources += loaders/convert.c
-core_sources += loaders/convert.h
-core_sources += loaders/load_several.c
-core_sources += loaders/loader.c
-core_sources += loaders/loader.h
-core_sources += loaders/parts.c
-core_sources += loaders/parts.h
-core_sources += loaders/registry.c
-core_sources += loaders/registry.def
-core_sources += loaders/registry.h
-core_sources += loaders/foreign.c
-
-core_sources += loaders/ark/ark.c
-core_sources += loaders/ark/binary.c
-core_sources += loaders/ark/binary.h
-core_sources += loaders/ark/dump_list.c
-core_sources += loaders/ark/dump_report.c
-core_sources += loaders/ark/flat.c
-core_sources += loaders/ark/forms.h
-core_sources += loaders/ark/headerless.c
-core_sources += loaders/ark/pools.c
-core_sources += loaders/ark/pools.h
-core_sources += loaders/ark/sectioned.c
-core_sources += loaders/ark/sections.c
-core_sources += loaders/ark/sections.h
-core_sources += loaders/ark/text.c
-core_sources += loaders/ark/text.h
-core_sources += loaders/ark/tree.c
-core_sources += loaders/ark/tree.h
-
-core_sources += loaders/json/batch.c
-core_sources += loaders/json/batch.h
-core_sources += loaders/json/detect.c
-core_sources += loaders/json/detect.h
-core_sources += loaders/json/each.c
-core_sources += loaders/json/foreign.c
-core_sources += loaders/json/id_tree.c
-core_sources += loaders/json/id_tree.h
-core_sources += loaders/json/json.c
-core_sources += loaders/json/json.h
-core_sources += loaders/json/parser.h
-core_sources += loaders/json/scan.c
-core_sources += loaders/json/scan.h
-core_sources += loaders/json/steps.c
-core_sources += loaders/json/steps.h
-core_sources += loaders/json/value.h
+libncprof_a_SOURCES = \
+	config/actions.c config/actions.def config/actions.h \
+	config/budgets.c config/budgets.h \
+	config/colors.c config/colors.def config/colors.h \
+	config/command_line.c config/command_line.h \
+	config/config_file.c config/config_file.h \
+	config/converters.c config/converters.h \
+	config/document.c config/document.h \
+	config/help.c config/help.h \
+	config/keys.c config/keys.h \
+	config/settings.c config/settings.def config/settings.h \
+	config/suggest.c config/suggest.h \
+	config/values.c config/values.h
+libncprof_a_SOURCES += \
+	loaders/convert.c loaders/convert.h \
+	loaders/foreign.c \
+	loaders/load.c loaders/load.h \
+	loaders/load_several.c \
+	loaders/loader.c loaders/loader.h \
+	loaders/parts.c loaders/parts.h \
+	loaders/registry.c loaders/registry.def loaders/registry.h \
+	loaders/timeline.c loaders/timeline.h
+libncprof_a_SOURCES += \
+	loaders/ark/ark.c \
+	loaders/ark/binary.c loaders/ark/binary.h \
+	loaders/ark/dump_list.c \
+	loaders/ark/dump_report.c \
+	loaders/ark/flat.c \
+	loaders/ark/forms.h \
+	loaders/ark/headerless.c \
+	loaders/ark/pools.c loaders/ark/pools.h \
+	loaders/ark/sectioned.c \
+	loaders/ark/sections.c loaders/ark/sections.h \
+	loaders/ark/text.c loaders/ark/text.h \
+	loaders/ark/tree.c loaders/ark/tree.h
+libncprof_a_SOURCES += \
+	loaders/callgrind/body.c \
+	loaders/callgrind/callgrind.c \
+	loaders/callgrind/header.c \
+	loaders/callgrind/names.c loaders/callgrind/names.h \
+	loaders/callgrind/reader.h
+libncprof_a_SOURCES += \
+	loaders/folded/folded.c \
+	loaders/folded/line.c loaders/folded/line.h \
+	loaders/folded/stacks.c loaders/folded/stacks.h \
+	loaders/folded/survey.c loaders/folded/survey.h
+libncprof_a_SOURCES += \
+	loaders/hermes/dump.c loaders/hermes/dump.h \
+	loaders/hermes/functions.c \
+	loaders/hermes/hermes.c \
+	loaders/hermes/native_calls.c \
+	loaders/hermes/opcodes.c \
+	loaders/hermes/sampling.c
+libncprof_a_SOURCES += \
+	loaders/hhvm/build.c \
+	loaders/hhvm/dump.h \
+	loaders/hhvm/forms.h \
+	loaders/hhvm/guesses.c loaders/hhvm/guesses.h \
+	loaders/hhvm/hhvm.c \
+	loaders/hhvm/later.c \
+	loaders/hhvm/objects.c loaders/hhvm/objects.h \
+	loaders/hhvm/references.c loaders/hhvm/references.h \
+	loaders/hhvm/serialized.c \
+	loaders/hhvm/targets.c \
+	loaders/hhvm/trace.c \
+	loaders/hhvm/trace_targets.c loaders/hhvm/trace_targets.h \
+	loaders/hhvm/translations.c \
+	loaders/hhvm/tree.c loaders/hhvm/tree.h \
+	loaders/hhvm/types.c loaders/hhvm/types.h
+libncprof_a_SOURCES += \
+	loaders/input/cursor.c loaders/input/cursor.h \
+	loaders/input/decoders.c \
+	loaders/input/file_source.c \
+	loaders/input/input.c loaders/input/input.h \
+	loaders/input/program.c loaders/input/program.h \
+	loaders/input/read_ahead.c \
+	loaders/input/recording.c \
+	loaders/input/source.h
+libncprof_a_SOURCES += \
+	loaders/json/batch.c loaders/json/batch.h \
+	loaders/json/detect.c loaders/json/detect.h \
+	loaders/json/each.c \
+	loaders/json/foreign.c \
+	loaders/json/id_tree.c loaders/json/id_tree.h \
+	loaders/json/json.c loaders/json/json.h \
+	loaders/json/parser.h \
+	loaders/json/scan.c loaders/json/scan.h \
+	loaders/json/steps.c loaders/json/steps.h \
+	loaders/json/value.h
+libncprof_a_SOURCES += \
+	loaders/memprof/addresses.c loaders/memprof/addresses.h \
+	loaders/memprof/allocations.c loaders/memprof/allocations.h \
+	loaders/memprof/container.c loaders/memprof/container.h \
+	loaders/memprof/counters.c loaders/memprof/counters.h \
+	loaders/memprof/indexed.c loaders/memprof/indexed.h \
+	loaders/memprof/memprof.c \
+	loaders/memprof/names.c loaders/memprof/names.h \
+	loaders/memprof/raw.c loaders/memprof/raw.h \
+	loaders/memprof/segments.c loaders/memprof/segments.h \
+	loaders/memprof/stacks.c loaders/memprof/stacks.h \
+	loaders/memprof/table.c loaders/memprof/table.h
+libncprof_a_SOURCES += \
+	loaders/perf/events.c loaders/perf/events.h \
+	loaders/perf/layout.c loaders/perf/layout.h \
+	loaders/perf/line.c loaders/perf/line.h \
+	loaders/perf/perf.c \
+	loaders/perf/recording.c loaders/perf/recording.h \
+	loaders/perf/samples.c loaders/perf/samples.h \
+	loaders/perf/source_files.c loaders/perf/source_files.h \
+	loaders/perf/stack.c loaders/perf/stack.h
+libncprof_a_SOURCES += \
+	loaders/pprof/locations.c loaders/pprof/locations.h \
+	loaders/pprof/message.c loaders/pprof/message.h \
+	loaders/pprof/notes.c loaders/pprof/notes.h \
+	loaders/pprof/pprof.c \
+	loaders/pprof/samples.c loaders/pprof/samples.h \
+	loaders/pprof/schema.h \
+	loaders/pprof/types.c loaders/pprof/types.h \
+	loaders/pprof/wire.c loaders/pprof/wire.h
+libncprof_a_SOURCES += \
+	loaders/speedscope/build.c \
+	loaders/speedscope/document.h \
+	loaders/speedscope/speedscope.c
+libncprof_a_SOURCES += \
+	loaders/symbols/binary.c loaders/symbols/binary.h \
+	loaders/symbols/debug_info.c loaders/symbols/debug_info.h \
+	loaders/symbols/demangle.c loaders/symbols/demangle.h \
+	loaders/symbols/range_index.c loaders/symbols/range_index.h \
+	loaders/symbols/unnamed.c loaders/symbols/unnamed.h
+libncprof_a_SOURCES += \
+	loaders/trace/calls.c loaders/trace/calls.h \
+	loaders/trace/keys.h \
+	loaders/trace/scripts.c loaders/trace/scripts.h \
+	loaders/trace/threads.c loaders/trace/threads.h \
+	loaders/trace/trace.c
+libncprof_a_SOURCES += \
+	loaders/traceprof/line.c loaders/traceprof/line.h \
+	loaders/traceprof/notes.h \
+	loaders/traceprof/rows.c loaders/traceprof/rows.h \
+	loaders/traceprof/traceprof.c
+libncprof_a_SOURCES += \
+	loaders/v8/cpuprofile.c \
+	loaders/v8/nested.c \
+	loaders/v8/profile.c loaders/v8/profile.h
+libncprof_a_SOURCES += \
+	loaders/xhprof/json.c loaders/xhprof/json.h \
+	loaders/xhprof/run.c loaders/xhprof/run.h \
+	loaders/xhprof/serialized.c loaders/xhprof/serialized.h \
+	loaders/xhprof/xhprof.c
+libncprof_a_SOURCES += \
+	model/converter.h \
+	model/details.c model/details.h \
+	model/graph.h \
+	model/line_costs.c model/line_costs.h \
+	model/metric.c model/metric.h \
+	model/period.c model/period.h \
+	model/profile.c model/profile.h \
+	model/symbols.c model/symbols.h \
+	model/totals.c model/totals.h \
+	model/units.c model/units.h
+libncprof_a_SOURCES += \
+	model/base/arena.c model/base/arena.h \
+	model/base/buffer.c model/base/buffer.h \
+	model/base/error.c model/base/error.h \
+	model/base/hash_index.c model/base/hash_index.h \
+	model/base/key_table.c model/base/key_table.h \
+	model/base/limits.h \
+	model/base/memory.c model/base/memory.h \
+	model/base/number.c model/base/number.h \
+	model/base/parallel.c model/base/parallel.h \
+	model/base/progress.h \
+	model/base/span.c model/base/span.h \
+	model/base/string_table.c model/base/string_table.h \
+	model/base/text.c model/base/text.h
+libncprof_a_SOURCES += \
+	model/builder/builder.c model/builder/builder.h \
+	model/builder/graft.c model/builder/graft.h \
+	model/builder/preorder.c model/builder/preorder.h \
+	model/builder/stack_batch.c model/builder/stack_batch.h
+libncprof_a_SOURCES += \
+	model/call_graph/call_graph.c model/call_graph/call_graph.h \
+	model/call_graph/costs.c model/call_graph/costs.h \
+	model/call_graph/cycles.c model/call_graph/cycles.h \
+	model/call_graph/estimate.c model/call_graph/estimate.h \
+	model/call_graph/paths.c model/call_graph/paths.h \
+	model/call_graph/shares.c model/call_graph/shares.h \
+	model/call_graph/table.c model/call_graph/table.h
+libncprof_a_SOURCES += \
+	model/compare/budget.c model/compare/budget.h \
+	model/compare/diff.c model/compare/diff.h \
+	model/compare/matching.c model/compare/matching.h \
+	model/compare/merge.c model/compare/merge.h \
+	model/compare/sampling.c model/compare/sampling.h \
+	model/compare/scaling.c model/compare/scaling.h \
+	model/compare/stable_name.c model/compare/stable_name.h
+libncprof_a_SOURCES += \
+	model/filter/pattern.c model/filter/pattern.h \
+	model/filter/placement.c model/filter/placement.h \
+	model/filter/projection.c model/filter/projection.h \
+	model/filter/search.c model/filter/search.h \
+	model/filter/zoom.c model/filter/zoom.h
+libncprof_a_SOURCES += \
+	model/view/carry.c model/view/carry.h \
+	model/view/chains.c \
+	model/view/expand.c \
+	model/view/flame.c model/view/flame.h \
+	model/view/flat.c \
+	model/view/graph_edges.c \
+	model/view/hot_path.c model/view/hot_path.h \
+	model/view/method.h \
+	model/view/order.c model/view/order.h \
+	model/view/outline.c model/view/outline.h \
+	model/view/thresholds.c model/view/thresholds.h \
+	model/view/top_down.c \
+	model/view/values.c model/view/values.h \
+	model/view/view.c model/view/view.h
+libncprof_a_SOURCES += \
+	tui/messages.c tui/messages.h \
+	tui/session.c tui/session.h
+libncprof_a_SOURCES += \
+	tui/print/about.c tui/print/about.h \
+	tui/print/csv.c \
+	tui/print/escape.c tui/print/escape.h \
+	tui/print/folded.c \
+	tui/print/gate.c tui/print/gate.h \
+	tui/print/info.c \
+	tui/print/json.c \
+	tui/print/output.c tui/print/output.h \
+	tui/print/pprof.c \
+	tui/print/print.c tui/print/print.h \
+	tui/print/protobuf.c tui/print/protobuf.h \
+	tui/print/record.c tui/print/record.h \
+	tui/print/report.c tui/print/report.h \
+	tui/print/svg.c \
+	tui/print/svg_page.c tui/print/svg_page.h \
+	tui/print/text.c \
+	tui/print/traceprof.c
+libncprof_a_SOURCES += \
+	tui/screen/browser.c tui/screen/browser.h \
+	tui/screen/foot.c tui/screen/foot.h \
+	tui/screen/frame.c tui/screen/frame.h \
+	tui/screen/header.c tui/screen/header.h \
+	tui/screen/place.c tui/screen/place.h \
+	tui/screen/prompt.c tui/screen/prompt.h \
+	tui/screen/scene.c tui/screen/scene.h \
+	tui/screen/screen.c tui/screen/screen.h \
+	tui/screen/source_file.c tui/screen/source_file.h \
+	tui/screen/work.c tui/screen/work.h
+libncprof_a_SOURCES += \
+	tui/screen/commands/columns.c \
+	tui/screen/commands/commands.c tui/screen/commands/commands.h \
+	tui/screen/commands/export.c \
+	tui/screen/commands/filters.c \
+	tui/screen/commands/help.c \
+	tui/screen/commands/history.c \
+	tui/screen/commands/menus.c \
+	tui/screen/commands/navigation.c \
+	tui/screen/commands/option.c \
+	tui/screen/commands/search.c \
+	tui/screen/commands/source.c
+libncprof_a_SOURCES += \
+	tui/screen/panes/details.c tui/screen/panes/details.h \
+	tui/screen/panes/flame.c \
+	tui/screen/panes/flame_colors.c tui/screen/panes/flame_colors.h \
+	tui/screen/panes/page.c tui/screen/panes/page.h \
+	tui/screen/panes/pane.c tui/screen/panes/pane.h \
+	tui/screen/panes/table.c \
+	tui/screen/panes/table_draw.c tui/screen/panes/table_draw.h \
+	tui/screen/panes/table_layout.c tui/screen/panes/table_layout.h \
+	tui/screen/panes/tree.c tui/screen/panes/tree.h
+libncprof_a_SOURCES += \
+	tui/screen/terminal/canvas.c tui/screen/terminal/canvas.h \
+	tui/screen/terminal/keyboard.c tui/screen/terminal/keyboard.h \
+	tui/screen/terminal/terminal.c tui/screen/terminal/terminal.h
+libncprof_a_SOURCES += \
+	tui/table/fields.c tui/table/fields.h \
+	tui/table/heading.c tui/table/heading.h \
+	tui/table/labels.c tui/table/labels.h \
+	tui/table/shorten.c tui/table/shorten.h
 if WITH_JSON
-core_sources += loaders/json/parser.cpp
+libncprof_a_SOURCES += loaders/json/parser.cpp
 # Programs are linked as C in either build, so the C++ runtime has to be named.
 LDADD += -lstdc++
 endif
-
-core_sources += loaders/timeline.c
-core_sources += loaders/timeline.h
-
-core_sources += loaders/v8/cpuprofile.c
-core_sources += loaders/v8/nested.c
-core_sources += loaders/v8/profile.c
-core_sources += loaders/v8/profile.h
-
-core_sources += loaders/trace/keys.h
-core_sources += loaders/trace/calls.c
-core_sources += loaders/trace/calls.h
-core_sources += loaders/trace/scripts.c
-core_sources += loaders/trace/scripts.h
-core_sources += loaders/trace/threads.c
-core_sources += loaders/trace/threads.h
-core_sources += loaders/trace/trace.c
-
-core_sources += loaders/speedscope/build.c
-core_sources += loaders/speedscope/document.h
-core_sources += loaders/speedscope/speedscope.c
-core_sources += loaders/hhvm/build.c
-core_sources += loaders/hhvm/dump.h
-core_sources += loaders/hhvm/forms.h
-core_sources += loaders/hhvm/guesses.c
-core_sources += loaders/hhvm/guesses.h
-core_sources += loaders/hhvm/hhvm.c
-core_sources += loaders/hhvm/later.c
-core_sources += loaders/hhvm/objects.c
-core_sources += loaders/hhvm/objects.h
-core_sources += loaders/hhvm/references.c
-core_sources += loaders/hhvm/references.h
-core_sources += loaders/hhvm/serialized.c
-core_sources += loaders/hhvm/targets.c
-core_sources += loaders/hhvm/trace.c
-core_sources += loaders/hhvm/trace_targets.c
-core_sources += loaders/hhvm/trace_targets.h
-core_sources += loaders/hhvm/translations.c
-core_sources += loaders/hhvm/tree.c
-core_sources += loaders/hhvm/tree.h
-core_sources += loaders/hhvm/types.c
-core_sources += loaders/hhvm/types.h
-
-core_sources += loaders/folded/folded.c
-core_sources += loaders/folded/line.c
-core_sources += loaders/folded/line.h
-core_sources += loaders/folded/stacks.c
-core_sources += loaders/folded/stacks.h
-core_sources += loaders/folded/survey.c
-core_sources += loaders/folded/survey.h
-
-core_sources += loaders/perf/events.c
-core_sources += loaders/perf/events.h
-core_sources += loaders/perf/layout.c
-core_sources += loaders/perf/layout.h
-core_sources += loaders/perf/line.c
-core_sources += loaders/perf/line.h
-core_sources += loaders/perf/perf.c
-core_sources += loaders/perf/recording.c
-core_sources += loaders/perf/recording.h
-core_sources += loaders/perf/samples.c
-core_sources += loaders/perf/samples.h
-core_sources += loaders/perf/source_files.c
-core_sources += loaders/perf/source_files.h
-core_sources += loaders/perf/stack.c
-core_sources += loaders/perf/stack.h
-
-core_sources += loaders/pprof/locations.c
-core_sources += loaders/pprof/locations.h
-core_sources += loaders/pprof/message.c
-core_sources += loaders/pprof/message.h
-core_sources += loaders/pprof/notes.c
-core_sources += loaders/pprof/notes.h
-core_sources += loaders/pprof/pprof.c
-core_sources += loaders/pprof/samples.c
-core_sources += loaders/pprof/samples.h
-core_sources += loaders/pprof/schema.h
-core_sources += loaders/pprof/types.c
-core_sources += loaders/pprof/types.h
-core_sources += loaders/pprof/wire.c
-core_sources += loaders/pprof/wire.h
-
-core_sources += loaders/hermes/dump.c
-core_sources += loaders/hermes/dump.h
-core_sources += loaders/hermes/functions.c
-core_sources += loaders/hermes/hermes.c
-core_sources += loaders/hermes/native_calls.c
-core_sources += loaders/hermes/opcodes.c
-core_sources += loaders/hermes/sampling.c
-
-core_sources += loaders/memprof/addresses.c
-core_sources += loaders/memprof/addresses.h
-core_sources += loaders/memprof/allocations.c
-core_sources += loaders/memprof/allocations.h
-core_sources += loaders/memprof/container.c
-core_sources += loaders/memprof/container.h
-core_sources += loaders/memprof/counters.c
-core_sources += loaders/memprof/counters.h
-core_sources += loaders/memprof/indexed.c
-core_sources += loaders/memprof/indexed.h
-core_sources += loaders/memprof/memprof.c
-core_sources += loaders/memprof/names.c
-core_sources += loaders/memprof/names.h
-core_sources += loaders/memprof/raw.c
-core_sources += loaders/memprof/raw.h
-core_sources += loaders/memprof/segments.c
-core_sources += loaders/memprof/segments.h
-core_sources += loaders/memprof/stacks.c
-core_sources += loaders/memprof/stacks.h
-core_sources += loaders/memprof/table.c
-core_sources += loaders/memprof/table.h
-
-core_sources += loaders/symbols/binary.c
-core_sources += loaders/symbols/binary.h
-core_sources += loaders/symbols/debug_info.c
-core_sources += loaders/symbols/debug_info.h
-core_sources += loaders/symbols/range_index.c
-core_sources += loaders/symbols/range_index.h
-core_sources += loaders/symbols/demangle.c
-core_sources += loaders/symbols/demangle.h
-core_sources += loaders/symbols/unnamed.c
-core_sources += loaders/symbols/unnamed.h
-
-core_sources += loaders/callgrind/body.c
-core_sources += loaders/callgrind/callgrind.c
-core_sources += loaders/callgrind/header.c
-core_sources += loaders/callgrind/names.c
-core_sources += loaders/callgrind/names.h
-core_sources += loaders/callgrind/reader.h
-
-core_sources += loaders/xhprof/json.c
-core_sources += loaders/xhprof/json.h
-core_sources += loaders/xhprof/run.c
-core_sources += loaders/xhprof/run.h
-core_sources += loaders/xhprof/serialized.c
-core_sources += loaders/xhprof/serialized.h
-core_sources += loaders/xhprof/xhprof.c
-
-core_sources += loaders/traceprof/line.c
-core_sources += loaders/traceprof/line.h
-core_sources += loaders/traceprof/notes.h
-core_sources += loaders/traceprof/rows.c
-core_sources += loaders/traceprof/rows.h
-core_sources += loaders/traceprof/traceprof.c
-core_sources += tui/print/traceprof.c
-
-core_sources += config/command_line.c
-core_sources += config/command_line.h
-core_sources += config/budgets.c
-core_sources += config/budgets.h
-core_sources += config/config_file.c
-core_sources += config/config_file.h
-core_sources += config/converters.c
-core_sources += config/converters.h
-core_sources += config/document.c
-core_sources += config/document.h
-core_sources += config/help.c
-core_sources += config/help.h
-core_sources += config/settings.c
-core_sources += config/settings.def
-core_sources += config/settings.h
-core_sources += config/suggest.c
-core_sources += config/suggest.h
-core_sources += config/values.c
-core_sources += config/values.h
-
-core_sources += config/actions.c
-core_sources += config/actions.def
-core_sources += config/actions.h
-core_sources += config/colors.c
-core_sources += config/colors.def
-core_sources += config/colors.h
-core_sources += config/keys.c
-core_sources += config/keys.h
-
-core_sources += tui/messages.c
-core_sources += tui/messages.h
-core_sources += tui/session.c
-core_sources += tui/session.h
-
-core_sources += tui/table/fields.c
-core_sources += tui/table/fields.h
-core_sources += tui/table/heading.c
-core_sources += tui/table/heading.h
-core_sources += tui/table/labels.c
-core_sources += tui/table/labels.h
-core_sources += tui/table/shorten.c
-core_sources += tui/table/shorten.h
-
-core_sources += tui/print/about.c
-core_sources += tui/print/about.h
-core_sources += tui/print/csv.c
-core_sources += tui/print/escape.c
-core_sources += tui/print/escape.h
-core_sources += tui/print/folded.c
-core_sources += tui/print/gate.c
-core_sources += tui/print/gate.h
-core_sources += tui/print/pprof.c
-core_sources += tui/print/protobuf.c
-core_sources += tui/print/protobuf.h
-core_sources += tui/print/svg.c
-core_sources += tui/print/svg_page.c
-core_sources += tui/print/svg_page.h
-core_sources += tui/print/info.c
-core_sources += tui/print/json.c
-core_sources += tui/print/output.c
-core_sources += tui/print/output.h
-core_sources += tui/print/print.c
-core_sources += tui/print/print.h
-core_sources += tui/print/record.c
-core_sources += tui/print/record.h
-core_sources += tui/print/report.c
-core_sources += tui/print/report.h
-core_sources += tui/print/text.c
-
-core_sources += tui/screen/screen.c
-core_sources += tui/screen/screen.h
-core_sources += tui/screen/browser.c
-core_sources += tui/screen/browser.h
-core_sources += tui/screen/commands/columns.c
-core_sources += tui/screen/commands/commands.c
-core_sources += tui/screen/commands/commands.h
-core_sources += tui/screen/commands/export.c
-core_sources += tui/screen/commands/filters.c
-core_sources += tui/screen/commands/help.c
-core_sources += tui/screen/commands/history.c
-core_sources += tui/screen/commands/menus.c
-core_sources += tui/screen/commands/navigation.c
-core_sources += tui/screen/commands/option.c
-core_sources += tui/screen/commands/search.c
-core_sources += tui/screen/commands/source.c
-core_sources += tui/screen/foot.c
-core_sources += tui/screen/foot.h
-core_sources += tui/screen/frame.c
-core_sources += tui/screen/frame.h
-core_sources += tui/screen/header.c
-core_sources += tui/screen/header.h
-core_sources += tui/screen/panes/details.c
-core_sources += tui/screen/panes/details.h
-core_sources += tui/screen/panes/flame.c
-core_sources += tui/screen/panes/flame_colors.c
-core_sources += tui/screen/panes/flame_colors.h
-core_sources += tui/screen/panes/page.c
-core_sources += tui/screen/panes/page.h
-core_sources += tui/screen/panes/pane.c
-core_sources += tui/screen/panes/pane.h
-core_sources += tui/screen/panes/table.c
-core_sources += tui/screen/panes/table_draw.c
-core_sources += tui/screen/panes/table_draw.h
-core_sources += tui/screen/panes/table_layout.c
-core_sources += tui/screen/panes/table_layout.h
-core_sources += tui/screen/panes/tree.c
-core_sources += tui/screen/panes/tree.h
-core_sources += tui/screen/place.c
-core_sources += tui/screen/place.h
-core_sources += tui/screen/prompt.c
-core_sources += tui/screen/prompt.h
-core_sources += tui/screen/scene.c
-core_sources += tui/screen/scene.h
-core_sources += tui/screen/source_file.c
-core_sources += tui/screen/source_file.h
-core_sources += tui/screen/terminal/canvas.c
-core_sources += tui/screen/terminal/canvas.h
-core_sources += tui/screen/terminal/keyboard.c
-core_sources += tui/screen/terminal/keyboard.h
-core_sources += tui/screen/terminal/terminal.c
-core_sources += tui/screen/terminal/terminal.h
-core_sources += tui/screen/work.c
-core_sources += tui/screen/work.h
-
-core_sources += model/line_costs.c
-core_sources += model/line_costs.h
-core_sources += model/view/carry.c
-core_sources += model/view/carry.h
-core_sources += model/view/flame.c
-core_sources += model/view/flame.h
-core_sources += model/view/hot_path.c
-core_sources += model/view/hot_path.h
-core_sources += model/view/outline.c
-core_sources += model/view/outline.h
-core_sources += model/zoom.c
-core_sources += model/zoom.h
 
 # The manual pages and completions are made from the tables that the program itself uses.
 noinst_PROGRAMS = docs/generate/generate
@@ -497,83 +329,78 @@ uninstall-local:
 
 # Tests speak TAP, so that the summary counts test cases and not programs.
 check_PROGRAMS = tests/unit/run
-tests_unit_run_SOURCES = $(unit_sources)
 tests_unit_run_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DTEST_DATA='"$(abs_srcdir)/tests/data"'
 tests_unit_run_LDADD = $(LDADD) $(CHECK_LIBS)
-unit_sources =
-unit_sources += tests/unit/run.c
-unit_sources += tests/unit/support.c
-unit_sources += tests/unit/support.h
-
-unit_sources += tests/unit/ark.c
-unit_sources += tests/unit/hhvm.c
-unit_sources += tests/unit/folded.c
-unit_sources += tests/unit/browsing.c
-unit_sources += tests/unit/shorten.c
-unit_sources += tests/unit/detail_runs.c
-
-unit_sources += tests/unit/converters.c
-unit_sources += tests/unit/foreign.c
-unit_sources += tests/unit/perf.c
-unit_sources += tests/unit/pprof.c
-unit_sources += tests/unit/stack_batch.c
-unit_sources += tests/unit/hermes_dumps.c
-unit_sources += tests/unit/memprof.c
-unit_sources += tests/unit/range_index.c
-unit_sources += tests/unit/call_graph.c
-unit_sources += tests/unit/callgrind.c
-unit_sources += tests/unit/xhprof.c
-unit_sources += tests/unit/traceprof.c
-unit_sources += tests/unit/traceprof_writer.c
-unit_sources += tests/unit/base.c
-unit_sources += tests/unit/properties.c
-unit_sources += tests/unit/reference.c
-unit_sources += tests/unit/reference.h
-unit_sources += tests/unit/changing_files.c
-unit_sources += tests/unit/recognition.c
-unit_sources += tests/unit/fuzz_replay.c
-unit_sources += tests/fuzz/target.c
-
+tests_unit_run_SOURCES = \
+	tests/fuzz/target.c
+tests_unit_run_SOURCES += \
+	tests/unit/ark.c \
+	tests/unit/base.c \
+	tests/unit/browsing.c \
+	tests/unit/call_graph.c \
+	tests/unit/callgrind.c \
+	tests/unit/changing_files.c \
+	tests/unit/converters.c \
+	tests/unit/detail_runs.c \
+	tests/unit/folded.c \
+	tests/unit/foreign.c \
+	tests/unit/fuzz_replay.c \
+	tests/unit/hermes_dumps.c \
+	tests/unit/hhvm.c \
+	tests/unit/memprof.c \
+	tests/unit/perf.c \
+	tests/unit/pprof.c \
+	tests/unit/properties.c \
+	tests/unit/range_index.c \
+	tests/unit/recognition.c \
+	tests/unit/reference.c tests/unit/reference.h \
+	tests/unit/run.c \
+	tests/unit/shorten.c \
+	tests/unit/stack_batch.c \
+	tests/unit/support.c tests/unit/support.h \
+	tests/unit/traceprof.c \
+	tests/unit/traceprof_writer.c \
+	tests/unit/xhprof.c
 if WITH_JSON
-unit_sources += tests/unit/cpuprofile.c
-unit_sources += tests/unit/hermes_sampling.c
-unit_sources += tests/unit/json.c
-unit_sources += tests/unit/json_support.c
-unit_sources += tests/unit/json_support.h
-unit_sources += tests/unit/speedscope.c
-unit_sources += tests/unit/trace_event.c
+tests_unit_run_SOURCES += \
+	tests/unit/cpuprofile.c \
+	tests/unit/hermes_sampling.c \
+	tests/unit/json.c \
+	tests/unit/json_support.c tests/unit/json_support.h \
+	tests/unit/speedscope.c \
+	tests/unit/trace_event.c
 endif
 
-script_tests =
-script_tests += tests/cli/ark.sh
-script_tests += tests/cli/hhvm.sh
-script_tests += tests/cli/input.sh
-script_tests += tests/cli/call_graph.sh
-script_tests += tests/cli/traceprof.sh
-script_tests += tests/cli/converters.sh
-script_tests += tests/cli/binaries.sh
-script_tests += tests/cli/hermes_dumps.sh
-script_tests += tests/cli/config.sh
-script_tests += tests/cli/diff.sh
-script_tests += tests/cli/docs.sh
-script_tests += tests/cli/gate.sh
-script_tests += tests/cli/output.sh
-script_tests += tests/cli/limits.sh
-script_tests += tests/cli/views.sh
+script_tests = \
+	tests/cli/ark.sh \
+	tests/cli/binaries.sh \
+	tests/cli/call_graph.sh \
+	tests/cli/config.sh \
+	tests/cli/converters.sh \
+	tests/cli/diff.sh \
+	tests/cli/docs.sh \
+	tests/cli/gate.sh \
+	tests/cli/hermes_dumps.sh \
+	tests/cli/hhvm.sh \
+	tests/cli/input.sh \
+	tests/cli/limits.sh \
+	tests/cli/output.sh \
+	tests/cli/traceprof.sh \
+	tests/cli/views.sh
+script_tests += \
+	tests/screen/diff.sh \
+	tests/screen/filters.sh \
+	tests/screen/outside.sh \
+	tests/screen/random.sh \
+	tests/screen/terminal.sh \
+	tests/screen/tree.sh \
+	tests/screen/views.sh
 
 # Built by `./dev bench` and `./dev fuzz`.
 EXTRA_PROGRAMS = tests/bench/generate tests/fuzz/fuzzer
 tests_bench_generate_SOURCES = tests/bench/generate.c tests/bench/shapes.c tests/bench/shapes.h
 tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/target.c tests/fuzz/target.h
 tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
-
-script_tests += tests/screen/tree.sh
-script_tests += tests/screen/views.sh
-script_tests += tests/screen/filters.sh
-script_tests += tests/screen/diff.sh
-script_tests += tests/screen/outside.sh
-script_tests += tests/screen/terminal.sh
-script_tests += tests/screen/random.sh
 
 TESTS = tests/unit/run $(script_tests)
 TEST_EXTENSIONS = .sh

@@ -1,9 +1,9 @@
 /* Everything that the user can set, and the one table behind flags, YAML, --help and the manual. */
 #pragma once
 
-#include "model/budget.h"
+#include "model/compare/budget.h"
 #include "model/converter.h"
-#include "model/projection.h"
+#include "model/filter/projection.h"
 #include "model/view/view.h"
 
 enum setting_id {

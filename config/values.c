@@ -6,7 +6,7 @@
 
 #include "config/suggest.h"
 #include "model/base/number.h"
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
 
 static bool parse_switch(const struct setting_slot *slot, const char *text, struct error *error)
 {

@@ -1,8 +1,8 @@
 /* Loading several files into one profile. */
 #include "loaders/load.h"
 #include "model/base/parallel.h"
-#include "model/diff.h"
-#include "model/merge.h"
+#include "model/compare/diff.h"
+#include "model/compare/merge.h"
 
 /* Files are loaded side by side but added in order, so the sum is the same on any number of cores.
  */

@@ -4,7 +4,7 @@
 
 #include "loaders/input/input.h"
 #include "loaders/load.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 enum bid {
     BID_NO,

@@ -1,7 +1,7 @@
 #include "loaders/parts.h"
 
 #include "model/base/parallel.h"
-#include "model/graft.h"
+#include "model/builder/graft.h"
 
 enum { LEAST_PART_BYTES = 1 << 20 };
 

@@ -1,6 +1,6 @@
 #include "tui/session.h"
 
-#include "model/zoom.h"
+#include "model/filter/zoom.h"
 
 struct load_options session_load_options(const struct settings *settings, struct progress *progress)
 {

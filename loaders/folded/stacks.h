@@ -1,7 +1,7 @@
 /* From the text of stacks to nodes, quickly. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 struct stack_step {
     size_t end; /* the offset in the stack at which the next frame starts */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loaders/memprof/segments.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 /* Set the first three members; the rest starts as zeros. */
 struct addresses {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loaders/perf/line.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 /* The metric that counts every sample. It comes first. */
 metric_id perf_samples_metric(struct builder *builder);

@@ -1,6 +1,6 @@
 #include "loaders/perf/source_files.h"
 
-#include "model/graft.h"
+#include "model/builder/graft.h"
 
 struct home {
     string_id file;

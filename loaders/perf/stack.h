@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loaders/perf/line.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 /* Ids in the stack's table of texts, where 0 is the empty text. */
 struct perf_step {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loaders/pprof/message.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 /* A run of `frames`, the innermost inlined function first. It is never empty. */
 struct pprof_location {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loaders/pprof/message.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 /* The duration, the period and comments. */
 void pprof_add_profile_notes(const struct pprof_message *message, struct builder *builder);

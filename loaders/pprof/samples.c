@@ -3,7 +3,7 @@
 #include "loaders/pprof/notes.h"
 #include "model/base/limits.h"
 #include "model/base/parallel.h"
-#include "model/stack_batch.h"
+#include "model/builder/stack_batch.h"
 
 enum {
     MOST_BATCH_FRAMES = 1 << 26,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loaders/pprof/message.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 struct pprof_unit {
     enum unit unit;

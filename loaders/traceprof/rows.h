@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loaders/traceprof/line.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 #define NO_ROW UINT32_MAX
 

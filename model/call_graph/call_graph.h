@@ -7,7 +7,7 @@
 #pragma once
 
 #include "model/base/limits.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 typedef uint32_t vertex_id;
 typedef uint32_t call_id;

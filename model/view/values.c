@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "model/base/number.h"
-#include "model/sampling.h"
+#include "model/compare/sampling.h"
 #include "model/totals.h"
 
 amount view_amount(const struct view *view, int64_t stored, enum side side)

@@ -1,9 +1,9 @@
 /* The rows of a profile, made on demand. The screen and --print render these same rows. */
 #pragma once
 
+#include "model/compare/scaling.h"
+#include "model/filter/search.h"
 #include "model/profile.h"
-#include "model/scaling.h"
-#include "model/search.h"
 
 enum view_kind {
     VIEW_TOP_DOWN,

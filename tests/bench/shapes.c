@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 enum { DEEPEST_PROGRAM_STACK = 120, CALL_SITES = 24, LONG_NAME_BYTES = 10000 };
 

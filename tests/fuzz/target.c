@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "config/config_file.h"
-#include "model/diff.h"
+#include "model/compare/diff.h"
 #include "model/totals.h"
 #include "tui/print/print.h"
 #include "tui/session.h"

@@ -1,8 +1,8 @@
 /* Numbers, units and text. */
 #include "model/base/number.h"
 #include "model/base/text.h"
-#include "model/pattern.h"
-#include "model/stable_name.h"
+#include "model/compare/stable_name.h"
+#include "model/filter/pattern.h"
 #include "tests/unit/support.h"
 
 static void assert_and_clear(struct buffer *text, const char *expected)

@@ -1,9 +1,9 @@
 /* What the screen asks of the model. */
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
+#include "model/filter/zoom.h"
 #include "model/view/flame.h"
 #include "model/view/hot_path.h"
 #include "model/view/outline.h"
-#include "model/zoom.h"
 #include "tests/unit/support.h"
 
 static struct view *view_of(struct buffer *stacks, enum view_kind kind)

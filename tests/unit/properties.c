@@ -1,5 +1,5 @@
 /* Every filter, view, threshold and diff against the naive reference, over random stacks. */
-#include "model/diff.h"
+#include "model/compare/diff.h"
 #include "model/view/order.h"
 #include "tests/unit/reference.h"
 #include "tests/unit/support.h"

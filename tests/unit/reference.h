@@ -2,7 +2,7 @@
  * manual word for word and shares no code with ncprof. */
 #pragma once
 
-#include "model/projection.h"
+#include "model/filter/projection.h"
 #include "model/view/view.h"
 
 enum { LONGEST_STACK = 8, MOST_STACKS = 40, FUNCTION_COUNT = 5 };

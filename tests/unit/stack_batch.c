@@ -1,4 +1,4 @@
-#include "model/stack_batch.h"
+#include "model/builder/stack_batch.h"
 
 #include "tests/unit/support.h"
 

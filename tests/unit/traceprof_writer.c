@@ -1,7 +1,7 @@
 /* The writer, given the profiler's own trees, against the reports that the profiler printed. */
 #include "loaders/traceprof/notes.h"
 #include "model/base/number.h"
-#include "model/builder.h"
+#include "model/builder/builder.h"
 #include "tests/unit/support.h"
 #include "tui/print/report.h"
 

@@ -3,7 +3,7 @@
 
 #include "loaders/folded/survey.h"
 #include "model/base/text.h"
-#include "model/graft.h"
+#include "model/builder/graft.h"
 #include "model/view/values.h"
 #include "tui/print/report.h"
 

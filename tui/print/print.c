@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
 #include "tui/messages.h"
 #include "tui/print/gate.h"
 #include "tui/print/report.h"

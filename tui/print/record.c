@@ -1,6 +1,6 @@
 #include "tui/print/record.h"
 
-#include "model/sampling.h"
+#include "model/compare/sampling.h"
 #include "model/view/values.h"
 
 static void put(struct record *record, struct span key, enum datum_type type, amount number,

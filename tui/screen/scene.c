@@ -1,9 +1,9 @@
 #include "tui/screen/scene.h"
 
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
+#include "model/filter/zoom.h"
 #include "model/totals.h"
 #include "model/view/carry.h"
-#include "model/zoom.h"
 #include "tui/screen/place.h"
 #include "tui/session.h"
 

@@ -3,7 +3,7 @@
 
 #include "config/command_line.h"
 #include "model/base/text.h"
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
 #include "tui/print/print.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/terminal/terminal.h"

@@ -1,5 +1,5 @@
 /* Filters and thresholds. */
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
 #include "tui/screen/commands/commands.h"
 
 static void check_filter(struct browser *browser, const char *text, void *context)

@@ -1,7 +1,7 @@
 /* Choosing a metric, a thread or a scaling from a list. */
 #include "model/base/number.h"
 #include "model/base/text.h"
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
 #include "model/totals.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/session.h"

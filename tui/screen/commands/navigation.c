@@ -1,5 +1,5 @@
 /* Going into panes and zooms, and back out. */
-#include "model/zoom.h"
+#include "model/filter/zoom.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/panes/details.h"
 #include "tui/session.h"

@@ -3,7 +3,7 @@
 
 #include "config/values.h"
 #include "model/base/text.h"
-#include "model/pattern.h"
+#include "model/filter/pattern.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/frame.h"
 #include "tui/screen/work.h"

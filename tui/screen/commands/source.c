@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "model/base/text.h"
+#include "model/filter/zoom.h"
 #include "model/line_costs.h"
 #include "model/view/values.h"
-#include "model/zoom.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/source_file.h"
 #include "tui/screen/terminal/terminal.h"

@@ -1,4 +1,4 @@
-#include "model/placement.h"
+#include "model/filter/placement.h"
 
 /* A frame on the filtered path. Its node is made only once a stack through it is kept. */
 struct level {

@@ -1,10 +1,10 @@
-#include "model/scaling.h"
+#include "model/compare/scaling.h"
 
 #include <math.h>
 
-#include "model/pattern.h"
-#include "model/sampling.h"
-#include "model/search.h"
+#include "model/compare/sampling.h"
+#include "model/filter/pattern.h"
+#include "model/filter/search.h"
 
 static bool measure_anchor(const struct profile *diff, metric_id metric, const char *pattern,
                            int64_t costs[SIDE_COUNT], struct error *error)

@@ -1,4 +1,4 @@
-#include "model/stack_batch.h"
+#include "model/builder/stack_batch.h"
 
 enum { PREFETCH_DISTANCE = 16 };
 

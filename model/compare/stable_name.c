@@ -1,4 +1,4 @@
-#include "model/stable_name.h"
+#include "model/compare/stable_name.h"
 
 #include <ctype.h>
 

@@ -1,7 +1,7 @@
-#include "model/merge.h"
+#include "model/compare/merge.h"
 
-#include "model/graft.h"
-#include "model/stable_name.h"
+#include "model/builder/graft.h"
+#include "model/compare/stable_name.h"
 
 metric_id merge_counterpart(const struct profile *profile, metric_id metric,
                             const struct profile *other, const char *named)

@@ -1,9 +1,9 @@
-#include "model/zoom.h"
+#include "model/filter/zoom.h"
 
 #include <inttypes.h>
 
 #include "model/base/number.h"
-#include "model/graft.h"
+#include "model/builder/graft.h"
 
 /* By function, for the caller to free. A name in a command ends at its first NUL. */
 static bool *functions_named(const struct symbols *symbols, struct span name)

@@ -1,4 +1,4 @@
-#include "model/sampling.h"
+#include "model/compare/sampling.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "model/search.h"
+#include "model/filter/search.h"
 
 struct search *search_new(const struct profile *profile, bool *functions)
 {

@@ -1,7 +1,7 @@
 /* Copying one profile into a builder: the mechanism under merging, diffing and filtering. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 /* Where the parts of a source go. The arrays are indexed by the source's ids. */
 struct graft {

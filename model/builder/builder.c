@@ -1,8 +1,8 @@
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 #include "model/base/limits.h"
 #include "model/base/number.h"
-#include "model/preorder.h"
+#include "model/builder/preorder.h"
 
 enum { FIRST_NODE_CAPACITY = 256 };
 

@@ -1,6 +1,6 @@
-#include "model/matching.h"
+#include "model/compare/matching.h"
 
-#include "model/stable_name.h"
+#include "model/compare/stable_name.h"
 
 enum place_part { PART_FILE, PART_MODULE, PART_COUNT };
 

@@ -1,8 +1,8 @@
-#include "model/diff.h"
+#include "model/compare/diff.h"
 
-#include "model/graft.h"
-#include "model/matching.h"
-#include "model/merge.h"
+#include "model/builder/graft.h"
+#include "model/compare/matching.h"
+#include "model/compare/merge.h"
 
 static bool pair_metrics(struct builder *builder, const struct profile *const sides[SIDE_COUNT],
                          const char *named, metric_id *const metrics[SIDE_COUNT])

@@ -1,7 +1,7 @@
 /* Adding profiles together. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 /* Adds a profile to a builder that holds those before it, and none at first. A diff gives its NEW
  * side. Ids and addresses that belong to one run are ignored. `metric` is the one that the user

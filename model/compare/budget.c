@@ -1,9 +1,9 @@
-#include "model/budget.h"
+#include "model/compare/budget.h"
 
 #include <math.h>
 
-#include "model/pattern.h"
-#include "model/sampling.h"
+#include "model/compare/sampling.h"
+#include "model/filter/pattern.h"
 #include "model/totals.h"
 
 /* One limit of a budget, with all that it was applied to. */

@@ -1,8 +1,8 @@
 /* The walk of a projection: where each node of a profile lands in the filtered tree. */
 #pragma once
 
-#include "model/builder.h"
-#include "model/projection.h"
+#include "model/builder/builder.h"
+#include "model/filter/projection.h"
 
 typedef uint64_t filter_set; /* bit i stands for filter i */
 enum { FILTERS_IN_A_PASS = 64 };

@@ -1,4 +1,4 @@
-#include "model/graft.h"
+#include "model/builder/graft.h"
 
 #include "model/graph.h"
 

@@ -1,8 +1,8 @@
-#include "model/projection.h"
+#include "model/filter/projection.h"
 
-#include "model/graft.h"
-#include "model/pattern.h"
-#include "model/placement.h"
+#include "model/builder/graft.h"
+#include "model/filter/pattern.h"
+#include "model/filter/placement.h"
 
 const char *const filter_names[FILTER_KIND_COUNT] = {
     "focus", "ignore", "hide", "show", "show-from", "prune-from",

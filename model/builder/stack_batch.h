@@ -5,7 +5,7 @@
  * The finished profile is the same either way. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/builder/builder.h"
 
 struct batch_stack {
     const frame_id *frames; /* the leaf first */

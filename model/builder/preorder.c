@@ -1,4 +1,4 @@
-#include "model/preorder.h"
+#include "model/builder/preorder.h"
 
 #include "model/base/limits.h"
 

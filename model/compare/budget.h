@@ -1,7 +1,7 @@
 /* Limits on cost and on its growth, and whether a profile keeps to them. */
 #pragma once
 
-#include "model/scaling.h"
+#include "model/compare/scaling.h"
 
 /* In the metric's unit, or a percentage. */
 struct limit {

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "model/scaling.h"
+#include "model/compare/scaling.h"
 
 #define SAMPLING_SIGNIFICANCE 0.05
 
