@@ -46,6 +46,7 @@ class Terminal:
         if self.pid == 0:
             fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 50, 160, 0, 0))
             os.execve(command[0], command, {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"})
+        os.set_inheritable(self.fd, False)
         start = time.perf_counter()
         seen = b""
         while b"Function" not in seen:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -72,9 +73,9 @@ class Bench:
 
 def seconds(command: Command) -> float:
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    environment = dict(os.environ)
+    program, environment = shutil.which(command[0]) or command[0], dict(os.environ)
     start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawnp(command[0], command, environment, file_actions=quiet), 0)
+    _, status = os.waitpid(os.posix_spawn(program, command, environment, file_actions=quiet), 0)
     elapsed = time.perf_counter() - start
     if status:
         sys.exit(f"{' '.join(command)} failed")
