@@ -1,8 +1,12 @@
 /* Loading several files into one profile. */
+#include <sys/stat.h>
+
 #include "loaders/load.h"
 #include "model/base/parallel.h"
 #include "model/compare/diff.h"
 #include "model/compare/merge.h"
+
+enum { LEAST_BYTES_FOR_A_THREAD = 64 << 10 };
 
 /* Files are loaded side by side but added in order, so the sum is the same on any number of cores.
  */
@@ -69,13 +73,46 @@ struct profile *profile_load_merged(const char *const *paths, size_t count,
     return NULL;
 }
 
+struct side_load {
+    const char *path;
+    const struct load_options *options;
+    struct profile *profile;
+    struct error error;
+};
+
+static void load_side(void *sides, size_t index)
+{
+    struct side_load *side = (struct side_load *)sides + index;
+    side->profile = profile_load(side->path, side->options, &side->error);
+}
+
+/* Then half of the cores for each wastes less than all of them for each in turn. */
+static bool are_large_and_alike(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 &&
+           MIN(a.st_size, b.st_size) >= MAX(a.st_size, b.st_size) / 4 * 3 &&
+           parallel_parts((size_t)a.st_size, LEAST_BYTES_FOR_A_THREAD) % 2 == 0;
+}
+
 struct profile *profile_load_diff(const char *old_path, const char *new_path,
                                   const struct load_options *options, struct error *error)
 {
-    struct profile *old = profile_load(old_path, options, error);
-    struct profile *new = old ? profile_load(new_path, options, error) : NULL;
-    struct profile *diff = new ? diff_profiles(old, new, options->metric, error) : NULL;
-    profile_release(old);
-    profile_release(new);
+    struct side_load sides[] = {{old_path, options}, {new_path, options}}, *old = &sides[0],
+                     *new = &sides[1];
+    if (are_large_and_alike(old_path, new_path)) {
+        parallel_run(ARRAY_LEN(sides), load_side, sides);
+    } else {
+        load_side(sides, 0);
+        if (old->profile)
+            load_side(sides, 1);
+    }
+    struct profile *diff = NULL;
+    if (old->profile && new->profile)
+        diff = diff_profiles(old->profile, new->profile, options->metric, error);
+    else
+        *error = old->profile ? new->error : old->error;
+    profile_release(old->profile);
+    profile_release(new->profile);
     return diff;
 }

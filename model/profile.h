@@ -93,6 +93,12 @@ static inline bool profile_is_diff(const struct profile *profile)
     return profile->side_count == SIDE_COUNT;
 }
 
+static inline bool profile_node_is(const struct profile *profile, node_id node, struct node wanted)
+{
+    return profile->nodes[node].parent == wanted.parent &&
+           profile->nodes[node].frame == wanted.frame;
+}
+
 static inline function_id node_function(const struct profile *profile, node_id node)
 {
     return frame_function_id(profile->symbols, profile->nodes[node].frame);

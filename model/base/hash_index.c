@@ -5,10 +5,14 @@
 
 #include "model/base/memory.h"
 
-void hash_index_grow(struct hash_index *index)
+void hash_index_reserve(struct hash_index *index, size_t count)
 {
     size_t old_size = index->slots ? index->mask + 1 : 0;
-    size_t mask = MAX(old_size * 2, 16) - 1;
+    size_t mask = MAX(old_size, 16) - 1;
+    while (count * 2 >= mask)
+        mask = mask * 2 + 1;
+    if (mask == index->mask)
+        return;
     struct hash_slot *slots = xcalloc(mask + 1, sizeof *slots);
     for (size_t i = 0; i < old_size; i++) {
         if (!index->slots[i].id_plus_one)

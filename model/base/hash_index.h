@@ -29,7 +29,8 @@ struct hash_probe {
     uint32_t hash;
 };
 
-void hash_index_grow(struct hash_index *index);
+/* Makes room for so many items in all. */
+void hash_index_reserve(struct hash_index *index, size_t count);
 void hash_index_free(struct hash_index *index);
 
 uint64_t hash_bytes(const void *bytes, size_t size);
@@ -50,7 +51,7 @@ static inline struct hash_probe hash_index_look(struct hash_index *index, uint64
 static inline struct hash_probe hash_index_probe(struct hash_index *index, uint64_t hash)
 {
     if (index->count * 2 >= index->mask)
-        hash_index_grow(index);
+        hash_index_reserve(index, index->count);
     return hash_index_look(index, hash);
 }
 

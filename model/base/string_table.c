@@ -23,8 +23,6 @@ void string_table_intern_batch(struct string_table *table, const struct span *te
                                uint32_t *ids)
 {
     uint64_t hashes[STRING_BATCH];
-    const struct span *candidates[STRING_BATCH];
-    size_t candidate_count = 0;
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_bytes(texts[i].data, texts[i].size);
         size_t slot = hash_index_probe(&table->index, hashes[i]).slot;
@@ -32,18 +30,20 @@ void string_table_intern_batch(struct string_table *table, const struct span *te
     }
     for (size_t i = 0; i < count; i++) {
         struct hash_probe probe = hash_index_look(&table->index, hashes[i]);
-        uint32_t id;
-        if (hash_probe_next(&probe, &id)) {
-            candidates[candidate_count] = &table->strings.items[id];
-            __builtin_prefetch(candidates[candidate_count++]);
-        }
+        if (hash_probe_next(&probe, &ids[i]))
+            __builtin_prefetch(&table->strings.items[ids[i]]);
+        else
+            ids[i] = UINT32_MAX;
     }
-    for (size_t i = 0; i < candidate_count; i++) {
-        __builtin_prefetch(candidates[i]->data);
-        __builtin_prefetch(span_end(*candidates[i]));
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] == UINT32_MAX)
+            continue;
+        __builtin_prefetch(table->strings.items[ids[i]].data);
+        __builtin_prefetch(span_end(table->strings.items[ids[i]]));
     }
     for (size_t i = 0; i < count; i++)
-        ids[i] = intern(table, texts[i], hashes[i]);
+        if (ids[i] == UINT32_MAX || !span_equal(table->strings.items[ids[i]], texts[i]))
+            ids[i] = intern(table, texts[i], hashes[i]);
 }
 
 void string_table_free(struct string_table *table)

@@ -4,7 +4,7 @@
 #include "model/base/number.h"
 #include "model/builder/preorder.h"
 
-enum { FIRST_NODE_CAPACITY = 256 };
+enum { FIRST_NODE_CAPACITY = 256, PREFETCH_DISTANCE = 64 };
 
 static void resize_values(int64_t **values, size_t old_count, size_t count)
 {
@@ -12,11 +12,14 @@ static void resize_values(int64_t **values, size_t old_count, size_t count)
     memset(*values + old_count, 0, (count - old_count) * sizeof **values);
 }
 
-static void grow_nodes(struct builder *builder)
+void builder_reserve(struct builder *builder, size_t node_count)
 {
     struct profile *profile = builder->profile;
     size_t old_capacity = builder->node_capacity;
-    builder->node_capacity += MAX(old_capacity / 2, FIRST_NODE_CAPACITY);
+    if (node_count <= old_capacity)
+        return;
+    builder->node_capacity =
+        MAX(node_count, MAX(old_capacity + old_capacity / 2, FIRST_NODE_CAPACITY));
     profile->nodes = xrealloc(profile->nodes, builder->node_capacity, sizeof *profile->nodes);
     for (metric_id metric = 0; metric < profile->measures.count; metric++)
         for (enum side side = 0; side < profile->side_count; side++)
@@ -24,7 +27,7 @@ static void grow_nodes(struct builder *builder)
                           builder->node_capacity);
 }
 
-static node_id add_node(struct builder *builder, node_id parent, frame_id frame)
+node_id builder_new_child(struct builder *builder, node_id parent, frame_id frame)
 {
     struct profile *profile = builder->profile;
     if (profile->node_count == LIMIT_NODES) {
@@ -32,7 +35,7 @@ static node_id add_node(struct builder *builder, node_id parent, frame_id frame)
         return parent;
     }
     if (profile->node_count == builder->node_capacity)
-        grow_nodes(builder);
+        builder_reserve(builder, builder->node_capacity + 1);
     profile->nodes[profile->node_count] = (struct node){parent, frame};
     return profile->node_count++;
 }
@@ -44,7 +47,7 @@ static struct builder *builder_with(struct symbols *symbols)
     builder->profile->references = 1;
     builder->profile->symbols = symbols;
     builder->profile->side_count = 1;
-    add_node(builder, ROOT_NODE, NO_FRAME);
+    builder_new_child(builder, ROOT_NODE, NO_FRAME);
     return builder;
 }
 
@@ -180,26 +183,78 @@ node_id builder_group(struct builder *builder, struct span name)
     return builder_child(builder, ROOT_NODE, builder_function(builder, &group));
 }
 
+static uint64_t hash_child(struct node child)
+{
+    return hash_number(key_of_pair(child.parent, child.frame));
+}
+
+static inline bool find_indexed(const struct profile *profile, struct hash_probe *probe,
+                                struct node wanted, node_id *child)
+{
+    while (hash_probe_next(probe, child))
+        if (profile_node_is(profile, *child, wanted))
+            return true;
+    return false;
+}
+
+/* Of siblings that repeat a frame, only the first is entered. */
+static void index_children(struct builder *builder, node_id until)
+{
+    const struct profile *profile = builder->profile;
+    struct hash_index *index = &builder->children;
+    size_t count = index->count;
+    for (node_id node = builder->indexed_until; node < until; node++)
+        count += profile->nodes[node].parent + 1 < node;
+    hash_index_reserve(index, count);
+    for (node_id node = builder->indexed_until; node < until; node++) {
+        node_id ahead = node + PREFETCH_DISTANCE, known;
+        if (ahead < until && profile->nodes[ahead].parent + 1 < ahead)
+            __builtin_prefetch(
+                &index->slots[hash_index_look(index, hash_child(profile->nodes[ahead])).slot]);
+        if (profile->nodes[node].parent + 1 >= node)
+            continue;
+        struct hash_probe probe = hash_index_probe(index, hash_child(profile->nodes[node]));
+        if (!find_indexed(profile, &probe, profile->nodes[node], &known))
+            hash_probe_insert(&probe, node);
+    }
+    builder->indexed_until = until;
+}
+
+node_id builder_find_child(struct builder *builder, node_id parent, frame_id frame, node_id until)
+{
+    struct node wanted = {parent, frame};
+    node_id child = parent + 1;
+    if (child >= until)
+        return NO_NODE;
+    if (profile_node_is(builder->profile, child, wanted))
+        return child;
+    if (builder->indexed_until < until)
+        index_children(builder, until);
+    struct hash_probe probe = hash_index_probe(&builder->children, hash_child(wanted));
+    return find_indexed(builder->profile, &probe, wanted, &child) ? child : NO_NODE;
+}
+
 node_id builder_later_child(struct builder *builder, node_id parent, frame_id frame)
 {
     const struct profile *profile = builder->profile;
-    if (parent + 1 == profile->node_count)
-        return add_node(builder, parent, frame);
-    struct hash_probe probe =
-        hash_index_probe(&builder->children, hash_number(key_of_pair(parent, frame)));
-    node_id child;
-    while (hash_probe_next(&probe, &child))
-        if (profile->nodes[child].parent == parent && profile->nodes[child].frame == frame)
+    node_id child = profile->node_count;
+    if (parent + 1 < child) {
+        if (builder->indexed_until < profile->node_count)
+            index_children(builder, profile->node_count);
+        struct node wanted = {parent, frame};
+        struct hash_probe probe = hash_index_probe(&builder->children, hash_child(wanted));
+        if (find_indexed(profile, &probe, wanted, &child))
             return child;
-    child = add_node(builder, parent, frame);
-    hash_probe_insert(&probe, child);
-    return child;
+        hash_probe_insert(&probe, MIN(profile->node_count, LIMIT_NODES - 1));
+    }
+    builder->indexed_until += builder->indexed_until == profile->node_count;
+    return builder_new_child(builder, parent, frame);
 }
 
 node_id builder_append(struct builder *builder, node_id parent, frame_id frame)
 {
     builder->profile->repeats_siblings = true;
-    return add_node(builder, parent, frame);
+    return builder_new_child(builder, parent, frame);
 }
 
 bool builder_weigh(struct builder *builder, metric_id metric, enum side side, uint64_t weight)

@@ -10,6 +10,7 @@ struct builder {
     struct profile *profile; /* parents precede children, but it is not yet in pre-order */
     size_t node_capacity, graph_capacity;
     struct hash_index children; /* all but the children that directly follow their parent */
+    node_id indexed_until;      /* later nodes enter that index when it is next needed */
     struct error failure;
 };
 
@@ -57,11 +58,19 @@ static inline node_id builder_child(struct builder *builder, node_id parent, fra
 {
     const struct profile *profile = builder->profile;
     node_id next = parent + 1;
-    if (next < profile->node_count && profile->nodes[next].parent == parent &&
-        profile->nodes[next].frame == frame)
+    if (next < profile->node_count && profile_node_is(profile, next, (struct node){parent, frame}))
         return next;
     return builder_later_child(builder, parent, frame);
 }
+
+/* A child that the caller knows to be new, which saves looking. */
+node_id builder_new_child(struct builder *builder, node_id parent, frame_id frame);
+
+/* The child with this frame among the nodes before `until`, or NO_NODE. */
+node_id builder_find_child(struct builder *builder, node_id parent, frame_id frame, node_id until);
+
+/* Makes room for so many nodes in all. */
+void builder_reserve(struct builder *builder, size_t node_count);
 
 /* A new child even if a sibling has the same frame: one call, or one row, that only dedup merges.
  */

@@ -89,12 +89,47 @@ void graft_values(struct builder *builder, const struct graft *graft, const node
     origin_merge(&builder->profile->origin, &source->origin);
 }
 
-void graft_tree(struct builder *builder, const struct graft *graft)
+/* Whether no two nodes of the source can become one. */
+static bool keeps_nodes_distinct(const struct builder *builder, const struct graft *graft)
+{
+    size_t frame_count = symbols_frame_count(builder->profile->symbols);
+    /* For a small source, the check would cost more than it saves. */
+    if (graft->source->repeats_siblings || graft->skip_optional_levels ||
+        frame_count > (size_t)graft->source->node_count * 8)
+        return false;
+    bool *taken = xcalloc(frame_count, sizeof *taken);
+    bool distinct = true;
+    for (frame_id frame = 0; frame < symbols_frame_count(graft->source->symbols) && distinct;
+         frame++) {
+        distinct = !taken[graft->frames[frame]];
+        taken[graft->frames[frame]] = true;
+    }
+    free(taken);
+    return distinct;
+}
+
+/* Then a node can only meet one that the builder had before. Trees of one program often run alike,
+ * so the first guess is the node after the last. */
+static void place_distinct(struct builder *builder, const struct graft *graft, node_id *places)
+{
+    const struct profile *source = graft->source, *target = builder->profile;
+    node_id known = target->node_count;
+    builder_reserve(builder, source->node_count);
+    for (node_id node = 1; node < source->node_count; node++) {
+        struct node wanted = {places[source->nodes[node].parent],
+                              graft->frames[source->nodes[node].frame]};
+        node_id place = places[node - 1] + 1;
+        if (place >= known || !profile_node_is(target, place, wanted))
+            place = builder_find_child(builder, wanted.parent, wanted.frame, known);
+        places[node] =
+            place != NO_NODE ? place : builder_new_child(builder, wanted.parent, wanted.frame);
+    }
+}
+
+static void place_any(struct builder *builder, const struct graft *graft, node_id *places)
 {
     const struct profile *source = graft->source;
     bool apart = graft->keep_repeats && source->repeats_siblings;
-    node_id *places = xmalloc(source->node_count, sizeof *places);
-    places[ROOT_NODE] = ROOT_NODE;
     for (node_id node = 1; node < source->node_count; node++) {
         node_id parent = places[source->nodes[node].parent];
         frame_id frame = graft->frames[source->nodes[node].frame];
@@ -105,6 +140,13 @@ void graft_tree(struct builder *builder, const struct graft *graft)
         else
             places[node] = builder_child(builder, parent, frame);
     }
+}
+
+void graft_tree(struct builder *builder, const struct graft *graft)
+{
+    node_id *places = xmalloc(graft->source->node_count, sizeof *places);
+    places[ROOT_NODE] = ROOT_NODE;
+    (keeps_nodes_distinct(builder, graft) ? place_distinct : place_any)(builder, graft, places);
     graft_values(builder, graft, places, places);
     free(places);
 }
