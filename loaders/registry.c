@@ -51,7 +51,7 @@ const struct loader *loader_choose(struct load *load)
     struct head head = load_head(load);
     const struct loader *best = NULL, *rival = NULL;
     enum bid best_bid = BID_NO;
-    for (size_t i = 0; i < loader_count; i++) {
+    for (size_t i = 0; i < loader_count && best_bid < BID_MAGIC; i++) {
         enum bid bid = loaders[i]->bid ? loaders[i]->bid(&head) : BID_NO;
         if (bid > best_bid) {
             best = loaders[i];

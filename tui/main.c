@@ -23,6 +23,9 @@ static void prepare_process(void)
 #ifdef M_MMAP_THRESHOLD
     /* Large arrays then grow without being copied, and go back to the system when freed. */
     mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    /* Each change to the heap's size interrupts every thread, so it changes in large steps. */
+    mallopt(M_TOP_PAD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
 }
 

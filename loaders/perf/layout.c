@@ -35,6 +35,8 @@ struct perf_layout perf_find_layout(struct head head)
     size_t lines = 0, fitting = 0;
     bool has_sample = false, follows_header = false;
     for (struct span line; lines < LINES_TO_GO_BY && head_take_line(&head, &line);) {
+        if (!has_sample && span_find(line, '\0'))
+            break;
         line = span_trim_end(line);
         if (!line.size || line.data[0] == '#')
             continue;

@@ -9,8 +9,34 @@ static uint32_t search(const struct key_table *table, struct hash_probe *probe, 
     return NO_KEY;
 }
 
+/* Files mostly number their records in order. While each key is one more than the key before, there
+ * is no index, and a key's number is its distance from the first. */
+static uint64_t distance_from_first(const struct key_table *table, uint64_t key)
+{
+    return table->keys.count ? key - table->keys.items[0] : 0;
+}
+
+static void make_index(struct key_table *table)
+{
+    hash_index_reserve(&table->index, table->keys.count);
+    for (uint32_t id = 0; id < table->keys.count; id++) {
+        struct hash_probe probe =
+            hash_index_look(&table->index, hash_number(table->keys.items[id]));
+        search(table, &probe, table->keys.items[id]);
+        hash_probe_insert(&probe, id);
+    }
+}
+
 uint32_t key_table_intern(struct key_table *table, uint64_t key)
 {
+    if (!table->index.slots) {
+        uint64_t distance = distance_from_first(table, key);
+        if (distance == table->keys.count)
+            array_push(&table->keys, key);
+        if (distance < table->keys.count)
+            return (uint32_t)distance;
+        make_index(table);
+    }
     struct hash_probe probe = hash_index_probe(&table->index, hash_number(key));
     uint32_t id = search(table, &probe, key);
     if (id == NO_KEY) {
@@ -23,8 +49,10 @@ uint32_t key_table_intern(struct key_table *table, uint64_t key)
 
 uint32_t key_table_find(const struct key_table *table, uint64_t key)
 {
-    if (!table->keys.count)
-        return NO_KEY;
+    if (!table->index.slots) {
+        uint64_t distance = distance_from_first(table, key);
+        return distance < table->keys.count ? (uint32_t)distance : NO_KEY;
+    }
     struct hash_index index = table->index;
     struct hash_probe probe = hash_index_look(&index, hash_number(key));
     return search(table, &probe, key);

@@ -154,3 +154,16 @@ TEST(generated_suffixes_go_and_what_only_resembles_them_stays)
     }
     buffer_free(&scratch);
 }
+
+TEST(keys_keep_their_numbers_when_their_order_breaks)
+{
+    static const uint64_t keys[] = {UINT64_MAX - 1, UINT64_MAX, 0, 1, 7, 2, UINT64_MAX - 2};
+    struct key_table table = {0};
+    for (uint32_t count = 0; count < ARRAY_LEN(keys); count++) {
+        for (uint32_t i = 0; i < ARRAY_LEN(keys); i++)
+            ck_assert_uint_eq(key_table_find(&table, keys[i]), i < count ? i : NO_KEY);
+        ck_assert_uint_eq(key_table_intern(&table, keys[count]), count);
+        ck_assert_uint_eq(key_table_intern(&table, keys[count / 2]), count / 2);
+    }
+    key_table_free(&table);
+}
