@@ -44,7 +44,7 @@ class Terminal:
     def __init__(self, command: Command) -> None:
         self.pid, self.fd = pty.fork()
         if self.pid == 0:
-            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 50, 160, 0, 0))
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
             os.execve(command[0], command, {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"})
         os.set_inheritable(self.fd, False)
         start = time.perf_counter()
