@@ -105,6 +105,19 @@ test_the_extension_decides_unless_a_format_is_named() {
     refuses 'text, json or csv' --peek a -o b.svg a
 }
 
+test_text_fits_a_terminal_and_is_uncut_in_a_pipe() {
+    local name=a_function_whose_name_goes_on_and_on_for_longer_than_most_terminals_are_wide columns
+    echo "main (main.py:1);$name (a_file_with_quite_a_long_name_of_its_own.py:7) 5" >a
+    for columns in 20 50 80; do
+        script -qec "stty cols $columns; '$NCPROF' --print --color never a" /dev/null | tr -d '\r' >out
+        expect_in out main
+        [ "$(wc -L <out)" -le "$columns" ]
+    done
+    expect_in out '  ...'
+    ok a
+    expect_in out "$name  a_file_with_quite_a_long_name_of_its_own.py"
+}
+
 test_a_closed_pipe_ends_quietly() {
     many_rows
     "$NCPROF" --format json many 2>err | head -1 >out

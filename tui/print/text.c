@@ -7,6 +7,8 @@
 #include "tui/table/labels.h"
 #include "tui/table/shorten.h"
 
+#define ELLIPSIS "..."
+
 enum {
     GAP = 2,
     MARK_WIDTH = 2,
@@ -176,9 +178,20 @@ static size_t add_name(struct table *table, const struct report_row *row)
     struct span suffix =
         prefix.size + 2 * table->suffix.size <= width ? buffer_span(&table->suffix) : SPAN("");
     buffer_add(table->out, prefix);
-    shorten_name(table->out, buffer_span(&table->cell), width - prefix.size - suffix.size, "...");
+    shorten_name(table->out, buffer_span(&table->cell), width - prefix.size - suffix.size,
+                 ELLIPSIS);
     buffer_add(table->out, suffix);
     return text_width(span_skip(buffer_span(table->out), start));
+}
+
+static void add_place(struct table *table, const struct report_row *row)
+{
+    struct span place = place_text(table, row);
+    if (text_width(place) > table->place_width) {
+        add_colored(table, SPAN(ELLIPSIS), "2");
+        place = text_tail(place, table->place_width - strlen(ELLIPSIS));
+    }
+    add_colored(table, place, "2");
 }
 
 static void add_row(void *context, const struct report_row *row)
@@ -203,7 +216,7 @@ static void add_row(void *context, const struct report_row *row)
     if (table->place_width) {
         pad(table->out, used, table->name_width);
         buffer_repeat(table->out, ' ', GAP);
-        add_colored(table, text_tail(place_text(table, row), table->place_width), "2");
+        add_place(table, row);
     }
     end_line(table->out);
 }
