@@ -182,6 +182,26 @@ test_a_very_deep_stack_stays_readable() {
     quit
 }
 
+# A slow link delivers clicks in bunches, which may start or end between a press and its release.
+test_clicks_that_arrive_together_all_count_in_order() {
+    write_small
+    start 80x12 small
+    local press=$'\e[<0;50;8M' release=$'\e[<0;50;8m' title=$'\e[<0;30;3M\e[<0;30;3m'
+    type_text "$press$release$press"
+    await_names 'main|parse|lex|alloc|draw|alloc|idle'
+    type_text "$release$title"
+    await 'sorted by self'
+    type_text $'\e[<0;30;2M'
+    await '[3 Flat]'
+    type_text $'\e[<0;30;2m'
+    type_text $'\e[<0;5;2M\e[<0;5;2m\e[<0;17;2M\e[<0;17;2mj'
+    await '[2 Bottom-up]'
+    type_text $'\e[<0;30;2M\e[<0;30;2mI'
+    await '[3 Flat]'
+    await 'Self▴'
+    quit
+}
+
 test_mouse() {
     write_small
     start 80x12 small

@@ -2,7 +2,7 @@
 
 #include <curses.h>
 
-enum { ESCAPE_DELAY_MS = 40 };
+enum { ESCAPE_DELAY_MS = 40, MOST_BUNCHED_EVENTS = 8 };
 
 static const struct {
     wint_t code;
@@ -28,16 +28,30 @@ static struct event key_event(keystroke key)
     return (struct event){.kind = EVENT_KEY, .key = key};
 }
 
+/* Curses reports a bunch of mouse events as one key, and hands them over newest first. */
+static struct {
+    struct event events[MOST_BUNCHED_EVENTS];
+    size_t count;
+} bunch;
+
+static void take_bunch(void)
+{
+    for (MEVENT mouse; bunch.count < MOST_BUNCHED_EVENTS && getmouse(&mouse) == OK;) {
+        enum event_kind kind = mouse.bstate & BUTTON1_PRESSED   ? EVENT_CLICK
+                               : mouse.bstate & BUTTON4_PRESSED ? EVENT_WHEEL_UP
+                               : mouse.bstate & BUTTON5_PRESSED ? EVENT_WHEEL_DOWN
+                                                                : EVENT_NONE;
+        if (kind != EVENT_NONE)
+            bunch.events[bunch.count++] =
+                (struct event){.kind = kind, .line = mouse.y, .column = mouse.x};
+    }
+}
+
 static struct event mouse_event(void)
 {
-    MEVENT mouse;
-    if (getmouse(&mouse) != OK)
-        return (struct event){EVENT_NONE};
-    enum event_kind kind = mouse.bstate & BUTTON1_PRESSED   ? EVENT_CLICK
-                           : mouse.bstate & BUTTON4_PRESSED ? EVENT_WHEEL_UP
-                           : mouse.bstate & BUTTON5_PRESSED ? EVENT_WHEEL_DOWN
-                                                            : EVENT_NONE;
-    return (struct event){.kind = kind, .line = mouse.y, .column = mouse.x};
+    if (!bunch.count)
+        take_bunch();
+    return bunch.count ? bunch.events[--bunch.count] : (struct event){EVENT_NONE};
 }
 
 static struct event special_event(wint_t code)
@@ -68,7 +82,9 @@ void keyboard_start(void)
         define_key(variants[i].sequence, variants[i].code);
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    /* Releases are asked for only because curses may lose the press that follows an unwanted one.
+     */
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     mouseinterval(0);
 }
 
@@ -88,6 +104,8 @@ static bool skip_unknown_sequence(void)
 
 struct event keyboard_read(void)
 {
+    if (bunch.count)
+        return mouse_event();
     wint_t code;
     for (int result; (result = get_wch(&code)) != ERR;) {
         if (result != KEY_CODE_YES && code == PRESS_ESCAPE && skip_unknown_sequence())
