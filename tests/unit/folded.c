@@ -159,3 +159,9 @@ TEST(a_cut_within_a_first_frame_is_told_from_a_remark)
         profile_release(profile);
     }
 }
+
+TEST(every_prefix_is_safe)
+{
+    assert_prefixes_are_safe("folded/edge-cases.folded", 0);
+    assert_prefixes_are_safe("folded/two-weights.folded", 0);
+}
