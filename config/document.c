@@ -46,8 +46,7 @@ static void name_node(struct reading *reading, const char *anchor, const struct 
     if (!anchor)
         return;
     uint32_t id = string_table_intern(&reading->anchors, span_of(anchor));
-    while (reading->anchored.count <= id)
-        array_push(&reading->anchored, NULL);
+    array_extend(&reading->anchored, id + 1, NULL);
     reading->anchored.items[id] = node;
 }
 

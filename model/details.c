@@ -49,8 +49,7 @@ static bool same_note(const struct detail *a, const struct detail *b)
 static bool find_in_first_run(struct details *details, uint32_t owner, const struct detail *detail,
                               size_t *place)
 {
-    while (details->first_runs.count <= owner)
-        array_push(&details->first_runs, NO_RUN);
+    array_extend(&details->first_runs, owner + 1, NO_RUN);
     uint32_t *start = &details->first_runs.items[owner];
     if (*start == NO_RUN)
         *start = (uint32_t)details->list.count;

@@ -22,5 +22,5 @@ static inline size_t graph_entry_count(const struct profile *profile)
 static inline struct graph_pair graph_pair_at(const struct profile *profile, size_t entry)
 {
     uint64_t key = profile->graph.keys.items[entry];
-    return (struct graph_pair){(frame_id)(key >> 32), (frame_id)key};
+    return (struct graph_pair){key_high(key), key_low(key)};
 }

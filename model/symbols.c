@@ -61,8 +61,7 @@ static bool same_function(const struct function *a, const struct function *b)
 static function_id find_function(struct symbols *symbols, const struct function *wanted)
 {
     function_id next = (function_id)symbols->functions.count;
-    while (symbols->first_named.count <= wanted->name)
-        array_push(&symbols->first_named, UINT32_MAX);
+    array_extend(&symbols->first_named, wanted->name + 1, UINT32_MAX);
     function_id id = symbols->first_named.items[wanted->name];
     if (id == UINT32_MAX)
         return symbols->first_named.items[wanted->name] = next;

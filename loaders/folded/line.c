@@ -56,24 +56,13 @@ struct span folded_take_frame(struct span *stack)
     return frame;
 }
 
-/* The file may hold parentheses too, so the opening one is the one that balances the last. */
-static const char *find_opening(struct span text)
-{
-    size_t depth = 0;
-    for (size_t i = text.size; i--;) {
-        depth += text.data[i] == ')';
-        if (text.data[i] == '(' && !--depth)
-            return text.data + i;
-    }
-    return NULL;
-}
-
 static bool parse_location(struct span text, struct function_spec *function, struct site_spec *site)
 {
-    const char *open = span_ends_with(text, SPAN(")")) ? find_opening(text) : NULL;
+    /* The file may hold parentheses too. */
+    const char *open = span_take_suffix(&text, SPAN(")")) ? span_find_unclosed(text) : NULL;
     if (!open || open < text.data + 2 || open[-1] != ' ')
         return false;
-    struct span inside = span_between(open + 1, span_end(text) - 1);
+    struct span inside = span_between(open + 1, span_end(text));
     const char *colon = span_find_last(inside, ':');
     uint64_t line;
     if (!colon || colon == inside.data ||

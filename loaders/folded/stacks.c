@@ -5,8 +5,7 @@
 
 static frame_id frame_for(struct stack_walker *walker, string_id id, struct span text)
 {
-    while (walker->frames.count <= id)
-        array_push(&walker->frames, NO_FRAME);
+    array_extend(&walker->frames, id + 1, NO_FRAME);
     if (walker->frames.items[id] == NO_FRAME) {
         struct function_spec function;
         struct site_spec site;

@@ -111,18 +111,6 @@ static bool read_sample(struct json *json, const struct json_value *item, void *
            json_fail(json, item, "the sum of the weights is past the limit of 2^63");
 }
 
-/* The bracket that the end of the text would close; failing that, the first. */
-static const char *find_open_bracket(struct span text)
-{
-    size_t depth = 1;
-    for (size_t i = text.size; i-- > 0;) {
-        depth += text.data[i] == ')';
-        if (text.data[i] == '(' && !--depth)
-            return text.data + i;
-    }
-    return span_find(text, '(');
-}
-
 /* "name(file:line:column)", where the name and the file may hold brackets and colons. */
 static void split_off_file(struct function_spec *function)
 {
@@ -135,8 +123,8 @@ static void split_off_file(struct function_spec *function)
             return;
         text = span_between(text.data, colon);
     }
-    const char *bracket = find_open_bracket(text);
-    if (!bracket)
+    const char *bracket = span_find_unclosed(text);
+    if (!bracket && !(bracket = span_find(text, '(')))
         return;
     function->name = span_between(text.data, bracket);
     function->file = span_between(bracket + 1, span_end(text));

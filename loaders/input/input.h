@@ -6,11 +6,10 @@
 #pragma once
 
 #include "loaders/input/source.h"
+#include "model/base/text.h"
 
 /* So many bytes after those in hand are readable, for parsers that look ahead in wide steps. */
 enum { INPUT_PADDING = 64 };
-
-#define UTF8_MARK SPAN("\xef\xbb\xbf")
 
 struct input {
     struct span held;     /* read but not yet consumed */

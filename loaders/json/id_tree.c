@@ -7,8 +7,7 @@ enum { SMALL_IDS = 1 << 23 };
 
 static uint32_t *index_at(struct id_indexes *indexes, size_t at)
 {
-    while (indexes->list.count <= at)
-        array_push(&indexes->list, NO_KEY);
+    array_extend(&indexes->list, at + 1, NO_KEY);
     return &indexes->list.items[at];
 }
 

@@ -162,18 +162,12 @@ bool perf_parse_source(struct span line, struct perf_source *source)
 /* Names and modules both hold parentheses, so the last one is matched from the right. */
 static struct span take_module(struct span *text)
 {
-    if (!span_ends_with(*text, SPAN(")")))
+    struct span rest = *text;
+    const char *open = span_take_suffix(&rest, SPAN(")")) ? span_find_unclosed(rest) : NULL;
+    if (!open || (open > rest.data && !is_blank(open[-1])))
         return SPAN("");
-    size_t open = text->size - 1;
-    for (size_t depth = 1; depth;) {
-        if (!open--)
-            return SPAN("");
-        depth += (size_t)((text->data[open] == ')') - (text->data[open] == '('));
-    }
-    if (open && !is_blank(text->data[open - 1]))
-        return SPAN("");
-    struct span module = span_between(text->data + open + 1, span_end(*text) - 1);
-    *text = span_trim_end(span_first(*text, open));
+    struct span module = span_between(open + 1, span_end(rest));
+    *text = span_trim_end(span_between(rest.data, open));
     return module;
 }
 

@@ -40,9 +40,9 @@ static node_id *add_stacks(const struct speedscope *document, const struct key_t
     node_id *places = xmalloc(stacks->keys.count, sizeof *places);
     for (size_t i = 0; i < stacks->keys.count; i++) {
         uint64_t pair = stacks->keys.items[i];
-        uint32_t caller = (uint32_t)(pair >> 32);
+        uint32_t caller = key_high(pair);
         places[i] = builder_child(builder, caller == NO_KEY ? base : places[caller],
-                                  document->frames.items[(uint32_t)pair]);
+                                  document->frames.items[key_low(pair)]);
     }
     return places;
 }

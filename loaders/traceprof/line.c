@@ -4,16 +4,6 @@
 
 enum { MILLISECOND_DIGITS = 6, SECOND_DIGITS = 9 };
 
-static struct span take_digits(struct span *text)
-{
-    size_t size = 0;
-    while (size < text->size && is_digit(text->data[size]))
-        size++;
-    struct span digits = span_first(*text, size);
-    *text = span_skip(*text, size);
-    return digits;
-}
-
 /* Removes an ending of `before`, a number and `after`, and says whether it was there. */
 static bool take_last_number(struct span *text, struct span before, struct span after,
                              int64_t *number)
@@ -59,7 +49,7 @@ static bool drop_remark(struct span *text)
     struct span before = *text;
     for (const char *colon; (colon = span_find_last(before, ':'));) {
         struct span after = span_between(colon + 1, span_end(*text));
-        if (take_digits(&after).size && (!after.size || is_blank(after.data[0]))) {
+        if (span_take_digits(&after).size && (!after.size || is_blank(after.data[0]))) {
             *text = span_between(text->data, after.data);
             return true;
         }
@@ -103,7 +93,7 @@ enum row_match report_parse_row(struct span line, struct row_text *row)
     if (is_hot || span_take_prefix(&rest, SPAN(">")))
         rest = span_trim_start(rest);
     *row = (struct row_text){.duration = UNTIMED, .count = NO_COUNT, .is_hot = is_hot};
-    struct span digits = take_digits(&rest);
+    struct span digits = span_take_digits(&rest);
     if (!take_mark(line, &rest, row))
         return MATCH_NONE;
     if (!drop_remark(&rest))
@@ -183,10 +173,10 @@ enum row_match table_parse_row(struct span line, const struct table_header *head
 {
     *row = (struct row_text){.duration = UNTIMED, .count = 1};
     struct span rest = span_trim_start(line), digits = {0};
-    if (!take_digits(&rest).size)
+    if (!span_take_digits(&rest).size)
         return span_starts_with(rest, SPAN("| -")) ? MATCH_ANNOTATION : MATCH_NONE;
     if (take_keyword(&rest, SPAN("+")))
-        digits = take_digits(&rest);
+        digits = span_take_digits(&rest);
     else if (!span_take_prefix(&rest, SPAN("...")))
         return MATCH_NONE;
     if (!take_mark(line, &rest, row) || !rest.size)

@@ -34,6 +34,11 @@ _Noreturn void out_of_memory(void);
     (array_reserve(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),     \
      (void)(array)->count++)
 
+/* Adds copies of the item until the array has at least `wanted` items. */
+#define array_extend(array, wanted, ...)                                                           \
+    while ((array)->count < (size_t)(wanted))                                                      \
+    array_push(array, __VA_ARGS__)
+
 #define array_last(array) ((array)->items[(array)->count - 1])
 
 #define array_free(array)                                                                          \

@@ -4,16 +4,6 @@
 
 enum { LARGEST_EXPONENT = 9999 };
 
-static struct span take_digits(struct span *text)
-{
-    size_t count = 0;
-    while (count < text->size && is_digit(text->data[count]))
-        count++;
-    struct span digits = span_first(*text, count);
-    *text = span_skip(*text, count);
-    return digits;
-}
-
 static bool append_digit(uint64_t *value, unsigned base, unsigned digit)
 {
     return !__builtin_mul_overflow(*value, base, value) &&
@@ -30,7 +20,7 @@ static bool apply_sign(uint64_t size, bool negative, int64_t *value)
 
 bool span_is_digits(struct span text)
 {
-    return take_digits(&text).size && !text.size;
+    return span_take_digits(&text).size && !text.size;
 }
 
 bool parse_u64(struct span text, uint64_t *value)
@@ -107,8 +97,8 @@ bool parse_decimal(struct span text, int shift, int64_t *value)
     if (parse_short_whole(text, shift, value))
         return true;
     bool negative = span_take_prefix(&text, SPAN("-"));
-    struct span whole = take_digits(&text);
-    struct span fraction = span_take_prefix(&text, SPAN(".")) ? take_digits(&text) : SPAN("");
+    struct span whole = span_take_digits(&text);
+    struct span fraction = span_take_prefix(&text, SPAN(".")) ? span_take_digits(&text) : SPAN("");
     int64_t exponent;
     if (whole.size + fraction.size == 0 || !parse_exponent(text, &exponent))
         return false;

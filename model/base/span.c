@@ -30,6 +30,17 @@ struct span span_take_last_word(struct span *span)
     return span_skip(rest, start);
 }
 
+const char *span_find_unclosed(struct span span)
+{
+    size_t depth = 1;
+    for (size_t i = span.size; i--;) {
+        depth += span.data[i] == ')';
+        if (span.data[i] == '(' && !--depth)
+            return span.data + i;
+    }
+    return NULL;
+}
+
 int span_compare(struct span a, struct span b)
 {
     size_t shared = MIN(a.size, b.size);

@@ -124,6 +124,20 @@ struct span span_take_until(struct span *span, char separator);
 struct span span_take_word(struct span *span);
 struct span span_take_last_word(struct span *span);
 
+/* Removes and returns the digits at the start. */
+static inline struct span span_take_digits(struct span *span)
+{
+    size_t count = 0;
+    while (count < span->size && is_digit(span->data[count]))
+        count++;
+    struct span digits = span_first(*span, count);
+    *span = span_skip(*span, count);
+    return digits;
+}
+
+/* The '(' that a ')' after the span would close, or NULL. */
+const char *span_find_unclosed(struct span span);
+
 /* Orders by bytes, as strcmp does. */
 int span_compare(struct span a, struct span b);
 

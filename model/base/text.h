@@ -5,6 +5,8 @@
 
 #include "model/base/buffer.h"
 
+#define UTF8_MARK SPAN("\xef\xbb\xbf")
+
 struct character {
     uint32_t code; /* the byte itself if it is not valid */
     uint8_t size;  /* in bytes, at least 1 */

@@ -35,8 +35,7 @@ static string_id note_function(struct matcher *matcher, enum side side,
 {
     struct span stable = name_across_builds(function->name, &matcher->scratch);
     string_id name = symbols_intern_string(matcher->builder->profile->symbols, stable);
-    while (matcher->namesakes.count <= name)
-        array_push(&matcher->namesakes, (struct namesakes){0});
+    array_extend(&matcher->namesakes, name + 1, (struct namesakes){0});
     if (function->flags & FUNCTION_GROUP)
         return name;
     struct namesakes *namesakes = &matcher->namesakes.items[name];
@@ -76,8 +75,7 @@ static frame_id *identify(struct matcher *matcher, string_id name,
     uint32_t place =
         key_table_intern(&matcher->places, key_of_pair(parts[PART_FILE], parts[PART_MODULE]));
     uint32_t identity = key_table_intern(&matcher->identities, key_of_pair(name, place));
-    while (matcher->frames.count <= identity)
-        array_push(&matcher->frames, NO_FRAME);
+    array_extend(&matcher->frames, identity + 1, NO_FRAME);
     return &matcher->frames.items[identity];
 }
 

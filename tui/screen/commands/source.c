@@ -134,7 +134,7 @@ static void add_line(struct source *source, struct line_cost line, struct span t
 /* Cost past the end of the text is listed too: the file may have changed since it was profiled. */
 static void add_lines(struct source *source, struct span text)
 {
-    span_take_prefix(&text, SPAN("\xef\xbb\xbf"));
+    span_take_prefix(&text, UTF8_MARK);
     size_t next = 0;
     const struct line_costs *costs = &source->costs;
     for (uint32_t number = 1; text.size; number++) {
