@@ -53,7 +53,8 @@ libncprof_a_SOURCES += \
 	loaders/callgrind/callgrind.c \
 	loaders/callgrind/header.c \
 	loaders/callgrind/names.c loaders/callgrind/names.h \
-	loaders/callgrind/reader.h
+	loaders/callgrind/reader.h \
+	loaders/callgrind/xdebug.c loaders/callgrind/xdebug.h
 libncprof_a_SOURCES += \
 	loaders/folded/folded.c \
 	loaders/folded/line.c loaders/folded/line.h \
@@ -119,15 +120,16 @@ libncprof_a_SOURCES += \
 	loaders/perf/layout.c loaders/perf/layout.h \
 	loaders/perf/line.c loaders/perf/line.h \
 	loaders/perf/perf.c \
+	loaders/perf/places.c loaders/perf/places.h \
 	loaders/perf/recording.c loaders/perf/recording.h \
 	loaders/perf/samples.c loaders/perf/samples.h \
-	loaders/perf/source_files.c loaders/perf/source_files.h \
 	loaders/perf/stack.c loaders/perf/stack.h
 libncprof_a_SOURCES += \
 	loaders/pprof/locations.c loaders/pprof/locations.h \
 	loaders/pprof/message.c loaders/pprof/message.h \
 	loaders/pprof/notes.c loaders/pprof/notes.h \
 	loaders/pprof/pprof.c \
+	loaders/pprof/pruning.c loaders/pprof/pruning.h \
 	loaders/pprof/samples.c loaders/pprof/samples.h \
 	loaders/pprof/schema.h \
 	loaders/pprof/types.c loaders/pprof/types.h \
@@ -144,8 +146,10 @@ libncprof_a_SOURCES += \
 	loaders/symbols/unnamed.c loaders/symbols/unnamed.h
 libncprof_a_SOURCES += \
 	loaders/trace/calls.c loaders/trace/calls.h \
+	loaders/trace/includes.c loaders/trace/includes.h \
 	loaders/trace/keys.h \
 	loaders/trace/scripts.c loaders/trace/scripts.h \
+	loaders/trace/spans.c loaders/trace/spans.h \
 	loaders/trace/threads.c loaders/trace/threads.h \
 	loaders/trace/trace.c
 libncprof_a_SOURCES += \
@@ -176,6 +180,7 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	model/base/arena.c model/base/arena.h \
 	model/base/buffer.c model/base/buffer.h \
+	model/base/cleanup.c model/base/cleanup.h \
 	model/base/error.c model/base/error.h \
 	model/base/hash_index.c model/base/hash_index.h \
 	model/base/key_table.c model/base/key_table.h \
@@ -183,7 +188,9 @@ libncprof_a_SOURCES += \
 	model/base/memory.c model/base/memory.h \
 	model/base/number.c model/base/number.h \
 	model/base/parallel.c model/base/parallel.h \
+	model/base/process.c model/base/process.h \
 	model/base/progress.h \
+	model/base/regex.c model/base/regex.h \
 	model/base/span.c model/base/span.h \
 	model/base/string_table.c model/base/string_table.h \
 	model/base/text.c model/base/text.h
@@ -197,23 +204,28 @@ libncprof_a_SOURCES += \
 	model/call_graph/costs.c model/call_graph/costs.h \
 	model/call_graph/cycles.c model/call_graph/cycles.h \
 	model/call_graph/estimate.c model/call_graph/estimate.h \
+	model/call_graph/leftovers.c model/call_graph/leftovers.h \
 	model/call_graph/paths.c model/call_graph/paths.h \
 	model/call_graph/shares.c model/call_graph/shares.h \
 	model/call_graph/table.c model/call_graph/table.h
 libncprof_a_SOURCES += \
 	model/compare/budget.c model/compare/budget.h \
+	model/compare/common_metrics.c model/compare/common_metrics.h \
 	model/compare/diff.c model/compare/diff.h \
-	model/compare/matching.c model/compare/matching.h \
 	model/compare/merge.c model/compare/merge.h \
 	model/compare/sampling.c model/compare/sampling.h \
-	model/compare/scaling.c model/compare/scaling.h \
-	model/compare/stable_name.c model/compare/stable_name.h
+	model/compare/scaling.c model/compare/scaling.h
 libncprof_a_SOURCES += \
 	model/filter/pattern.c model/filter/pattern.h \
 	model/filter/placement.c model/filter/placement.h \
 	model/filter/projection.c model/filter/projection.h \
 	model/filter/search.c model/filter/search.h \
 	model/filter/zoom.c model/filter/zoom.h
+libncprof_a_SOURCES += \
+	model/identity/identity.c model/identity/identity.h \
+	model/identity/names.c model/identity/names.h \
+	model/identity/namesakes.c model/identity/namesakes.h \
+	model/identity/path_table.c model/identity/path_table.h
 libncprof_a_SOURCES += \
 	model/view/carry.c model/view/carry.h \
 	model/view/chains.c \
@@ -235,8 +247,11 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	tui/print/about.c tui/print/about.h \
 	tui/print/csv.c \
+	tui/print/destination.c tui/print/destination.h \
+	tui/print/encoder.c tui/print/encoder.h \
 	tui/print/escape.c tui/print/escape.h \
 	tui/print/folded.c \
+	tui/print/folded_names.c tui/print/folded_names.h \
 	tui/print/gate.c tui/print/gate.h \
 	tui/print/info.c \
 	tui/print/json.c \
@@ -327,12 +342,13 @@ install-data-local:
 uninstall-local:
 	rm -rf "$(DESTDIR)$(docdir)/docs"
 
+fuzz_target = tests/fuzz/invariants.c tests/fuzz/invariants.h tests/fuzz/target.c tests/fuzz/target.h
+
 # Tests speak TAP, so that the summary counts test cases and not programs.
 check_PROGRAMS = tests/unit/run
 tests_unit_run_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DTEST_DATA='"$(abs_srcdir)/tests/data"'
 tests_unit_run_LDADD = $(LDADD) $(CHECK_LIBS)
-tests_unit_run_SOURCES = \
-	tests/fuzz/target.c
+tests_unit_run_SOURCES = $(fuzz_target)
 tests_unit_run_SOURCES += \
 	tests/unit/ark.c \
 	tests/unit/base.c \
@@ -377,14 +393,19 @@ script_tests = \
 	tests/cli/call_graph.sh \
 	tests/cli/config.sh \
 	tests/cli/converters.sh \
+	tests/cli/destination.sh \
 	tests/cli/diff.sh \
 	tests/cli/docs.sh \
+	tests/cli/format_pitfalls.sh \
 	tests/cli/gate.sh \
+	tests/cli/gate_pitfalls.sh \
 	tests/cli/hermes_dumps.sh \
 	tests/cli/hhvm.sh \
+	tests/cli/identity.sh \
 	tests/cli/input.sh \
 	tests/cli/limits.sh \
 	tests/cli/output.sh \
+	tests/cli/recognition.sh \
 	tests/cli/traceprof.sh \
 	tests/cli/views.sh
 script_tests += \
@@ -399,7 +420,7 @@ script_tests += \
 # Built by `./dev bench` and `./dev fuzz`.
 EXTRA_PROGRAMS = tests/bench/generate tests/fuzz/fuzzer
 tests_bench_generate_SOURCES = tests/bench/generate.c tests/bench/shapes.c tests/bench/shapes.h
-tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/target.c tests/fuzz/target.h
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(fuzz_target)
 tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 
 TESTS = tests/unit/run $(script_tests)

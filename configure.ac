@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([ncprof], [1.0])
+AC_INIT([ncprof], [1.1])
 AC_CONFIG_SRCDIR([tui/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
@@ -48,6 +48,10 @@ AS_IF([test "$with_symbols" != no], [
     NCPROF_REQUIRE([ELFUTILS], [libdw libelf], [libdw-dev], [ or use --without-symbols])
     AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([IBERTY_LIBS], [-liberty])],
         [AC_MSG_ERROR([libiberty is missing: install it (on Debian and Ubuntu, libiberty-dev) or use --without-symbols])])
+    AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [have_demangle=yes; break], [],
+        [#define HAVE_DECL_BASENAME 1])
+    AS_IF([test "$have_demangle" != yes],
+        [AC_MSG_ERROR([demangle.h is missing: install it (on Debian and Ubuntu, libiberty-dev) or use --without-symbols])])
     AC_DEFINE([WITH_SYMBOLS], [1], [Define to read executables and demangle names.])
 ])
 AM_CONDITIONAL([WITH_SYMBOLS], [test "$with_symbols" != no])

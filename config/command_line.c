@@ -60,12 +60,15 @@ static struct flag flag_for(int code)
     return (struct flag){id, setting_table[id].argument ? optarg : "true"};
 }
 
-static bool is_ambiguous(const struct parser *parser, struct span typed)
+static bool fail_unknown(const struct parser *parser, const char *argument, struct error *error)
 {
-    size_t matches = 0;
-    for (size_t i = 0; i < parser->count; i++)
-        matches += span_starts_with(span_of(parser->names[i]), typed);
-    return matches > 1;
+    struct span rest = span_of(argument);
+    struct span typed = span_take_until(&rest, '='), name = span_skip(typed, 2);
+    const char *meant = nearest_name(name, parser->names, parser->count);
+    for (size_t i = parser->count; i--;)
+        if (span_starts_with(span_of(parser->names[i]), name))
+            meant = parser->names[i];
+    return error_set(error, "unknown option %.*s; did you mean --%s?", SPAN_ARG(typed), meant);
 }
 
 static bool fail_option(const struct parser *parser, int code, const char *argument,
@@ -79,20 +82,22 @@ static bool fail_option(const struct parser *parser, int code, const char *argum
         return error_set(error, "%.*s takes no value", SPAN_ARG(typed));
     if (optopt)
         return error_set(error, "unknown option -%c; --help lists those there are", optopt);
-    if (is_ambiguous(parser, span_skip(typed, 2)))
-        return error_set(error, "%.*s is the start of several options: write it out",
-                         SPAN_ARG(typed));
-    return error_set(error, "unknown option %.*s; did you mean --%s?", SPAN_ARG(typed),
-                     nearest_name(span_skip(typed, 2), parser->names, parser->count));
+    return fail_unknown(parser, argument, error);
 }
 
+/* getopt takes the start of a name for the whole, and then a new option changes an old command. */
 static bool scan(struct parser *parser, int argc, char **argv, struct error *error)
 {
     optind = 0;
-    for (int code; (code = getopt_long(argc, argv, buffer_text(&parser->letters), parser->options,
-                                       NULL)) != -1;) {
+    for (int code, index = -1; (code = getopt_long(argc, argv, buffer_text(&parser->letters),
+                                                   parser->options, &index)) != -1;
+         index = -1) {
         if (code == '?' || code == ':')
             return fail_option(parser, code, argv[optind - 1], error);
+        const char *argument = argv[optind - 1 - (optarg == argv[optind - 1])];
+        struct span typed = span_skip(span_of(argument), 2);
+        if (index >= 0 && !span_equal(span_take_until(&typed, '='), span_of(parser->names[index])))
+            return fail_unknown(parser, argument, error);
         array_push(&parser->flags, flag_for(code));
     }
     return true;
@@ -154,16 +159,6 @@ void command_line_add_word(struct buffer *out, struct span text)
     buffer_add_char(out, '\'');
 }
 
-static void describe_flag(const struct setting *setting, struct span text, struct buffer *out)
-{
-    if (!setting->argument) {
-        buffer_printf(out, " --%s%s", span_equal(text, SPAN("true")) ? "" : "no-", setting->name);
-        return;
-    }
-    buffer_printf(out, " --%s ", setting->name);
-    command_line_add_word(out, text);
-}
-
 static bool shapes_rows(enum setting_id id)
 {
     if (id == SETTING_DIFF || id == SETTING_LOADER || id == SETTING_PERIOD ||
@@ -172,23 +167,20 @@ static bool shapes_rows(enum setting_id id)
     return !(setting_table[id].flags & (AT_START_ONLY | ONLY_IN_YAML)) && id != SETTING_SOURCE_DIR;
 }
 
+static void describe_flag(void *out, enum setting_id id, struct span value)
+{
+    const struct setting *setting = &setting_table[id];
+    if (!shapes_rows(id))
+        return;
+    if (!setting->argument) {
+        buffer_printf(out, " --%s%s", span_equal(value, SPAN("true")) ? "" : "no-", setting->name);
+        return;
+    }
+    buffer_printf(out, " --%s ", setting->name);
+    command_line_add_word(out, value);
+}
+
 void command_line_describe(const struct settings *settings, struct buffer *out)
 {
-    struct buffer text = {0};
-    for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
-        const struct setting *setting = &setting_table[id];
-        if (!settings_has(settings, id) || !shapes_rows(id))
-            continue;
-        if (setting->type->is_list) {
-            const struct text_list *list = settings_value(settings, id);
-            for (size_t i = 0; i < list->count; i++)
-                describe_flag(setting, span_of(list->items[i]), out);
-            continue;
-        }
-        text.size = 0;
-        setting->type->describe(setting, settings_value(settings, id), &text);
-        if (text.size)
-            describe_flag(setting, buffer_span(&text), out);
-    }
-    buffer_free(&text);
+    settings_visit_values(settings, describe_flag, out);
 }

@@ -98,6 +98,7 @@ static bool read_file(struct settings *settings, const char *path, enum setter s
     struct stat status;
     if (setter != SET_BY_NAMED_FILE && (stat(path, &status) != 0 || !S_ISREG(status.st_mode)))
         return true;
+    settings->file_of[setter] = settings_keep(settings, span_of(path));
     FILE *file = fopen(path, "re");
     char *bytes = xmalloc(LIMIT_CONFIG_BYTES + 1, 1);
     size_t size = file ? fread(bytes, 1, LIMIT_CONFIG_BYTES + 1, file) : 0;

@@ -114,6 +114,29 @@ const void *settings_value(const struct settings *settings, enum setting_id id)
     return (const char *)settings + setting_table[id].offset;
 }
 
+void settings_visit_values(const struct settings *settings,
+                           void (*visit)(void *context, enum setting_id id, struct span value),
+                           void *context)
+{
+    struct buffer text = {0};
+    for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+        const struct setting *setting = &setting_table[id];
+        if (!settings_has(settings, id) || (setting->flags & ONLY_IN_YAML))
+            continue;
+        if (setting->type->is_list) {
+            const struct text_list *list = settings_value(settings, id);
+            for (size_t i = 0; i < list->count; i++)
+                visit(context, id, span_of(list->items[i]));
+            continue;
+        }
+        text.size = 0;
+        setting->type->describe(setting, settings_value(settings, id), &text);
+        if (text.size)
+            visit(context, id, buffer_span(&text));
+    }
+    buffer_free(&text);
+}
+
 struct filter *settings_filters(const struct settings *settings, size_t *count)
 {
     ARRAY(struct filter) filters = {0};

@@ -60,6 +60,7 @@ struct settings {
     struct settings_pool *pool;
     enum setter set_by[SETTING_COUNT];
 
+    const char *file_of[SET_BY_FLAG]; /* the path of each configuration file that was read */
     struct text_list files;
     bool diff, print, check, info, list_loaders, dump_config, no_config, help, version;
     const char *config, *output, *loader, *peek;
@@ -75,7 +76,7 @@ struct settings {
     struct normalize normalize;
     struct limit max_increase;
     struct budget_list budgets;
-    struct text_list binaries, source_dirs;
+    struct text_list binaries, source_dirs, renames;
     struct converter_list converters;
     struct keymap keys;        /* see config/keys.h */
     const char *const *colors; /* see config/colors.h */
@@ -112,6 +113,7 @@ enum setting_flag {
     NEVER_FROM_FOLDER = 1 << 2, /* a checked-out folder must not run programs */
     NEGATABLE = 1 << 3,         /* a switch that also has --no-NAME */
     AT_START_ONLY = 1 << 4,     /* changing it on the screen would do nothing */
+    SHAPES_VERDICTS = 1 << 5,   /* the gate says that it is in force */
 };
 
 struct setting {
@@ -152,6 +154,11 @@ bool settings_set(struct settings *settings, enum setting_id id, const char *tex
 /* The member that holds the setting's value. */
 const void *settings_value(const struct settings *settings, enum setting_id id);
 
+/* Visits what has been set and has a value, as text that sets it again; a list item by item. */
+void settings_visit_values(const struct settings *settings,
+                           void (*visit)(void *context, enum setting_id id, struct span value),
+                           void *context);
+
 /* The filters in the order in which they apply. The caller frees the array, not the patterns. */
 struct filter *settings_filters(const struct settings *settings, size_t *count);
 
@@ -164,4 +171,9 @@ static inline bool settings_has(const struct settings *settings, enum setting_id
 static inline bool settings_demands(const struct settings *settings, enum setting_id id)
 {
     return settings->set_by[id] >= SET_BY_FLAG;
+}
+
+static inline bool settings_ask_for_gate(const struct settings *settings)
+{
+    return settings->check || settings->max_increase.is_set;
 }

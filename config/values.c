@@ -6,7 +6,8 @@
 
 #include "config/suggest.h"
 #include "model/base/number.h"
-#include "model/filter/pattern.h"
+#include "model/base/regex.h"
+#include "model/identity/names.h"
 
 static bool parse_switch(const struct setting_slot *slot, const char *text, struct error *error)
 {
@@ -77,9 +78,9 @@ static bool accept_path(const struct setting_slot *slot, const char *text, struc
 
 bool check_pattern(const char *text, struct error *error)
 {
-    struct pattern *pattern = pattern_compile(text, error);
-    bool valid = pattern != NULL;
-    pattern_free(pattern);
+    struct regex *regex = regex_compile(text, error);
+    bool valid = regex != NULL;
+    regex_free(regex);
     return valid;
 }
 
@@ -114,6 +115,15 @@ static bool accept_filter(const struct setting_slot *slot, const char *text, str
             "expected the name of a filter, a colon and a regex, as in 'hide:^std::', found '%s'",
             text);
     return check_pattern(filter.pattern, error);
+}
+
+static bool accept_rename(const struct setting_slot *slot, const char *text, struct error *error)
+{
+    (void)slot;
+    struct renames renames;
+    bool valid = renames_compile(&renames, &text, 1, error);
+    renames_free(&renames);
+    return valid;
 }
 
 static bool parse_time(const struct setting_slot *slot, const char *text, struct error *error)
@@ -216,3 +226,5 @@ const struct setting_type setting_type_percent = {.parse = parse_percent,
                                                   .describe = describe_count};
 const struct setting_type setting_type_normalize = {.parse = parse_normalize,
                                                     .describe = describe_normalize};
+
+const struct setting_type setting_type_renames = {.parse = accept_rename, .is_list = true};

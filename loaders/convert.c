@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <poll.h>
 #include <unistd.h>
 
 const struct converter *converter_for(const char *path, struct converter_list converters)
@@ -37,7 +38,7 @@ static void replace_input(struct load *load, struct source *source)
     if (load->input && load->options->progress)
         load->options->progress->bytes_expected -= load->input->size;
     input_close(load->input);
-    load->input = input_from_source(source);
+    load->input = input_from_source(source, load->options->progress);
 }
 
 bool convert_with(struct load *load, struct program program, const char *path, const char *advice)
@@ -70,12 +71,25 @@ static bool takes_path(const struct converter *converter)
     return false;
 }
 
+/* A plain open() would wait for the writer of a FIFO where nothing can cancel it. */
+static int open_for_program(const char *path, const struct progress *progress)
+{
+    enum { CANCEL_CHECK_MS = 100 };
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    while (fd >= 0 && !progress_cancelled(progress) &&
+           poll(&(struct pollfd){fd, POLLIN, 0}, 1, CANCEL_CHECK_MS) == 0)
+        continue;
+    if (fd >= 0)
+        fcntl(fd, F_SETFL, 0);
+    return fd;
+}
+
 bool convert_file(struct load *load, const struct converter *converter)
 {
     struct program program = {converter->run, .input = -1};
     if (takes_path(converter)
             ? access(load->path, R_OK) != 0
-            : (program.input = open(load->path, O_RDONLY | O_CLOEXEC | O_NOCTTY)) < 0)
+            : (program.input = open_for_program(load->path, load->options->progress)) < 0)
         return error_set(&load->error, "%s", strerror(errno));
     bool started = convert_with(load, program, load->path,
                                 "it is the converter that the configuration names for this file");

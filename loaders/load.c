@@ -82,6 +82,28 @@ static const struct loader *read_input(struct load *load)
     return loaded ? loader : NULL;
 }
 
+static bool has_data(const struct profile *profile, metric_id metric)
+{
+    return !profile_metric(profile, metric)->per_node &&
+           (profile_column(profile, metric, SIDE_NEW)->weight || profile_is_diff(profile));
+}
+
+/* Formats list related metrics together, so the nearest with data is the best stand-in. */
+static void avoid_empty_default(struct builder *builder)
+{
+    const struct profile *profile = builder->profile;
+    metric_id count = (metric_id)profile->measures.count, usual = profile->default_metric;
+    if (!count || profile_column(profile, usual, SIDE_NEW)->weight)
+        return;
+    for (metric_id step = 0; step < count; step++) {
+        metric_id metric = step <= usual ? usual - step : step;
+        if (has_data(profile, metric)) {
+            builder_set_default_metric(builder, metric);
+            return;
+        }
+    }
+}
+
 static bool run_loader(struct load *load)
 {
     const struct loader *loader = read_input(load);
@@ -99,6 +121,8 @@ static bool run_loader(struct load *load)
     }
     if (profile_is_empty(load->builder->profile))
         load_warn(load, "the profile has no samples");
+    if (!load->file_names_default)
+        avoid_empty_default(load->builder);
     note_losses(load);
     struct origin *origin = &load->builder->profile->origin;
     if (!origin->format)
@@ -119,7 +143,7 @@ struct profile *profile_load(const char *path, const struct load_options *option
                              struct error *error)
 {
     struct profile *profile = NULL;
-    struct load load = {.path = path, .options = options, .builder = builder_new()};
+    struct load load = {.path = path, .options = options, .builder = builder_new(options->renames)};
     bool loaded = open_input(&load) && run_loader(&load);
     input_close(load.input);
     if (loaded)

@@ -3,6 +3,7 @@
 
 #include "model/base/progress.h"
 #include "model/converter.h"
+#include "model/identity/names.h"
 #include "model/profile.h"
 
 /* Borrows everything that it points to. */
@@ -13,6 +14,7 @@ struct load_options {
     const char *const *binaries;
     size_t binary_count;
     struct converter_list converters;
+    const struct renames *renames; /* may be NULL */
     struct progress *progress;
 };
 

@@ -14,7 +14,7 @@ struct merging {
     const char *const *paths;
     size_t count;
     const struct load_options *options;
-    struct builder *sum;
+    struct merge merge;
     struct error *error;
     _Atomic size_t next_to_load;
     _Atomic bool failed;
@@ -29,8 +29,7 @@ static void add_in_turn(struct merging *merging, size_t index, const struct prof
     pthread_mutex_lock(&merging->lock);
     while (merging->next_to_add != index)
         pthread_cond_wait(&merging->added, &merging->lock);
-    if (!merging->failed &&
-        !(profile && merge_add(merging->sum, profile, merging->options->metric, error))) {
+    if (!merging->failed && !(profile && merge_add(&merging->merge, profile, error))) {
         if (profile)
             error_in_file(error, load_display_name(merging->paths[index]));
         *merging->error = *error;
@@ -61,15 +60,15 @@ struct profile *profile_load_merged(const char *const *paths, size_t count,
     struct merging merging = {paths,
                               count,
                               options,
-                              builder_new(),
+                              merge_start(options->metric),
                               error,
                               .lock = PTHREAD_MUTEX_INITIALIZER,
                               .added = PTHREAD_COND_INITIALIZER};
     /* With few files, it is better that each in turn has all the cores. */
     parallel_run(parallel_parts(count, 2), load_and_add, &merging);
     if (!merging.failed)
-        return builder_finish(merging.sum, error);
-    builder_free(merging.sum);
+        return merge_finish(&merging.merge, error);
+    merge_abandon(&merging.merge);
     return NULL;
 }
 

@@ -37,6 +37,7 @@ struct load {
     struct error error;  /* why the loader failed */
     struct error damage; /* why the profile is incomplete: see load_incomplete() */
     struct skipped_lines ignored, lost;
+    bool file_names_default; /* so the default metric stays even if it has no data */
 };
 
 struct loader {
@@ -48,8 +49,9 @@ struct loader {
      * says whether the input is of this format after all. */
     bool (*search)(struct input *input);
 
-    /* Optional, for a format that follows other output: whether a profile starts at this line. */
+    /* Optional, for a format that may follow a log: whether a profile starts at this line. */
     bool (*is_heading)(struct span line);
+    bool is_json; /* then one may start at any line where JSON does */
 
     /* On failure fills in load->error and returns false. */
     bool (*load)(struct load *load);

@@ -1,7 +1,11 @@
 #include "loaders/registry.h"
 
+#include "loaders/json/detect.h"
+
 /* How far into an input that nothing claims a search goes. */
 #define SEARCH_BYTES ((uint64_t)1 << 30)
+
+enum { MOST_LOG_LINES = 10000 };
 
 #define LOADER(name) extern const struct loader loader_##name;
 #include "loaders/registry.def"
@@ -46,6 +50,40 @@ static const struct loader *search_further(struct input *input)
     return found;
 }
 
+static const struct loader *claim_from_here(struct head head, struct span line)
+{
+    const struct loader *best = NULL;
+    enum bid best_bid = BID_NO;
+    bool is_json = json_starts(head.bytes);
+    for (size_t i = 0; i < loader_count; i++) {
+        const struct loader *loader = loaders[i];
+        bool may_start =
+            (is_json && loader->is_json) || (loader->is_heading && loader->is_heading(line));
+        enum bid bid = may_start ? loader->bid(&head) : BID_NO;
+        if (bid > best_bid) {
+            best = loader;
+            best_bid = bid;
+        }
+    }
+    return best;
+}
+
+/* A program's own output often comes before its profile. If one is found, that is passed over. */
+static const struct loader *find_below_log(struct load *load, struct head head)
+{
+    for (size_t lines = 0; head.bytes.size && lines <= MOST_LOG_LINES; lines++) {
+        struct head from_here = head;
+        struct span line = span_trim_end(span_take_until(&head.bytes, '\n'));
+        const struct loader *found = claim_from_here(from_here, line);
+        for (size_t i = 0; found && i < lines && input_line(load->input, &line); i++)
+            if (span_trim(line).size && line.data[0] != '#')
+                load_ignore_line(load, line);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
 const struct loader *loader_choose(struct load *load)
 {
     struct head head = load_head(load);
@@ -61,16 +99,17 @@ const struct loader *loader_choose(struct load *load)
             rival = loaders[i];
         }
     }
-    if (best_bid < BID_LIKELY && head.bytes.size == HEAD_BYTES) {
-        const struct loader *found = search_further(load->input);
-        if (found)
-            return found;
-    }
+    const struct loader *found = best_bid < BID_LIKELY ? find_below_log(load, head) : NULL;
+    if (!found && best_bid < BID_LIKELY && head.bytes.size == HEAD_BYTES)
+        found = search_further(load->input);
+    if (found)
+        return found;
     if (rival)
         error_set(&load->error, "this could be %s or %s: choose with --loader", best->name,
                   rival->name);
     else if (!best)
         error_set(&load->error,
-                  "not in a format that ncprof knows; --list-loaders names those it does");
+                  "not in a format that ncprof knows; --list-loaders names those it does, and "
+                  "--loader folded reads any lines that end in a number");
     return rival ? NULL : best;
 }

@@ -2,9 +2,15 @@
 
 #include <inttypes.h>
 
+enum {
+    TOLERANCE_NS = 1000, /* by which rounding can make a call outlast its caller */
+    MOST_TIED_LEAVES = 1000,
+};
+
 struct open_call {
     node_id node;
-    int64_t end, self;
+    int64_t end;
+    int64_t covered_until; /* its time up to here has been given to it or to its callees */
 };
 
 /* Events of one moment keep their order, or calls that touch would be confused. */
@@ -14,7 +20,7 @@ static int compare_moments(const void *left, const void *right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->order, b->order);
 }
 
-static int compare_callers_first(const void *left, const void *right)
+int timeline_compare_callers_first(const void *left, const void *right)
 {
     const struct event *a = left, *b = right;
     return a->start == b->start && a->end != b->end ? COMPARE(b->end, a->end)
@@ -68,6 +74,24 @@ static void pair_leave(struct pairing *pairing, struct event leave)
         builder->unfinished_calls++;
 }
 
+/* Writers that sort by time can swap the leave events of one moment. Puts the one that is due
+ * first. */
+static void untie_leaves(struct event *events, size_t count, uint32_t innermost)
+{
+    for (size_t i = 0; i < MIN(count, MOST_TIED_LEAVES); i++) {
+        struct event candidate = events[i];
+        if (candidate.kind == EVENT_WHOLE_CALL)
+            continue;
+        if (candidate.kind != EVENT_LEAVE || candidate.start != events[0].start)
+            return;
+        if (candidate.name == innermost || (i == 0 && candidate.name == ANY_NAME)) {
+            events[i] = events[0];
+            events[0] = candidate;
+            return;
+        }
+    }
+}
+
 /* Gives each enter event its end, and removes the leave events. */
 static void pair_events(struct timeline_builder *builder, struct timeline *timeline, int64_t end)
 {
@@ -75,6 +99,9 @@ static void pair_events(struct timeline_builder *builder, struct timeline *timel
     struct event *events = timeline->events.items, *kept = events;
     for (size_t i = 0; i < timeline->events.count; i++) {
         if (events[i].kind == EVENT_LEAVE) {
+            if (pairing.open.count && !builder->leave_ends_inner_calls)
+                untie_leaves(events + i, timeline->events.count - i,
+                             array_last(&pairing.open)->name);
             pair_leave(&pairing, events[i]);
             continue;
         }
@@ -99,30 +126,54 @@ struct nesting {
     ARRAY(struct open_call) stack; /* the base comes first */
 };
 
-static void close_call(struct nesting *nesting)
+/* Gives a call the time up to `until` that no callee has covered. */
+static void add_self_time(struct nesting *nesting, struct open_call *call, int64_t until)
 {
-    const struct open_call *call = &nesting->stack.items[--nesting->stack.count];
-    builder_add(nesting->builder, call->node, nesting->metric, call->self);
+    int64_t length;
+    if (until <= call->covered_until)
+        return;
+    if (__builtin_sub_overflow(until, call->covered_until, &length))
+        builder_fail_overflow(nesting->builder, nesting->metric);
+    else
+        builder_add(nesting->builder, call->node, nesting->metric, length);
+    call->covered_until = until;
 }
 
-/* A call that outlasts its caller is cut at the caller's end. */
-static bool open_call(struct nesting *nesting, const struct event *event, frame_id frame)
+static void close_call(struct nesting *nesting)
+{
+    struct open_call *call = &nesting->stack.items[--nesting->stack.count];
+    add_self_time(nesting, call, call->end);
+}
+
+static uint64_t time_between(int64_t from, int64_t to)
+{
+    return to > from ? (uint64_t)to - (uint64_t)from : 0;
+}
+
+/* Both calls count in full, so their caller's total is more than its length. */
+static void note_overlap(struct nesting *nesting, uint64_t length)
+{
+    struct detail_spec note = {SPAN("calls overlap"), .number = (int64_t)MIN(length, INT64_MAX),
+                               .unit = UNIT_NANOSECONDS, .is_caveat = length > TOLERANCE_NS};
+    builder_detail(nesting->builder, ROOT_NODE, &note);
+    if (nesting->stack.count > 1)
+        builder_detail(nesting->builder, array_last(&nesting->stack).node, &note);
+}
+
+static void open_call(struct nesting *nesting, const struct event *event, frame_id frame)
 {
     struct open_call *caller = &array_last(&nesting->stack);
-    struct open_call call = {.end = MIN(event->end, caller->end)};
-    if (__builtin_sub_overflow(call.end, event->start, &call.self))
-        return builder_fail_overflow(nesting->builder, nesting->metric);
+    struct open_call call = {caller->node, MIN(event->end, caller->end), event->start};
     if (nesting->stack.count > 1)
-        caller->self -= call.self;
-    call.node = builder_append(nesting->builder, caller->node, frame);
-    builder_add(nesting->builder, call.node, nesting->calls, 1);
-    if (event->detail != NO_STRING) {
-        struct span text = symbols_string(nesting->builder->profile->symbols, event->detail);
-        builder_detail(nesting->builder, call.node,
-                       &(struct detail_spec){SPAN("detail"), DETAIL_SET, text});
+        add_self_time(nesting, caller, event->start);
+    if (caller->covered_until > event->start && call.end > event->start)
+        note_overlap(nesting, time_between(event->start, MIN(caller->covered_until, call.end)));
+    caller->covered_until = MAX(caller->covered_until, call.end);
+    if (frame != NO_FRAME) {
+        call.node = builder_append(nesting->builder, caller->node, frame);
+        builder_add(nesting->builder, call.node, nesting->calls, 1);
     }
     array_push(&nesting->stack, call);
-    return true;
 }
 
 /* Only times tell how whole calls nest. Without any, the order of the events does, which also
@@ -130,27 +181,28 @@ static bool open_call(struct nesting *nesting, const struct event *event, frame_
 static bool is_within_open_call(const struct nesting *nesting, const struct timeline *timeline,
                                 const struct event *event)
 {
-    return timeline->has_whole_calls ? event->start < array_last(&nesting->stack).end
-                                     : nesting->stack.count - 1 <= event->depth;
+    int64_t end = array_last(&nesting->stack).end;
+    return timeline->has_whole_calls
+               ? event->start < end && time_between(end, event->end) <= TOLERANCE_NS
+               : nesting->stack.count - 1 <= event->depth;
 }
 
 static bool nest_calls(struct timeline_builder *builder, const struct timeline *timeline,
                        node_id base, metric_id metric)
 {
     struct nesting nesting = {builder->load->builder, metric};
-    nesting.calls = builder_metric(nesting.builder, &(struct metric_spec){SPAN(METRIC_CALLS)});
-    array_push(&nesting.stack, (struct open_call){base, INT64_MAX});
-    bool fits = true;
-    for (size_t i = 0; i < timeline->events.count && fits; i++) {
+    nesting.calls = builder_calls_metric(nesting.builder);
+    array_push(&nesting.stack, (struct open_call){base, INT64_MAX, INT64_MIN});
+    for (size_t i = 0; i < timeline->events.count; i++) {
         const struct event *event = &timeline->events.items[i];
         while (nesting.stack.count > 1 && !is_within_open_call(&nesting, timeline, event))
             close_call(&nesting);
-        fits = open_call(&nesting, event, builder->frames[event->name]);
+        open_call(&nesting, event, builder->frames[event->function]);
     }
     while (nesting.stack.count > 1)
         close_call(&nesting);
     array_free(&nesting.stack);
-    return fits || load_fail_building(builder->load);
+    return !error_is_set(&nesting.builder->failure) || load_fail_building(builder->load);
 }
 
 bool timeline_build(struct timeline_builder *builder, struct timeline *timeline, node_id base,
@@ -163,7 +215,7 @@ bool timeline_build(struct timeline_builder *builder, struct timeline *timeline,
     int64_t last = order_for_pairing(timeline);
     pair_events(builder, timeline, MAX(end, last));
     if (timeline->has_whole_calls)
-        sort_events(timeline, compare_callers_first);
+        sort_events(timeline, timeline_compare_callers_first);
     bool built = nest_calls(builder, timeline, base, metric);
     timeline_free(timeline);
     return built;

@@ -11,9 +11,9 @@ enum event_kind { EVENT_ENTER, EVENT_LEAVE, EVENT_WHOLE_CALL };
 
 struct event {
     int64_t start, end; /* only a whole call has an end */
-    uint32_t name;      /* an index in the frames of the builder below */
-    string_id detail;
-    uint32_t order; /* in the input */
+    uint32_t name;      /* what pairs an enter event with a leave event */
+    uint32_t function;  /* an index in the frames of the builder below */
+    uint32_t order;     /* in the input */
     union {
         enum event_kind kind;
         uint32_t depth; /* takes its place once events are paired: how many calls are open */
@@ -29,15 +29,15 @@ struct timeline {
 /* What the timelines of one input share. */
 struct timeline_builder {
     struct load *load;
-    const frame_id *frames;
-    size_t frame_count;
+    const frame_id *frames;      /* the time of a call of NO_FRAME is its caller's own */
+    size_t frame_count;          /* above every name too */
     bool leave_ends_inner_calls; /* else it ends one call, the innermost, whichever it names */
 
     uint32_t *open_counts; /* by name */
     uint64_t stray_leaves, unfinished_calls;
 };
 
-/* The loader fills in the times, the name, the detail and the kind. */
+/* The loader fills in the times, the name, the function and the kind. */
 static inline void timeline_add(struct timeline *timeline, struct event event)
 {
     event.order = (uint32_t)timeline->events.count;
@@ -49,6 +49,9 @@ static inline void timeline_add(struct timeline *timeline, struct event event)
  * frees the timeline. A call that is never left ends with the last event, or at `end` if later. */
 bool timeline_build(struct timeline_builder *builder, struct timeline *timeline, node_id base,
                     metric_id metric, int64_t end);
+
+/* For qsort(), on whole calls. */
+int timeline_compare_callers_first(const void *left, const void *right);
 
 void timeline_free(struct timeline *timeline);
 

@@ -1,20 +1,14 @@
 #include "model/details.h"
 
 #include "model/base/key_table.h"
+#include "model/base/number.h"
 
 #define NO_RUN UINT32_MAX
 enum { LONGEST_RUN = 16 };
 
-static int64_t saturating_sum(int64_t a, int64_t b)
-{
-    int64_t sum;
-    if (__builtin_add_overflow(a, b, &sum))
-        return a < 0 ? INT64_MIN : INT64_MAX;
-    return sum;
-}
-
 static void merge(struct detail *into, const struct detail *other)
 {
+    into->is_caveat |= other->is_caveat;
     switch ((enum detail_rule)into->rule) {
     case DETAIL_SUM:
     case DETAIL_MEAN:

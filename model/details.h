@@ -21,14 +21,15 @@ struct detail_spec {
     struct span text;
     int64_t number, weight;
     enum unit unit;
-    bool internal; /* kept for a writer, never shown */
+    bool internal;  /* kept for a writer, never shown */
+    bool is_caveat; /* its key is shown beside the row's numbers, or in the header */
 };
 
 struct detail {
     uint32_t owner; /* a node or a function */
     string_id key, text;
     uint8_t rule, unit;
-    bool internal;
+    bool internal, is_caveat;
     int64_t number, weight;
 };
 

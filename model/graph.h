@@ -24,3 +24,10 @@ static inline struct graph_pair graph_pair_at(const struct profile *profile, siz
     uint64_t key = profile->graph.keys.items[entry];
     return (struct graph_pair){key_high(key), key_low(key)};
 }
+
+/* Whether the entry is there, and its values are only upper bounds. */
+static inline bool graph_is_bound(const struct profile *profile, struct graph_pair pair)
+{
+    uint32_t entry = key_table_find(&profile->graph, key_of_pair(pair.caller, pair.callee));
+    return entry != NO_KEY && profile->graph_bounds.items[entry];
+}

@@ -1,5 +1,7 @@
 #include "model/metric.h"
 
+#include <math.h>
+
 #include "model/base/memory.h"
 
 struct metric metric_new(const struct metric_spec *spec)
@@ -10,15 +12,18 @@ struct metric metric_new(const struct metric_spec *spec)
         .family = span_copy(spec->family.size ? spec->family : spec->name),
         .unit = spec->unit,
         .unit_unknown = spec->unit_unknown,
-        .per_node = span_equal(spec->name, SPAN(METRIC_CALLS)),
+        .unweighted = spec->unweighted,
+        .per_node = spec->per_node,
+        .in_milliseconds = spec->in_milliseconds,
         .scale = 1,
     };
 }
 
 struct metric_spec metric_spec_of(const struct metric *metric)
 {
-    return (struct metric_spec){span_of(metric->name), metric->unit, span_of(metric->label),
-                                span_of(metric->family), metric->unit_unknown};
+    return (struct metric_spec){
+        span_of(metric->name), metric->unit,       span_of(metric->label), span_of(metric->family),
+        metric->unit_unknown,  metric->unweighted, metric->per_node,       metric->in_milliseconds};
 }
 
 void metric_free(struct metric *metric)
@@ -26,6 +31,12 @@ void metric_free(struct metric *metric)
     free(metric->name);
     free(metric->label);
     free(metric->family);
+}
+
+bool metric_has_unit_of(const struct metric *metric, const struct metric_spec *other)
+{
+    return metric->unit == other->unit && span_equal(span_of(metric->label), other->label) &&
+           metric->unweighted == other->unweighted && metric->per_node == other->per_node;
 }
 
 const char *metric_unit_name(const struct metric *metric)
@@ -37,20 +48,26 @@ const char *metric_unit_name(const struct metric *metric)
     return metric->label[0] ? metric->label : "count";
 }
 
-static void add_label(struct buffer *out, const struct metric *metric, amount value)
+static void add_amount(struct buffer *out, const struct metric *metric, amount value,
+                       void (*add)(struct buffer *out, amount value, enum unit unit))
 {
+    amount milliseconds = roundl(value / 1e6L);
+    if (metric->in_milliseconds && fabsl(milliseconds) < 1000) {
+        add(out, milliseconds, UNIT_COUNT);
+        buffer_add_text(out, milliseconds != 0 ? " ms" : "");
+        return;
+    }
+    add(out, value, metric->unit);
     if (metric->label[0] && value != 0)
         buffer_printf(out, " %s", metric->label);
 }
 
 void metric_add_readable(struct buffer *out, const struct metric *metric, amount value)
 {
-    units_add_readable(out, value, metric->unit);
-    add_label(out, metric, value);
+    add_amount(out, metric, value, units_add_readable);
 }
 
 void metric_add_compact(struct buffer *out, const struct metric *metric, amount value)
 {
-    units_add_compact(out, value, metric->unit);
-    add_label(out, metric, value);
+    add_amount(out, metric, value, units_add_compact);
 }

@@ -9,25 +9,24 @@ typedef uint32_t metric_id;
 /* A profile has the side NEW; a diff has both. */
 enum side { SIDE_NEW, SIDE_OLD, SIDE_COUNT };
 
-/* The metric that belongs to its node and does not add up along a stack. */
-#define METRIC_CALLS "calls"
-
 enum { METRIC_FRACTION_DIGITS = 6, METRIC_FRACTION_SCALE = 1000000 };
 
 /* A metric as a loader describes it. Only the name is required. */
 struct metric_spec {
     struct span name;
     enum unit unit;
-    struct span label;  /* a unit of its own, such as "ms", for what is no time and no size */
-    struct span family; /* the name less modifiers, by which two files may share the metric */
-    bool unit_unknown;  /* the file does not say what its numbers count */
+    struct span label;    /* a unit of its own, such as "ms", for what is no time and no size */
+    struct span family;   /* the name less modifiers, by which two files may share the metric */
+    bool unit_unknown;    /* the file does not say what its numbers count */
+    bool unweighted;      /* it counts the samples of an event, whose weights the file lacks */
+    bool per_node;        /* it belongs to its node and does not add up along a stack, like calls */
+    bool in_milliseconds; /* the file has no finer times, so none are shown to people */
 };
 
 struct metric {
     char *name, *label, *family; /* never NULL */
     enum unit unit;
-    bool unit_unknown;
-    bool per_node; /* see METRIC_CALLS */
+    bool unit_unknown, unweighted, per_node, in_milliseconds;
     int64_t scale; /* stored values are this many times the real ones: 1 or METRIC_FRACTION_SCALE */
 
     /* Of the whole profile, before any filter, as stored values. */
@@ -39,6 +38,9 @@ struct metric {
 struct metric metric_new(const struct metric_spec *spec);
 struct metric_spec metric_spec_of(const struct metric *metric);
 void metric_free(struct metric *metric);
+
+/* Whether values of the two can be added or compared, as far as their units are known. */
+bool metric_has_unit_of(const struct metric *metric, const struct metric_spec *other);
 
 /* "ns", "bytes", "count" or the metric's own label. */
 const char *metric_unit_name(const struct metric *metric);

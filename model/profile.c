@@ -14,6 +14,7 @@ static void origin_free(struct origin *origin)
     free(origin->format);
     free(origin->version);
     free(origin->incomplete);
+    free(origin->no_default);
     for (size_t i = 0; i < origin->warnings.count; i++)
         free(origin->warnings.items[i]);
     array_free(&origin->warnings);
@@ -46,6 +47,7 @@ void profile_release(struct profile *profile)
     details_free(&profile->function_details);
     free(profile->function_nodes);
     key_table_free(&profile->graph);
+    array_free(&profile->graph_bounds);
     free(profile);
 }
 
@@ -68,6 +70,10 @@ metric_id profile_find_metric(const struct profile *profile, const char *name)
 metric_id profile_choose_metric(const struct profile *profile, const char *name,
                                 struct error *error)
 {
+    if (!name && profile->origin.no_default) {
+        error_set(error, "%s", profile->origin.no_default);
+        return NO_METRIC;
+    }
     metric_id id = name ? profile_find_metric(profile, name) : profile->default_metric;
     if (id == NO_METRIC) {
         struct buffer names = {0};
@@ -94,10 +100,18 @@ metric_id profile_time_metric(const struct profile *profile, metric_id current)
     return NO_METRIC;
 }
 
+metric_id profile_calls_metric(const struct profile *profile)
+{
+    for (metric_id id = 0; id < profile->measures.count; id++)
+        if (profile_metric(profile, id)->per_node)
+            return id;
+    return NO_METRIC;
+}
+
 metric_id profile_count_metric(const struct profile *profile)
 {
-    static const char *const names[] = {METRIC_CALLS, "count", "samples", "alloc-count"};
-    metric_id id = NO_METRIC;
+    static const char *const names[] = {"count", "samples", "alloc-count"};
+    metric_id id = profile_calls_metric(profile);
     for (size_t i = 0; i < ARRAY_LEN(names) && id == NO_METRIC; i++)
         id = profile_find_metric(profile, names[i]);
     return id;
@@ -142,6 +156,7 @@ void origin_merge(struct origin *into, const struct origin *other)
     into->containment |= other->containment;
     into->has_period |= other->has_period;
     into->estimate |= other->estimate;
+    into->has_used_binaries |= other->has_used_binaries;
 }
 
 void origin_warn(struct origin *origin, const char *warning)

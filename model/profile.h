@@ -40,10 +40,12 @@ struct origin {
     char *format;     /* the loader's name; names joined by '+' for a mixture */
     char *version;    /* NULL if the format has none */
     char *incomplete; /* why the input is not whole, or NULL */
+    char *no_default; /* why the inputs have no default metric in common, or NULL */
     ARRAY(char *) warnings;
     bool containment; /* the levels of the tree say "contains", not "calls" */
     bool has_period;  /* its time was made from samples, by model/period.h */
     bool estimate;    /* the tree was worked out from a call graph */
+    bool has_used_binaries;
 };
 
 struct profile {
@@ -70,6 +72,7 @@ struct profile {
     /* The exact table of a call graph, as (caller, callee) pairs of frames: see model/graph.h. */
     bool has_graph;
     struct key_table graph;
+    ARRAY(bool) graph_bounds; /* by entry: its values are only upper bounds */
 
     _Atomic unsigned references;
 };
@@ -120,7 +123,7 @@ static inline bool node_is_optional_level(const struct profile *profile, node_id
 /* The metric of this name, else the only one of this family, else NO_METRIC. */
 metric_id profile_find_metric(const struct profile *profile, const char *name);
 
-/* The same, but a failure lists the metrics there are. NULL names the default. */
+/* The same, but a failure lists the metrics there are. NULL names the default, if there is one. */
 metric_id profile_choose_metric(const struct profile *profile, const char *name,
                                 struct error *error);
 
@@ -130,6 +133,9 @@ void profile_list_metrics(const struct profile *profile, struct buffer *out);
 /* The metrics that the time and the count threshold go by, or NO_METRIC. */
 metric_id profile_time_metric(const struct profile *profile, metric_id current);
 metric_id profile_count_metric(const struct profile *profile);
+
+/* The metric that counts calls, or NO_METRIC. */
+metric_id profile_calls_metric(const struct profile *profile);
 
 /* Whether there is nothing but the root, and no cost on it. */
 bool profile_is_empty(const struct profile *profile);

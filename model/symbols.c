@@ -2,8 +2,6 @@
 
 #include "model/base/key_table.h"
 
-static const unsigned identity_flags = FUNCTION_GROUP | FUNCTION_ID_OF_RUN;
-
 static frame_id add_frame(struct symbols *symbols, function_id function, struct site site)
 {
     array_push(&symbols->sites, site);
@@ -16,7 +14,8 @@ struct symbols *symbols_new(void)
     struct symbols *symbols = xcalloc(1, sizeof *symbols);
     symbols->references = 1;
     string_table_intern(&symbols->strings, SPAN(""));
-    symbols_intern_function(symbols, &(struct function_spec){.name = SPAN("[no frame]")});
+    symbols_intern_function(
+        symbols, &(struct function_spec){SPAN("[no frame]"), .flags = FUNCTION_SYNTHETIC});
     return symbols;
 }
 
@@ -54,7 +53,7 @@ static bool same_function(const struct function *a, const struct function *b)
 {
     return a->name == b->name && a->file == b->file && a->module == b->module &&
            a->line == b->line && a->discriminator == b->discriminator &&
-           !((a->flags ^ b->flags) & identity_flags);
+           !((a->flags ^ b->flags) & FUNCTION_KIND_FLAGS);
 }
 
 /* Gives a new function the next id. Most names have one function, which stays out of the index. */
@@ -98,18 +97,21 @@ frame_id symbols_intern_function(struct symbols *symbols, const struct function_
 static bool same_site(const struct site *a, const struct site *b)
 {
     return a->line == b->line && a->column == b->column && a->spelling == b->spelling &&
-           a->offset == b->offset && a->has_offset == b->has_offset;
+           a->variant == b->variant && a->offset == b->offset && a->has_offset == b->has_offset;
 }
 
 frame_id symbols_intern_site(struct symbols *symbols, frame_id frame, const struct site_spec *site)
 {
     function_id function = frame_function_id(symbols, frame);
-    struct site wanted = {site->line, site->column, symbols_intern_string(symbols, site->spelling),
-                          site->offset, site->has_offset};
+    struct site wanted = {site->line, site->column, .offset = site->offset,
+                          .has_offset = site->has_offset};
+    wanted.spelling = symbols_intern_string(symbols, site->spelling);
+    wanted.variant = site->variant.size ? symbols_intern_string(symbols, site->variant)
+                                        : symbols->sites.items[frame].variant;
     if (same_site(&wanted, &(struct site){0}))
         return symbols->functions.items[function].frame;
 
-    uint64_t hash = hash_triple(key_of_pair(function, wanted.spelling),
+    uint64_t hash = hash_triple(key_of_pair(function, wanted.spelling ^ wanted.variant << 8),
                                 key_of_pair(wanted.line, wanted.column), wanted.offset);
     struct hash_probe probe = hash_index_probe(&symbols->frame_index, hash);
     while (hash_probe_next(&probe, &frame))
@@ -137,6 +139,10 @@ struct function_spec symbols_function_spec(const struct symbols *symbols, functi
 struct site_spec symbols_site_spec(const struct symbols *symbols, frame_id frame)
 {
     const struct site *site = &symbols->sites.items[frame];
-    return (struct site_spec){site->line, site->column, site->offset, site->has_offset,
-                              symbols_string(symbols, site->spelling)};
+    return (struct site_spec){site->line,
+                              site->column,
+                              site->offset,
+                              site->has_offset,
+                              symbols_string(symbols, site->spelling),
+                              symbols_string(symbols, site->variant)};
 }

@@ -15,9 +15,11 @@ enum {
 
 enum function_flag {
     FUNCTION_GROUP = 1 << 0,      /* a thread or process: top-level only, and in no function list */
-    FUNCTION_ID_OF_RUN = 1 << 1,  /* the discriminator means nothing in another run */
+    FUNCTION_SYNTHETIC = 1 << 1,  /* ncprof's own, and so none that a file calls the same */
     FUNCTION_ALWAYS_HOT = 1 << 2, /* reaches any count threshold; no part of the identity */
     FUNCTION_OPTIONAL_LEVEL = 1 << 3, /* a container that only some forms of a format name */
+    FUNCTION_IDLE = 1 << 4,           /* the program was waiting for work: no budget counts it */
+    FUNCTION_KIND_FLAGS = FUNCTION_GROUP | FUNCTION_SYNTHETIC, /* those that tell functions apart */
 };
 
 /* A function as a loader describes it. Only the name is required. */
@@ -42,11 +44,12 @@ struct site_spec {
     uint64_t offset; /* from the start of the function or module: the same in every run */
     bool has_offset;
     struct span spelling; /* what followed the name in the input, if it is to be written back */
+    struct span variant;  /* the name of this clone or tier, if it is not the function's own */
 };
 
 struct site {
     uint32_t line, column;
-    string_id spelling;
+    string_id spelling, variant;
     uint64_t offset;
     bool has_offset;
 };
@@ -71,7 +74,7 @@ string_id symbols_intern_string(struct symbols *symbols, struct span text);
 /* Returns the function's frame that has no site. */
 frame_id symbols_intern_function(struct symbols *symbols, const struct function_spec *spec);
 
-/* Returns the frame at `site` in the function of `frame`. */
+/* Returns the frame at `site` in the function of `frame`, by default in the same variant. */
 frame_id symbols_intern_site(struct symbols *symbols, frame_id frame, const struct site_spec *site);
 
 /* The descriptions that would intern the same function or site again. */
@@ -94,9 +97,16 @@ static inline const struct function *frame_function(const struct symbols *symbol
     return &symbols->functions.items[frame_function_id(symbols, frame)];
 }
 
+static inline struct span function_name(const struct symbols *symbols, function_id function)
+{
+    return symbols_string(symbols, symbols->functions.items[function].name);
+}
+
+/* That of its variant, if it has one. */
 static inline struct span frame_name(const struct symbols *symbols, frame_id frame)
 {
-    return symbols_string(symbols, frame_function(symbols, frame)->name);
+    string_id variant = symbols->sites.items[frame].variant;
+    return symbols_string(symbols, variant ? variant : frame_function(symbols, frame)->name);
 }
 
 static inline bool frame_is_group(const struct symbols *symbols, frame_id frame)

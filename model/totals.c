@@ -82,6 +82,55 @@ bool *totals_functions_present(const struct profile *profile, metric_id metric)
     return present;
 }
 
+static int64_t total_in_graph(const struct profile *profile, const bool *functions,
+                              const struct cost *costs, const int64_t *values)
+{
+    int64_t with_calls = 0, of_each = 0;
+    for (function_id id = 0; id < profile->symbols->functions.count; id++) {
+        with_calls = saturating_sum(with_calls, functions[id] ? costs[id].self : 0);
+        of_each = saturating_sum(of_each, functions[id] ? costs[id].total : 0);
+    }
+    for (size_t entry = 0; entry < graph_entry_count(profile); entry++) {
+        struct graph_pair pair = graph_pair_at(profile, entry);
+        if (pair.caller != NO_FRAME && pair.callee != NO_FRAME &&
+            functions[frame_function_id(profile->symbols, pair.caller)] &&
+            !functions[frame_function_id(profile->symbols, pair.callee)])
+            with_calls = saturating_sum(with_calls, values[entry]);
+    }
+    return MIN(with_calls, of_each);
+}
+
+int64_t totals_of_functions(const struct profile *profile, const bool *functions, metric_id metric,
+                            enum side side, bool of_self)
+{
+    int64_t sum = 0;
+    if (of_self || profile_metric(profile, metric)->per_node) {
+        const struct cost *costs = totals_by_function(profile, metric, side);
+        for (function_id id = 0; id < profile->symbols->functions.count; id++)
+            sum = saturating_sum(sum, functions[id] ? costs[id].self : 0);
+        return sum;
+    }
+    if (profile->has_graph)
+        return total_in_graph(profile, functions, totals_by_function(profile, metric, side),
+                              profile_column(profile, metric, side)->graph);
+    const int64_t *totals = totals_by_node(profile, metric, side);
+    for (node_id node = 1; node < profile->node_count;) {
+        bool is_one = functions[node_function(profile, node)];
+        sum += is_one ? totals[node] : 0;
+        node = is_one ? profile->ends[node] : node + 1;
+    }
+    return sum;
+}
+
+int64_t totals_busy(const struct profile *profile, metric_id metric, enum side side)
+{
+    int64_t busy = profile_metric(profile, metric)->grand_total[side];
+    for (function_id id = 0; id < profile->symbols->functions.count; id++)
+        if (profile->symbols->functions.items[id].flags & FUNCTION_IDLE)
+            busy -= totals_by_function(profile, metric, side)[id].total;
+    return busy;
+}
+
 int64_t totals_sum(const struct profile *profile, metric_id metric, enum side side)
 {
     if (!profile_metric(profile, metric)->per_node)

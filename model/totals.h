@@ -15,6 +15,14 @@ const struct cost *totals_by_function(const struct profile *profile, metric_id m
  * this metric has cost with no frame. */
 bool *totals_functions_present(const struct profile *profile, metric_id metric);
 
+/* The cost of the stacks that hold any of these functions, each counted once, or with `of_self`
+ * that end in one. In a call graph, functions that reach each other make it an upper bound. */
+int64_t totals_of_functions(const struct profile *profile, const bool *functions, metric_id metric,
+                            enum side side, bool of_self);
+
+/* The grand total less what idle functions have of it. Takes an unfiltered profile. */
+int64_t totals_busy(const struct profile *profile, metric_id metric, enum side side);
+
 /* What is left of the grand total after filters. */
 int64_t totals_sum(const struct profile *profile, metric_id metric, enum side side);
 

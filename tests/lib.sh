@@ -67,6 +67,17 @@ expect_rows() {
     expect_json '[.rows[] | "\("." * .depth // "")\(.function) \(.self) \(.total)"] | join("|")' "$1"
 }
 
+# expect_costs 'parse 30 30|main 0 40' ARGUMENT...: name, self and total in the flat view.
+expect_costs() {
+    ok --format json --view flat "${@:2}"
+    expect_rows "$1"
+}
+
+# Copies a folder of tests/data/pitfalls into the working folder.
+pitfalls() {
+    cp "$data/pitfalls/$1"/* .
+}
+
 run_tests() {
     local names=("${chosen_tests[@]}") name number=0 failures=0 folder
     [ ${#names[@]} -gt 0 ] || mapfile -t names < <(compgen -A function test_)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "config/command_line.h"
+#include "model/base/cleanup.h"
 #include "model/base/parallel.h"
 #include "tui/messages.h"
 #include "tui/print/about.h"
@@ -20,6 +21,7 @@ static void prepare_process(void)
     signal(SIGXFSZ, SIG_IGN);
     /* Were it inherited as ignored, the exit status of a converter would be lost. */
     signal(SIGCHLD, SIG_DFL);
+    cleanup_catch_signals();
 #ifdef M_MMAP_THRESHOLD
     /* Large arrays then grow without being copied, and go back to the system when freed. */
     mallopt(M_MMAP_THRESHOLD, 2 << 20);
@@ -55,7 +57,7 @@ static bool settle_files(struct settings *settings, struct error *error)
 
 static bool wants_screen(const struct settings *settings)
 {
-    return !settings->print && !settings->output && !gate_is_asked(settings) &&
+    return !settings->print && !settings->output && !settings_ask_for_gate(settings) &&
            !settings_demands(settings, SETTING_FORMAT) && isatty(STDOUT_FILENO);
 }
 

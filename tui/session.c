@@ -2,26 +2,56 @@
 
 #include "model/filter/zoom.h"
 
-struct load_options session_load_options(const struct settings *settings, struct progress *progress)
+static struct profile *load_files(const struct settings *settings, struct text_list files,
+                                  bool is_diff, struct progress *progress, struct error *error)
 {
-    return (struct load_options){
+    struct renames renames;
+    struct load_options options = {
         .loader = settings->loader,
         .metric = settings->metric,
         .period = settings->period,
         .binaries = settings->binaries.items,
         .binary_count = settings->binaries.count,
         .converters = settings->converters,
+        .renames = settings->renames.count ? &renames : NULL,
         .progress = progress,
     };
+    struct profile *profile = NULL;
+    if (renames_compile(&renames, settings->renames.items, settings->renames.count, error))
+        profile = is_diff ? profile_load_diff(files.items[0], files.items[1], &options, error)
+                          : profile_load_merged(files.items, files.count, &options, error);
+    renames_free(&renames);
+    return profile;
 }
 
 struct profile *session_load(const struct settings *settings, struct progress *progress,
                              struct error *error)
 {
-    struct load_options options = session_load_options(settings, progress);
-    const struct text_list *files = &settings->files;
-    return settings->diff ? profile_load_diff(files->items[0], files->items[1], &options, error)
-                          : profile_load_merged(files->items, files->count, &options, error);
+    struct profile *profile =
+        load_files(settings, settings->files, settings->diff, progress, error);
+    if (!profile || profile->origin.has_used_binaries ||
+        !settings_demands(settings, SETTING_BINARY) || !settings->binaries.count)
+        return profile;
+    error_set(error,
+              "--binary names the addresses in MemProf's profiles and Hermes's native calls; "
+              "%s has no use for it",
+              profile->origin.format);
+    profile_release(profile);
+    return NULL;
+}
+
+struct profile *session_load_one(const struct settings *settings, const char *path,
+                                 struct error *error)
+{
+    struct settings alone = *settings;
+    alone.files = (struct text_list){&path, 1};
+    alone.diff = false;
+    return session_load(&alone, NULL, error);
+}
+
+bool session_same_load(const struct settings *a, const struct settings *b)
+{
+    return a->renames.items == b->renames.items;
 }
 
 bool session_merges_threads(const struct settings *settings, const struct profile *loaded)
@@ -39,6 +69,7 @@ struct profile *session_filter(const struct settings *settings, struct profile *
         .recursion = settings->recursion,
         .dedup = settings->dedup,
         .merge_threads = session_merges_threads(settings, loaded),
+        .drops_idle = settings_ask_for_gate(settings),
     };
     struct filter *filters = settings_filters(settings, &projection.filter_count);
     projection.filters = filters;
@@ -123,7 +154,8 @@ bool session_view_options(const struct settings *settings, struct profile *loade
         .percent_of_filtered = settings->percent_of_filtered,
     };
     if (options->metric == NO_METRIC) {
-        if (settings_demands(settings, SETTING_METRIC))
+        if (settings_demands(settings, SETTING_METRIC) ||
+            profile_choose_metric(loaded, NULL, error) == NO_METRIC)
             return false;
         options->metric = loaded->default_metric;
     }

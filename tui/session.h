@@ -8,6 +8,13 @@
 struct profile *session_load(const struct settings *settings, struct progress *progress,
                              struct error *error);
 
+/* One of the files by itself. */
+struct profile *session_load_one(const struct settings *settings, const char *path,
+                                 struct error *error);
+
+/* Whether two settings load alike, so that session_load() need not run again. */
+bool session_same_load(const struct settings *a, const struct settings *b);
+
 /* The loaded profile through dedup and the filters; see project(). The caller releases it. */
 struct profile *session_filter(const struct settings *settings, struct profile *loaded,
                                const struct progress *progress, struct buffer *unmatched,
@@ -27,6 +34,3 @@ bool session_same_projection(const struct settings *a, const struct settings *b)
  * without a time. A default from a file that cannot apply is left inactive. */
 bool session_view_options(const struct settings *settings, struct profile *loaded,
                           struct view_options *options, struct error *error);
-
-struct load_options session_load_options(const struct settings *settings,
-                                         struct progress *progress);

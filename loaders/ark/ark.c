@@ -27,6 +27,14 @@ static enum bid bid(const struct head *head)
     return form_of(*head)->bid(*head);
 }
 
+static bool is_heading(struct span line)
+{
+    for (size_t i = 0; i < ARRAY_LEN(forms); i++)
+        if (forms[i]->is_heading && forms[i]->is_heading(span_trim(line)))
+            return true;
+    return false;
+}
+
 static bool load_ark(struct load *load)
 {
     struct ark_tree tree = ark_tree_new(load->builder);
@@ -39,5 +47,6 @@ const struct loader loader_ark = {
     .name = "ark",
     .summary = "ArkCompiler PGO profile (.ap, .aprof) or its profdump text",
     .bid = bid,
+    .is_heading = is_heading,
     .load = load_ark,
 };

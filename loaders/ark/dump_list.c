@@ -201,4 +201,4 @@ static enum bid bid(struct head head)
     return ark_head_has_line(head, is_version_line) ? BID_STRONG : BID_NO;
 }
 
-const struct ark_form ark_dump_list = {bid, load_list};
+const struct ark_form ark_dump_list = {bid, load_list, is_version_line};

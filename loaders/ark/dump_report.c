@@ -104,4 +104,4 @@ static enum bid bid(struct head head)
     return ark_head_has_line(head, is_title) ? BID_STRONG : BID_NO;
 }
 
-const struct ark_form ark_dump_report = {bid, load_report};
+const struct ark_form ark_dump_report = {bid, load_report, is_title};

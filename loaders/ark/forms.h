@@ -22,6 +22,7 @@ enum {
 struct ark_form {
     enum bid (*bid)(struct head head);
     bool (*load)(struct load *load, struct ark_tree *tree);
+    bool (*is_heading)(struct span line); /* NULL for the binary form */
 };
 
 extern const struct ark_form ark_binary, ark_dump_list, ark_dump_report, ark_headerless;

@@ -59,6 +59,14 @@ static bool parse_record(struct span line, struct record *record)
     return record->methods.count > 0;
 }
 
+static bool is_record(struct span line)
+{
+    struct record record = {0};
+    bool is_one = parse_record(line, &record);
+    array_free(&record.methods);
+    return is_one;
+}
+
 static enum bid bid(struct head head)
 {
     struct record record = {0};
@@ -113,4 +121,4 @@ static bool load_headerless(struct load *load, struct ark_tree *tree)
                                    "no line like 'record:[ID/COUNT/NAME]'");
 }
 
-const struct ark_form ark_headerless = {bid, load_headerless};
+const struct ark_form ark_headerless = {bid, load_headerless, is_record};

@@ -41,6 +41,7 @@ static vertex_id current_vertex(struct reader *reader)
 {
     if (reader->vertex == NO_KEY)
         reader->vertex = names_vertex(&reader->names, reader->place);
+    xdebug_open_block(&reader->single_calls, reader->vertex);
     return reader->vertex;
 }
 
@@ -53,6 +54,7 @@ static bool read_name(struct reader *reader, const struct name_key *key, struct 
         reader->place.names[key->kind] = name;
         reader->inlined_file = reader->place.names[NAME_FILE];
         reader->vertex = NO_KEY;
+        xdebug_close_block(&reader->single_calls);
     } else if (key->role == ROLE_INLINED) {
         reader->inlined_file = name;
     } else if (key->role == ROLE_TARGET) {
@@ -65,8 +67,7 @@ static bool read_name(struct reader *reader, const struct name_key *key, struct 
 static bool count_calls(struct reader *reader, vertex_id callee, int64_t count)
 {
     if (reader->calls_metric == NO_METRIC)
-        reader->calls_metric =
-            builder_metric(reader->load->builder, &(struct metric_spec){SPAN(METRIC_CALLS)});
+        reader->calls_metric = builder_calls_metric(reader->load->builder);
     return (call_graph_add_inclusive(&reader->graph, reader->call, reader->calls_metric, count) &&
             call_graph_add_self(&reader->graph, callee, reader->calls_metric, count)) ||
            load_fail_building(reader->load);
@@ -89,6 +90,7 @@ static bool read_call(struct reader *reader, struct span value)
     vertex_id caller = current_vertex(reader);
     vertex_id callee = names_vertex(&reader->names, reader->target);
     reader->call = call_graph_call(&reader->graph, caller, callee);
+    xdebug_add_callee(&reader->single_calls, callee, count);
     return count == 0 || count_calls(reader, callee, count);
 }
 
@@ -138,8 +140,11 @@ static bool is_position(struct span text)
 
 static bool add_cost(struct reader *reader, struct event *event, int64_t cost)
 {
+    if (__builtin_mul_overflow(cost, event->factor, &cost))
+        return builder_fail_overflow(reader->load->builder, event->metric);
     if (reader->call != NO_KEY)
         return call_graph_add_inclusive(&reader->graph, reader->call, event->metric, cost);
+    xdebug_add_cost(&reader->single_calls, event->metric, cost);
     event->sum += (uint64_t)cost;
     return call_graph_add_self(&reader->graph, reader->vertex, event->metric, cost);
 }
@@ -147,7 +152,7 @@ static bool add_cost(struct reader *reader, struct event *event, int64_t cost)
 bool callgrind_read_costs(struct reader *reader)
 {
     current_vertex(reader);
-    reader->is_closed = false;
+    reader->is_closed &= reader->is_xdebug;
     struct span rest = reader->line;
     for (size_t column = 0; rest.size; column++) {
         int64_t cost;

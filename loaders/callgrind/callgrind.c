@@ -9,6 +9,13 @@ static bool names_a_place(struct span line)
            span_starts_with(line, SPAN("ob="));
 }
 
+static bool is_heading(struct span line)
+{
+    return span_equal(line, SPAN("# callgrind format")) || span_equal(line, SPAN("version: 1")) ||
+           span_starts_with(line, SPAN("creator:")) || span_starts_with(line, SPAN("positions:")) ||
+           span_starts_with(line, SPAN("events:")) || is_cachegrind_header(line);
+}
+
 static enum bid bid(const struct head *whole)
 {
     struct head head = *whole;
@@ -18,7 +25,10 @@ static enum bid bid(const struct head *whole)
         line = span_trim(line);
         if (count == 0 && span_equal(line, SPAN("# callgrind format")))
             return BID_MAGIC;
-        if ((count == 0 && is_cachegrind_header(line)) || (has_events && names_a_place(line)))
+        bool is_sum =
+            span_starts_with(line, SPAN("summary: ")) || span_starts_with(line, SPAN("totals: "));
+        if ((count == 0 && is_cachegrind_header(line)) ||
+            (has_events && (names_a_place(line) || is_sum)))
             return BID_STRONG;
         has_events |= span_starts_with(line, SPAN("events:"));
     }
@@ -90,8 +100,9 @@ static bool load_callgrind(struct load *load)
     };
     bool loaded = read_lines(&reader) && check_end(&reader);
     names_free(&reader.names);
-    if (loaded)
+    if (loaded && !xdebug_build(&reader.single_calls, &reader.graph))
         call_graph_build(&reader.graph);
+    xdebug_free(&reader.single_calls);
     call_graph_free(&reader.graph);
     array_free(&reader.events);
     return loaded;
@@ -101,5 +112,6 @@ const struct loader loader_callgrind = {
     .name = "callgrind",
     .summary = "call graphs from Callgrind, Cachegrind, Xdebug, yappi and others",
     .bid = bid,
+    .is_heading = is_heading,
     .load = load_callgrind,
 };

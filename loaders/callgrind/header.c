@@ -17,6 +17,32 @@ static bool read_version(struct reader *reader, struct span value)
     return true;
 }
 
+/* An event with a known unit gets the usual name for it, and is still found under its own. */
+static struct event event_named(struct reader *reader, struct span name)
+{
+    static const struct {
+        const char *written, *name;
+        enum unit unit;
+        int64_t factor;
+        bool only_xdebug;
+    } known[] = {
+        {"Time_(10ns)", "time", UNIT_NANOSECONDS, 10},
+        {"Time_(\xc2\xb5s)", "time", UNIT_NANOSECONDS, 1000},
+        {"Time", "time", UNIT_NANOSECONDS, 1000, true},
+        {"Memory_(bytes)", "memory", UNIT_BYTES, 1},
+        {"Memory", "memory", UNIT_BYTES, 1, true},
+        {"calls", "calls-event", UNIT_COUNT, 1},
+    };
+    struct builder *builder = reader->load->builder;
+    for (size_t i = 0; i < ARRAY_LEN(known); i++) {
+        struct metric_spec spec = {span_of(known[i].name), known[i].unit, .family = name};
+        if (span_equal(name, span_of(known[i].written)) &&
+            reader->is_xdebug >= known[i].only_xdebug)
+            return (struct event){builder_metric(builder, &spec), known[i].factor};
+    }
+    return (struct event){builder_metric(builder, &(struct metric_spec){name}), 1};
+}
+
 static bool read_events(struct reader *reader, struct span value)
 {
     struct builder *builder = reader->load->builder;
@@ -24,14 +50,8 @@ static bool read_events(struct reader *reader, struct span value)
         return callgrind_expected(reader, "the names of the events", value);
     reader->events.count = 0;
     reader->is_closed = false;
-    while (value.size) {
-        struct span name = span_take_word(&value);
-        /* An event adds up along a stack, which the metric of this name does not. */
-        if (span_equal(name, SPAN(METRIC_CALLS)))
-            name = SPAN("calls-event");
-        array_push(&reader->events,
-                   (struct event){builder_metric(builder, &(struct metric_spec){name})});
-    }
+    while (value.size)
+        array_push(&reader->events, event_named(reader, span_take_word(&value)));
     return !error_is_set(&builder->failure) || load_fail_building(reader->load);
 }
 
@@ -44,7 +64,7 @@ static void read_positions(struct reader *reader, struct span value)
 static void check_totals(struct reader *reader, struct span value)
 {
     struct load *load = reader->load;
-    for (size_t i = 0; i < reader->events.count; i++) {
+    for (size_t i = 0; i < reader->events.count && !reader->is_xdebug; i++) {
         struct event *event = &reader->events.items[i];
         int64_t claimed = 0;
         bool is_read = !value.size || callgrind_parse_number(span_take_word(&value), &claimed);
@@ -83,6 +103,11 @@ bool callgrind_read_header(struct reader *reader, struct span key, struct span v
         load_set_version(reader->load, "%.*s", SPAN_ARG(value));
         if (span_starts_with(value, SPAN("callgrind-")))
             reader->closing_key = SPAN("totals");
+        reader->is_xdebug = span_starts_with(value, SPAN("xdebug "));
+        if (reader->is_xdebug)
+            reader->closing_key = SPAN("summary");
+        if (!reader->events.count)
+            reader->single_calls.fits = reader->is_xdebug;
     } else if (!reader->load->builder->profile->origin.version &&
                is_cachegrind_header(reader->line)) {
         load_set_version(reader->load, "cachegrind");

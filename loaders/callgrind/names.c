@@ -20,9 +20,8 @@ bool names_read(struct names *names, enum name_kind kind, struct span text, stri
     bool is_numbered = take_number(&text, &number);
     if (is_numbered && !text.size) {
         uint32_t known = key_table_find(&names->numbers[kind], number);
-        if (known != NO_KEY)
-            *name = names->numbered[kind].items[known];
-        return known != NO_KEY;
+        *name = known == NO_KEY ? NO_STRING : names->numbered[kind].items[known];
+        return known != NO_KEY || kind != NAME_FUNCTION;
     }
     bool is_unknown = kind != NAME_FUNCTION && span_equal(text, SPAN("???"));
     *name = is_unknown ? NO_STRING

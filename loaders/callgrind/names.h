@@ -20,7 +20,8 @@ struct names {
     struct buffer scratch;
 };
 
-/* Reads "name", "(7) name" or "(7)". Fails for a number that has not been given a name. */
+/* Reads "name", "(7) name" or "(7)". Fails for a function's number that has not been given a name.
+ * Valgrind gives none to an object or file that it knows nothing of. */
 bool names_read(struct names *names, enum name_kind kind, struct span text, string_id *name);
 
 vertex_id names_vertex(struct names *names, struct place place);

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "loaders/callgrind/names.h"
+#include "loaders/callgrind/xdebug.h"
 #include "loaders/loader.h"
 
 /* A column of costs. */
 struct event {
     metric_id metric;
-    uint64_t sum; /* of the self costs of this part, wrapping as Valgrind's own does */
+    int64_t factor; /* to the metric's unit */
+    uint64_t sum;   /* of the self costs of this part, wrapping as Valgrind's own does */
 };
 
 struct reader {
@@ -21,6 +23,7 @@ struct reader {
     size_t position_count;
     struct span closing_key; /* of the line with which the writer is known to end a part, if any */
     bool is_closed;          /* no cost has followed that line */
+    bool is_xdebug;          /* which has calls after that line too, and no sum on it */
 
     /* From the body. */
     struct place place;
@@ -30,6 +33,7 @@ struct reader {
     bool has_target[NAME_KIND_COUNT];
     call_id call; /* that the next cost line is of, or NO_KEY */
     metric_id calls_metric;
+    struct xdebug_calls single_calls;
 };
 
 /* Each reads one kind of line: "key: value", "key=value", and positions with costs. */

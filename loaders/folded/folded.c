@@ -10,6 +10,8 @@
 /* What the parts of a file share. */
 struct file {
     bool is_diff;
+    struct titles titles;
+    uint64_t start;          /* the offset of the first part, which has the titles */
     struct buffer *fragment; /* a last line with neither weight nor newline, which one part has */
 };
 
@@ -103,8 +105,12 @@ static bool read_part(struct load *load, const void *context)
                                  &(struct metric_spec){SPAN("samples"), .unit_unknown = true}),
         .weight_count = load->builder->profile->side_count,
     };
+    size_t title_lines = input_offset(load->input) == file->start ? file->titles.lines.count : 0;
     bool read = true;
-    for (struct span line; read && input_line(load->input, &line);) {
+    size_t index = 0;
+    for (struct span line; read && input_line(load->input, &line); index++) {
+        if (index < title_lines && file->titles.lines.items[index])
+            continue;
         line = span_trim_end(line);
         read = !folded_holds_data(line) || read_line(&reader, line);
     }
@@ -129,18 +135,47 @@ static bool starts_a_known_stack(const struct profile *profile, struct span frag
     return false;
 }
 
+static void warn_of_titles(struct load *load, const struct titles *titles)
+{
+    size_t first = (size_t)((const bool *)memchr(titles->lines.items, true, titles->lines.count) -
+                            titles->lines.items);
+    if (titles->count == 1)
+        load_warn(load, "took line %zu for a title; --loader folded counts it as a stack",
+                  first + 1);
+    else
+        load_warn(load,
+                  "took %zu lines, from line %zu to %zu, for a log; --loader folded counts them as "
+                  "stacks",
+                  titles->count, first + 1, titles->lines.count);
+}
+
+/* What follows the last title. */
+static struct head below_titles(struct head head, const struct titles *titles)
+{
+    struct span line;
+    for (size_t i = 0; i < titles->lines.count; i++)
+        head_take_line(&head, &line);
+    return head;
+}
+
 static bool load_weights(struct load *load, bool is_diff)
 {
     struct buffer fragment = {0};
-    bool read =
-        load_in_parts(load, &(struct part_reader){.read = read_part,
-                                                  .context = &(struct file){is_diff, &fragment}});
+    struct file file = {is_diff, .start = input_offset(load->input), .fragment = &fragment};
+    if (!load->options->loader) {
+        file.titles = folded_find_titles(load_head(load));
+        file.is_diff = folded_has_two_weights(below_titles(load_head(load), &file.titles));
+    }
+    if (file.titles.count)
+        warn_of_titles(load, &file.titles);
+    bool read = load_in_parts(load, &(struct part_reader){.read = read_part, .context = &file});
     if (read && starts_a_known_stack(load->builder->profile, buffer_span(&fragment)))
         load_incomplete(load, at_line(load->input->line_number, 0), "the last stack is cut short");
     buffer_free(&fragment);
+    array_free(&file.titles.lines);
     if (!read)
         return false;
-    if (is_diff)
+    if (file.is_diff)
         load_set_version(load, "two weights");
     if (!profile_is_empty(load->builder->profile))
         return true;
@@ -151,7 +186,7 @@ static bool load_weights(struct load *load, bool is_diff)
 
 static bool load_folded(struct load *load)
 {
-    return load_weights(load, !load->options->loader && folded_has_two_weights(load_head(load)));
+    return load_weights(load, false);
 }
 
 static bool load_folded_diff(struct load *load)

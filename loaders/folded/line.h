@@ -24,5 +24,6 @@ struct weight folded_take_weight(struct span *line);
 /* Removes and returns the first frame of a stack. */
 struct span folded_take_frame(struct span *stack);
 
-/* Splits "NAME (FILE:LINE)" and "NAME+0xOFFSET"; any other frame is only a name. */
+/* Splits "NAME (FILE:LINE)", "NAME - FILE:LINE" and "NAME+OFFSET"; any other frame is only a name.
+ */
 void folded_parse_frame(struct span text, struct function_spec *function, struct site_spec *site);

@@ -76,7 +76,7 @@ static bool read_stack(struct reader *reader, struct span stack, metric_id metri
     struct load *load = reader->lines->load;
     struct span rest = keep_shared_steps(reader, stack);
     node_id node = reader->steps.count ? array_last(&reader->steps).node : ROOT_NODE;
-    struct function_spec function = {.flags = FUNCTION_ID_OF_RUN};
+    struct function_spec function = {0};
     for (; take_id(&rest, &function.discriminator); rest = span_skip(rest, 1)) {
         if (reader->steps.count == LIMIT_STACK_DEPTH)
             return error_at(&load->error, at_line(load->input->line_number, 0),

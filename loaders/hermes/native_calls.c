@@ -105,7 +105,7 @@ static bool name_rows(struct table *table, const struct binary *binary)
 static bool add_rows(struct dump_lines *lines, const struct table *table, struct span module)
 {
     struct builder *builder = lines->load->builder;
-    metric_id calls = dump_metric(lines, METRIC_CALLS);
+    metric_id calls = builder_calls_metric(lines->load->builder);
     metric_id cycles = dump_metric(lines, "cycles");
     struct buffer scratch = {0};
     bool added = true;
@@ -144,8 +144,7 @@ bool dump_read_native_calls(struct dump_lines *lines)
     table.fragment = arena_copy(&table.texts, span_take_last_word(&lines->line));
     read_rows(lines, &table);
     struct binaries binaries;
-    bool added = binaries_open(&binaries, load->options, &load->error) &&
-                 add_named_rows(lines, &table, &binaries);
+    bool added = binaries_open(&binaries, load) && add_named_rows(lines, &table, &binaries);
     builder_detail(load->builder, ROOT_NODE,
                    &(struct detail_spec){SPAN("cycles"), DETAIL_ANY,
                                          SPAN("of each function's last call only")});

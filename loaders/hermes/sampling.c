@@ -219,5 +219,6 @@ const struct loader loader_hermes_sampling = {
     .summary = "the sampling trace of Hermes, which React Native saves",
     .bid = bid,
     .search = search,
+    .is_json = true,
     .load = load_sampling,
 };

@@ -62,6 +62,11 @@ static bool read_more(struct input *input, size_t size)
 {
     if (input->ended || input->offset_of_end >= input->stop_at)
         return false;
+    /* A few compressed bytes can decode to so many that the file is not asked again for long. */
+    if (progress_cancelled(input->progress)) {
+        input->ended = true;
+        return error_set(&input->end.error, CANCELLED_MESSAGE);
+    }
     consider_reading_ahead(input);
     make_room(input, size);
     char *free_space = input->storage + input->held.size;
@@ -125,7 +130,10 @@ static struct input *open_descriptor(int fd, bool owned, const struct stat *stat
 struct input *input_open(const char *path, struct progress *progress, struct error *error)
 {
     bool is_standard_input = strcmp(path, "-") == 0;
-    int fd = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    /* Opening a FIFO would wait for its writer where nothing can cancel it. Reading waits instead.
+     */
+    int fd =
+        is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     struct stat status;
     int failure = fd < 0 || fstat(fd, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
     if (fd < 0 || failure) {
@@ -143,9 +151,10 @@ struct input *input_open(const char *path, struct progress *progress, struct err
     return NULL;
 }
 
-struct input *input_from_source(struct source *source)
+struct input *input_from_source(struct source *source, struct progress *progress)
 {
     struct input *input = input_new(source);
+    input->progress = progress;
     input->ended = !peel_layers(input, &input->end.error) || input->ended;
     return input;
 }

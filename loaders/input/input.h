@@ -36,7 +36,7 @@ struct input {
 struct input *input_open(const char *path, struct progress *progress, struct error *error);
 
 /* Takes a source over, such as a program's output. */
-struct input *input_from_source(struct source *source);
+struct input *input_from_source(struct source *source, struct progress *progress);
 
 /* A stretch of a plain input, which must outlive it. Its lines count from 1. */
 struct input *input_open_part(const struct input *whole, uint64_t start, uint64_t end);

@@ -3,14 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "loaders/input/input.h"
 #include "model/base/memory.h"
+#include "model/base/process.h"
 
 enum { EXIT_CHECK_MS = 2, QUOTED_BYTES = 350 };
 
@@ -43,8 +42,8 @@ static void quote_messages(const struct running *running, bool (*wanted)(struct 
                            struct buffer *quote)
 {
     off_t size = lseek(running->messages, 0, SEEK_END);
-    struct input *input =
-        input_from_source(source_from_range(running->messages, 0, (uint64_t)MAX(size, 0), NULL));
+    struct input *input = input_from_source(
+        source_from_range(running->messages, 0, (uint64_t)MAX(size, 0), NULL), NULL);
     for (struct span line; input_line(input, &line);) {
         line = span_trim(line);
         if (line.size && (!wanted || wanted(line)))
@@ -75,17 +74,18 @@ static void judge(const struct running *running, int status, struct source_end *
 /* A program can close its output and run on, so this too must yield to a cancellation. */
 static void await_exit(struct running *running, struct source_end *end)
 {
-    int status = 0;
-    pid_t ended;
-    while ((ended = waitpid(running->pid, &status, WNOHANG)) == 0) {
+    siginfo_t ended = {0};
+    while (waitid(P_PID, (id_t)running->pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           !ended.si_pid) {
         if (progress_cancelled(running->progress)) {
             error_set(&end->error, CANCELLED_MESSAGE);
             return;
         }
         poll(NULL, 0, EXIT_CHECK_MS);
     }
+    int status = process_finish(running->pid);
     running->pid = 0;
-    if (ended < 0)
+    if (status < 0)
         error_set(&end->error, "cannot tell how '%s' ended: %s", running->name, strerror(errno));
     else
         judge(running, status, end);
@@ -101,56 +101,15 @@ static size_t read_output(struct source *source, char *buffer, size_t size, stru
     return got;
 }
 
-/* Where the user can cancel, a session of its own keeps the program away from the screen and lets
- * its children be killed with it. Elsewhere it stays where Ctrl-C reaches it. */
-static bool has_own_session(const struct running *running)
-{
-    return running->progress != NULL;
-}
-
 static void close_program(struct source *source)
 {
     struct running *running = (struct running *)source;
-    if (running->pid) {
-        kill(has_own_session(running) ? -running->pid : running->pid, SIGKILL);
-        while (waitpid(running->pid, NULL, 0) < 0 && errno == EINTR) {
-        }
-    }
+    if (running->pid)
+        process_finish(running->pid);
     running->output->close(running->output);
     close(running->messages);
     free(running->name);
     free(running);
-}
-
-/* Returns an errno. The signals that ncprof blocks or ignores must not be so in the program. */
-static int spawn(struct running *running, const struct program *program, int output)
-{
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    if (program->input >= 0)
-        posix_spawn_file_actions_adddup2(&files, program->input, STDIN_FILENO);
-    else
-        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, running->messages, STDERR_FILENO);
-
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              (has_own_session(running) ? POSIX_SPAWN_SETSID : 0));
-
-    pid_t pid;
-    int failure = posix_spawnp(&pid, running->name, &files, &attributes,
-                               (char *const *)program->arguments, environ);
-    running->pid = failure ? 0 : pid;
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    return failure;
 }
 
 struct source *source_from_program(const struct program *program, struct progress *progress)
@@ -167,7 +126,12 @@ struct source *source_from_program(const struct program *program, struct progres
         .progress = progress,
     };
     running->messages = memfd_create("stderr", MFD_CLOEXEC);
-    int failure = running->messages < 0 ? errno : spawn(running, program, ends[1]);
+    if (running->messages >= 0)
+        running->pid = process_start(
+            &(struct process_spec){program->arguments, program->variables,
+                                   program->input < 0 ? PROCESS_NOTHING : program->input, ends[1],
+                                   running->messages, .is_detached = true});
+    int failure = running->pid ? 0 : errno;
     close(ends[1]);
     if (!failure)
         return &running->source;

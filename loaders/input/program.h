@@ -9,6 +9,7 @@ struct program {
 
     /* Optional. Whether this line of its standard error says that the output lacks data. */
     bool (*reports_loss)(struct span line);
+    const char *const *variables; /* optional: "NAME=VALUE" up to a NULL */
 };
 
 /* Starts the program, with no shell. Returns NULL and sets errno if it cannot. Should it fail or

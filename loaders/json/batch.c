@@ -22,7 +22,7 @@ struct position json_batch_position(const struct json_batch *batch, size_t offse
 {
     size_t added = offset > 0; /* the opening bracket */
     for (size_t i = 0; i < batch->widened.count && batch->widened.items[i] < offset; i++)
-        added += REPLACEMENT_CHARACTER.size - 1;
+        added++;
     return at_byte(batch->input_offset + offset - added);
 }
 
@@ -54,30 +54,36 @@ static size_t repair_escape(struct buffer *out, struct span text)
     return size;
 }
 
-static size_t repair_character(struct json_batch *batch, struct buffer *out, struct span text)
+/* PyTorch and others write control characters as they are. */
+static size_t repair_character(struct json_batch *batch, struct buffer *out, struct span text,
+                               bool in_string)
 {
     struct character character = text_decode(text);
-    if (!character.valid)
-        array_push(&batch->widened, out->size);
-    buffer_add(out, character.valid ? span_first(text, character.size) : REPLACEMENT_CHARACTER);
+    size_t start = out->size;
+    if (in_string && character.code < ' ')
+        buffer_printf(out, "\\u%04x", character.code);
+    else
+        buffer_add(out, character.valid ? span_first(text, character.size) : REPLACEMENT_CHARACTER);
+    for (size_t size = character.size; size < out->size - start; size++)
+        array_push(&batch->widened, start);
     return character.size;
 }
 
-/* simdjson does not say where a string holds a control character, so this does, and fails. */
+/* simdjson does not say where a string runs past the end of a line, so this does, and fails. */
 static bool repair(struct json_batch *batch)
 {
     struct buffer out = {0};
     struct span rest = buffer_span(&batch->text);
-    for (bool in_string = false; rest.size && !(in_string && (uint8_t)rest.data[0] < ' ');) {
+    for (bool in_string = false; rest.size && !(in_string && rest.data[0] == '\n');) {
         in_string ^= rest.data[0] == '"';
-        rest = span_skip(rest, rest.data[0] == '\\' ? repair_escape(&out, rest)
-                                                    : repair_character(batch, &out, rest));
+        rest =
+            span_skip(rest, rest.data[0] == '\\' ? repair_escape(&out, rest)
+                                                 : repair_character(batch, &out, rest, in_string));
     }
     buffer_free(&batch->text);
     batch->text = out;
     return !rest.size || error_at(&batch->error, json_batch_position(batch, out.size),
-                                  "not valid JSON: a string holds a control character, or lacks "
-                                  "its closing quote");
+                                  "not valid JSON: a string lacks its closing quote");
 }
 
 static struct json_parse run_parser(struct json_batch *batch)

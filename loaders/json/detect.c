@@ -5,7 +5,7 @@
 enum { MOST_TITLE_LINES = 20, MOST_PATH_STEPS = 8 };
 
 /* A bracket alone is not enough: "[unknown];main 5" and "{closure} 3" are collapsed stacks. */
-static bool starts_json(struct span text)
+bool json_starts(struct span text)
 {
     bool is_in_array = false;
     while (span_take_prefix(&text, SPAN("["))) {
@@ -22,7 +22,7 @@ const char *json_find_root(struct span text)
 {
     for (int line = 0; line <= MOST_TITLE_LINES; line++) {
         text = json_trim_start(text);
-        if (starts_json(text))
+        if (json_starts(text))
             return text.data;
         span_take_until(&text, '\n');
     }
@@ -99,7 +99,7 @@ bool json_search(struct input *input, const char *path)
 
 bool json_head_is_json(const struct head *head)
 {
-    if (!starts_json(json_trim_start(head->bytes)))
+    if (!json_starts(json_trim_start(head->bytes)))
         return false;
     struct input input = input_over(head);
     struct json json;

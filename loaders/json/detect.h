@@ -22,3 +22,6 @@ bool json_head_is_json(const struct head *head);
 
 /* The bracket that starts the JSON, on the first line or below a title; NULL if there is none. */
 const char *json_find_root(struct span text);
+
+/* Whether an array or object starts at the first byte. */
+bool json_starts(struct span text);

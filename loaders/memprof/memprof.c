@@ -52,7 +52,7 @@ static void load_container(struct load *load, struct cursor file, const struct b
 static bool load_memprof(struct load *load)
 {
     struct binaries binaries;
-    if (!binaries_open(&binaries, load->options, &load->error))
+    if (!binaries_open(&binaries, load))
         return false;
     struct cursor file = cursor_over(input_peek_all(load->input), &load->error);
     if (span_take_prefix(&file.rest, INDEXED_MAGIC))

@@ -7,8 +7,13 @@
 /* The metric that counts every sample. It comes first. */
 metric_id perf_samples_metric(struct builder *builder);
 
-/* The metric that takes the period of this sample, or NO_METRIC if `samples` says it all. */
-metric_id perf_event_metric(struct builder *builder, const struct perf_header *header);
+/* The metrics that take the period of a sample. Each may be NO_METRIC. */
+struct perf_metrics {
+    metric_id event;     /* none if `samples` says it all */
+    metric_id all_cores; /* the sum over the types of core of a hybrid CPU */
+};
+
+struct perf_metrics perf_event_metrics(struct builder *builder, struct span event, bool has_period);
 
 /* Makes the event with the most samples the default. */
 void perf_choose_default_metric(struct builder *builder);

@@ -30,7 +30,9 @@ static void add_columns(struct perf_layout *layout, const struct perf_header *he
 
 struct perf_layout perf_find_layout(struct head head)
 {
-    struct perf_layout layout = {0};
+    struct perf_layout layout = {.has_inlined_frames = span_search(head.bytes, SPAN(" (inlined)"))};
+    bool has_own_comments = span_starts_with(head.bytes, SPAN("# ========")) &&
+                            span_search(head.bytes, SPAN("\n# captured on"));
     struct perf_header header = {0};
     size_t lines = 0, fitting = 0;
     bool has_sample = false, follows_header = false;
@@ -48,10 +50,13 @@ struct perf_layout perf_find_layout(struct head head)
         if (starts_chain || (is_header && is_unmistakable(&header)))
             has_sample |= !could_be_folded(line);
         layout.has_call_chains |= starts_chain;
+        layout.tabs_start_frames |= starts_chain && line.data[0] == '\t';
         follows_header = is_header;
         fitting += is_header || is_frame || perf_parse_source(line, &(struct perf_source){0});
         lines++;
     }
+    if (has_own_comments && !lines)
+        layout.bid = BID_STRONG;
     if (has_sample)
         layout.bid = fitting * 2 > lines ? BID_STRONG : BID_PLAUSIBLE;
     return layout;

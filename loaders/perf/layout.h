@@ -8,6 +8,8 @@ struct perf_layout {
     enum bid bid;
     bool has_id, has_time, has_event; /* as columns of a header */
     bool has_call_chains;
+    bool tabs_start_frames; /* then a line that starts with a space is no frame */
+    bool has_inlined_frames;
 };
 
 struct perf_layout perf_find_layout(struct head head);

@@ -1,4 +1,5 @@
 #include "loaders/perf/line.h"
+#include "model/base/memory.h"
 
 enum { PERIOD_COLUMNS = 10, ADDRESS_COLUMNS = 16 };
 
@@ -7,10 +8,47 @@ static bool is_hex(struct span word)
     return parse_hex(word, &(uint64_t){0});
 }
 
-static bool is_time(struct span word)
+static bool has_time_with(struct span word, size_t least_decimals)
 {
     return span_take_suffix(&word, SPAN(":")) && span_is_digits(span_take_until(&word, '.')) &&
-           word.size >= 6 && span_is_digits(word);
+           word.size >= least_decimals && span_is_digits(word);
+}
+
+static bool is_time(struct span word)
+{
+    return has_time_with(word, 6);
+}
+
+/* simpleperf drops decimals, but a COMM can look like that too. */
+static bool is_short_time(struct span word)
+{
+    return has_time_with(word, 1);
+}
+
+static bool consists_of(struct span word, struct span allowed)
+{
+    for (size_t i = 0; i < word.size; i++)
+        if (!span_find(allowed, word.data[i]))
+            return false;
+    return word.size > 0;
+}
+
+/* These are the columns of -F +tod and +misc. */
+static bool is_time_of_day(struct span word)
+{
+    return word.size >= strlen("00:00:00") && word.data[2] == ':' &&
+           consists_of(word, SPAN("0123456789:."));
+}
+
+static bool is_date(struct span word)
+{
+    return word.size == strlen("2000-01-01") && word.data[4] == '-' &&
+           consists_of(word, SPAN("0123456789-"));
+}
+
+static bool is_mode(struct span word)
+{
+    return word.size <= 3 && consists_of(word, SPAN("KUHGgMESp"));
 }
 
 static bool is_cpu(struct span word)
@@ -42,9 +80,13 @@ static bool drop_last_word_if(struct span *text, bool (*fits)(struct span word))
 /* COMM can hold anything, so what precedes the time is taken from the right. */
 static void parse_thread(struct span text, struct perf_header *header)
 {
-    drop_last_word_if(&text, is_cpu);
+    if (drop_last_word_if(&text, is_time_of_day))
+        drop_last_word_if(&text, is_date);
+    struct span with_mode = text;
+    drop_last_word_if(&text, is_mode);
+    bool has_cpu = drop_last_word_if(&text, is_cpu);
     header->has_id = drop_last_word_if(&text, is_id);
-    header->comm = span_trim(text);
+    header->comm = span_trim(has_cpu || header->has_id ? text : with_mode);
 }
 
 /* perf pads an address to a width that sets it apart from other numbers. */
@@ -62,10 +104,28 @@ static bool starts_with_period(struct span text)
            (is_event(span_take_word(&rest)) || !starts_with_address(text));
 }
 
+/* Options such as -F +insn and +phys_addr add columns after the frame. */
+static struct span without_later_columns(struct span text)
+{
+    static const char *const titles[] = {" ilen: ", " insn: ", " ABI:", " IPC: "};
+    if (!starts_with_address(text) || perf_ends_in_module(text))
+        return text;
+    for (const char *end = span_end(text);
+         (end = span_find_last(span_between(text.data, end), ')'));)
+        if (perf_ends_in_module(span_between(text.data, end + 1)))
+            return span_between(text.data, end + 1);
+    for (size_t i = 0; i < ARRAY_LEN(titles); i++) {
+        const char *title = span_search(text, span_of(titles[i]));
+        text = title ? span_trim_end(span_between(text.data, title)) : text;
+    }
+    return text;
+}
+
 /* A tracepoint's text or the address of data can precede the frame, or stand there alone. */
 static void parse_rest(struct span text, struct perf_header *header)
 {
     header->rest = span_trim_start(text);
+    text = without_later_columns(text);
     bool has_module = perf_ends_in_module(text);
     if (has_module ? perf_parse_frame(text, &(struct perf_frame_line){0})
                    : starts_with_address(text))
@@ -118,11 +178,14 @@ bool perf_parse_header(struct span line, struct perf_header *header)
 {
     struct span before, word, after;
     *header = (struct perf_header){0};
-    if (split_at_word(line, is_time, &before, &word, &after)) {
+    bool is_sure = split_at_word(line, is_time, &before, &word, &after);
+    if (is_sure || split_at_word(line, is_short_time, &before, &word, &after)) {
         header->has_time = true;
         parse_thread(before, header);
         parse_after_time(after, header);
-        return true;
+        if (is_sure || (header->has_id && header->event.size))
+            return true;
+        *header = (struct perf_header){0};
     }
     if (!split_at_word(line, is_event, &before, &word, &after))
         return false;
@@ -171,21 +234,27 @@ static struct span take_module(struct span *text)
     return module;
 }
 
+static bool take_offset(struct span *text, uint64_t *offset)
+{
+    const char *plus = span_find_last(*text, '+');
+    struct span digits = span_between(plus ? plus : text->data, span_end(*text));
+    if (!span_take_prefix(&digits, SPAN("+0x")) || !parse_hex(digits, offset))
+        return false;
+    *text = span_between(text->data, plus);
+    return true;
+}
+
 struct perf_symbol perf_parse_symbol(struct span text)
 {
     struct perf_symbol symbol = {.module = take_module(&text)};
+    uint64_t offset;
+    take_offset(&symbol.module, &offset); /* of -F +dsoff */
     if (span_equal(symbol.module, SPAN("inlined")))
         symbol.module = SPAN("");
+    /* Some versions subtract the wrong base, which leaves an address that no other run has. */
+    symbol.has_offset = take_offset(&text, &offset) && offset <= UINT32_MAX;
+    symbol.offset = symbol.has_offset ? offset : 0;
     symbol.name = text;
-    const char *plus = span_find_last(text, '+');
-    struct span digits = span_between(plus ? plus : text.data, span_end(text));
-    uint64_t offset;
-    if (span_take_prefix(&digits, SPAN("+0x")) && parse_hex(digits, &offset)) {
-        symbol.name = span_between(text.data, plus);
-        /* Some versions subtract the wrong base, which leaves an address that no other run has. */
-        symbol.has_offset = offset <= UINT32_MAX;
-        symbol.offset = symbol.has_offset ? offset : 0;
-    }
     return symbol;
 }
 

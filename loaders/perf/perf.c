@@ -3,7 +3,6 @@
 #include "loaders/perf/layout.h"
 #include "loaders/perf/recording.h"
 #include "loaders/perf/samples.h"
-#include "loaders/perf/source_files.h"
 
 static enum bid bid(const struct head *head)
 {
@@ -19,9 +18,9 @@ static bool load_perf(struct load *load)
     }
     if (!perf_read_samples(load))
         return false;
-    load->builder = perf_settle_source_files(load->builder);
     perf_choose_default_metric(load->builder);
-    if (!profile_is_empty(load->builder->profile))
+    if (!profile_is_empty(load->builder->profile) ||
+        (!load->lost.count && !load->ignored.count && !error_is_set(&load->damage)))
         return true;
     if (error_is_set(&load->damage)) {
         load->error = load->damage;

@@ -69,12 +69,17 @@ static void check_size(struct load *load, int fd)
         error_in_file(&load->damage, load_display_name(load->path));
 }
 
-/* -F would fail on a field that was not recorded, so the columns are perf's own choice. */
+/* -F with a list would fail on a field that was not recorded, so it only adds to perf's own choice.
+ * A user's configuration could turn the stacks upside down. */
 static bool run_perf_script(struct load *load, const char *path, int fd)
 {
-    static const char *const arguments[] = {"perf", "script", "-i", CONVERTER_PLACEHOLDER, NULL};
+    static const char *const arguments[] = {
+        "perf",        "script", "-i", CONVERTER_PLACEHOLDER, "-F", "+period,+ip,+sym,+symoff,+dso",
+        "--max-stack", "16384",  NULL};
+    static const char *const variables[] = {"PERF_CONFIG_NOGLOBAL=1", "PERF_CONFIG_NOSYSTEM=1",
+                                            "PERF_CONFIG=/dev/null", "DEBUGINFOD_URLS=", NULL};
     check_size(load, fd);
-    return convert_with(load, (struct program){arguments, fd, perf_reports_loss}, path,
+    return convert_with(load, (struct program){arguments, fd, perf_reports_loss, variables}, path,
                         "install perf, or run 'perf script > profile.txt' where this was recorded "
                         "and open that");
 }

@@ -3,6 +3,7 @@
 #include "loaders/parts.h"
 #include "loaders/perf/events.h"
 #include "loaders/perf/layout.h"
+#include "loaders/perf/places.h"
 #include "loaders/perf/stack.h"
 #include "model/base/limits.h"
 
@@ -12,7 +13,8 @@ struct sample {
     bool frame_is_in_header; /* as in a recording without call chains */
     uint64_t line;
     struct buffer comm;
-    metric_id metric;
+    struct buffer event; /* with a mark for whether it has a period */
+    struct perf_metrics metrics;
     int64_t period;
 };
 
@@ -20,6 +22,7 @@ struct sample {
 struct file {
     struct perf_layout layout;
     uint64_t size; /* 0 unless it may be read in parts */
+    struct perf_extents *extents;
 };
 
 struct reader {
@@ -32,6 +35,8 @@ struct reader {
 
 static bool count_sample(struct builder *builder, node_id node, metric_id metric, int64_t value)
 {
+    if (metric == NO_METRIC)
+        return true;
     builder_count_samples(builder, metric, 1);
     return builder_add(builder, node, metric, value);
 }
@@ -47,8 +52,8 @@ static bool close_sample(struct reader *reader)
         sample->comm.size ? builder_group(builder, buffer_span(&sample->comm)) : ROOT_NODE;
     node = perf_stack_walk(&reader->stack, node);
     if (count_sample(builder, node, reader->samples, 1) &&
-        (sample->metric == NO_METRIC ||
-         count_sample(builder, node, sample->metric, sample->period)))
+        count_sample(builder, node, sample->metrics.event, sample->period) &&
+        count_sample(builder, node, sample->metrics.all_cores, sample->period))
         return true;
     return error_at(&reader->load->error, at_line(sample->line, 0), "%s", builder->failure.message);
 }
@@ -57,6 +62,20 @@ static bool note_loss(struct load *load, struct span report)
 {
     return load_incomplete(load, at_line(load->input->line_number, 0), "perf lost records: %.*s",
                            SPAN_ARG(report));
+}
+
+/* Nearly every sample is of the same event as the one before. */
+static void set_event(struct sample *sample, struct builder *builder,
+                      const struct perf_header *header)
+{
+    struct span known = buffer_span(&sample->event),
+                mark = header->period.size ? SPAN("+") : SPAN("-");
+    if (span_take_prefix(&known, mark) && span_equal(known, header->event))
+        return;
+    sample->event.size = 0;
+    buffer_add(&sample->event, mark);
+    buffer_add(&sample->event, header->event);
+    sample->metrics = perf_event_metrics(builder, header->event, header->period.size);
 }
 
 static bool open_sample(struct reader *reader, struct span line, const struct perf_header *header)
@@ -71,7 +90,7 @@ static bool open_sample(struct reader *reader, struct span line, const struct pe
         return error_at(&load->error, input_position(load->input, line, header->period.data),
                         "the period '%.*s' overflows: it is past the limit of 2^63",
                         SPAN_ARG(header->period));
-    sample->metric = perf_event_metric(load->builder, header);
+    set_event(sample, load->builder, header);
     if (error_is_set(&load->builder->failure))
         return load_fail_building(load);
     sample->is_open = true;
@@ -140,13 +159,20 @@ static bool is_source_line(const struct reader *reader, struct span line)
            perf_parse_source(line, &(struct perf_source){0});
 }
 
+/* Below a call chain, perf prints the columns that options such as -F +insn add. */
+static bool is_further_columns(const struct reader *reader, struct span line)
+{
+    return reader->file->layout.tabs_start_frames && reader->sample.is_open &&
+           line.data[0] == ' ' && !perf_ends_in_module(line) && !is_source_line(reader, line);
+}
+
 static bool read_unusual_line(struct reader *reader, struct span line)
 {
     struct perf_header header;
     struct perf_frame_line frame;
     if (parse_header(reader->file, line, &header))
         return close_sample(reader) && open_sample(reader, line, &header);
-    if (line.data[0] == '#')
+    if (line.data[0] == '#' || (!header.has_time && is_further_columns(reader, line)))
         return true;
     if (is_frame(reader, line, &frame))
         return add_frames(reader, frame);
@@ -206,16 +232,19 @@ static bool read_lines(struct reader *reader)
     return close_sample(reader);
 }
 
-static bool read_part(struct load *load, const void *file)
+static bool read_part(struct load *load, const void *context)
 {
+    const struct file *file = context;
     struct reader reader = {
         .load = load,
         .file = file,
         .samples = perf_samples_metric(load->builder),
-        .stack = {.builder = load->builder},
+        .stack = {.builder = load->builder, .notes_addresses = file->layout.has_inlined_frames},
     };
     bool read = read_lines(&reader);
+    perf_stack_report_extents(&reader.stack, file->extents);
     buffer_free(&reader.sample.comm);
+    buffer_free(&reader.sample.event);
     perf_stack_free(&reader.stack);
     return read;
 }
@@ -229,7 +258,12 @@ static bool starts_sample(struct span line, const void *file)
 
 bool perf_read_samples(struct load *load)
 {
+    struct perf_extents extents = {.lock = PTHREAD_MUTEX_INITIALIZER};
     struct file file = {perf_find_layout(load_head(load)),
-                        load->input->is_plain ? load->input->size : 0};
-    return load_in_parts(load, &(struct part_reader){read_part, starts_sample, &file});
+                        load->input->is_plain ? load->input->size : 0, &extents};
+    bool read = load_in_parts(load, &(struct part_reader){read_part, starts_sample, &file});
+    if (read)
+        load->builder = perf_settle_places(load->builder, &extents);
+    perf_extents_free(&extents);
+    return read;
 }

@@ -9,7 +9,8 @@ static uint32_t note_text(struct perf_stack *stack, uint32_t id, struct span tex
 {
     if (id == stack->known.count)
         array_push(&stack->known,
-                   (struct perf_text){.has_module = perf_parse_symbol(text).module.size > 0});
+                   (struct perf_text){.has_module = perf_parse_symbol(text).module.size > 0,
+                                      .extent = PERF_NO_EXTENT});
     return id;
 }
 
@@ -32,19 +33,28 @@ void perf_stack_clear(struct perf_stack *stack)
 }
 
 /* perf prints no module for an inlined function. It is that of the next frame at its address. */
-static void find_hosts(struct perf_stack *stack, struct span address_text, uint32_t text)
+static void add_with_address(struct perf_stack *stack, struct span address_text, uint32_t text)
 {
     uint64_t address = 0;
     parse_hex(span_trim_start(address_text), &address);
     if (address != stack->inlined_address)
         stack->inlined_count = 0;
     stack->inlined_address = address;
-    if (!stack->known.items[text].has_module) {
+    struct perf_text *known = &stack->known.items[text];
+    struct perf_step step = {.text = text};
+    if (known->has_module) {
+        perf_extent_widen(&known->extent, (struct perf_extent){address, address});
+        for (; stack->inlined_count; stack->inlined_count--) {
+            struct perf_step *inlined =
+                &stack->steps.items[stack->steps.count - stack->inlined_count];
+            *inlined = (struct perf_step){inlined->text, inlined->source, .host = text};
+        }
+    } else {
         stack->inlined_count++;
-        return;
+        if (stack->notes_addresses && address >> PERF_ADDRESS_SHIFT <= UINT32_MAX)
+            step.address = (uint32_t)(address >> PERF_ADDRESS_SHIFT);
     }
-    for (; stack->inlined_count; stack->inlined_count--)
-        stack->steps.items[stack->steps.count - stack->inlined_count].host = text;
+    array_push(&stack->steps, step);
 }
 
 void perf_stack_add(struct perf_stack *stack, const struct perf_frame_line *frames, size_t count)
@@ -57,9 +67,10 @@ void perf_stack_add(struct perf_stack *stack, const struct perf_frame_line *fram
     string_table_intern_batch(&stack->texts, texts, count, ids);
     for (size_t i = 0; i < count; i++) {
         uint32_t text = note_text(stack, ids[i], texts[i]);
-        if (stack->inlined_count || !stack->known.items[text].has_module)
-            find_hosts(stack, frames[i].address, text);
-        array_push(&stack->steps, (struct perf_step){.text = text});
+        if (stack->notes_addresses || stack->inlined_count || !stack->known.items[text].has_module)
+            add_with_address(stack, frames[i].address, text);
+        else
+            array_push(&stack->steps, (struct perf_step){.text = text});
     }
 }
 
@@ -85,7 +96,7 @@ static struct span lasting_module(struct span module)
     return is_jit_module(module) ? SPAN("[jit]") : module;
 }
 
-static struct span function_name(struct span symbol, struct span module, struct buffer *scratch)
+static struct span name_of(struct span symbol, struct span module, struct buffer *scratch)
 {
     if (symbol.size && !span_equal(symbol, SPAN(UNKNOWN)))
         return demangle(symbol, scratch);
@@ -100,15 +111,17 @@ static frame_id intern_frame(struct perf_stack *stack, struct perf_step step)
     struct perf_source source;
     perf_parse_source(text_of(stack, step.source), &source);
 
-    struct function_spec function = {.file = source.file, .module = lasting_module(symbol.module)};
-    function.name = function_name(symbol.name, function.module, &stack->name);
+    struct function_spec function = {.file = source.file,
+                                     .module = lasting_module(symbol.module),
+                                     .discriminator = step.address};
+    function.name = name_of(symbol.name, function.module, &stack->name);
     struct site_spec site = {source.line, .offset = symbol.offset, .has_offset = symbol.has_offset};
     return builder_site(stack->builder, builder_function(stack->builder, &function), &site);
 }
 
 static frame_id frame_of(struct perf_stack *stack, struct perf_step step)
 {
-    if (!step.source && !step.host) {
+    if (!step.source && !step.host && !step.address) {
         frame_id *frame = &stack->known.items[step.text].frame;
         if (*frame == NO_FRAME)
             *frame = intern_frame(stack, step);
@@ -126,6 +139,15 @@ node_id perf_stack_walk(struct perf_stack *stack, node_id node)
     for (size_t i = stack->steps.count; i--;)
         node = builder_child(stack->builder, node, frame_of(stack, stack->steps.items[i]));
     return node;
+}
+
+void perf_stack_report_extents(const struct perf_stack *stack, struct perf_extents *extents)
+{
+    for (uint32_t text = 0; stack->notes_addresses && text < stack->known.count; text++)
+        if (stack->known.items[text].has_module)
+            perf_extents_add(extents,
+                             lasting_module(perf_parse_symbol(text_of(stack, text)).module),
+                             stack->known.items[text].extent);
 }
 
 void perf_stack_free(struct perf_stack *stack)

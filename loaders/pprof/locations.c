@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "loaders/pprof/pruning.h"
 #include "loaders/symbols/demangle.h"
 #include "loaders/symbols/unnamed.h"
 
@@ -10,20 +11,15 @@ struct mapping {
     uint64_t start, file_offset;
 };
 
-/* Entries of one name and file are one function, even if they disagree on where it starts. */
-struct symbol {
-    struct span name, file;
-    uint32_t line;
-};
-
 struct reader {
     const struct pprof_message *message;
     struct builder *builder;
     struct pprof_locations *locations;
     struct key_table mapping_ids, function_ids, symbol_keys;
     ARRAY(struct mapping) mappings;
-    ARRAY(uint32_t) function_symbols;
-    ARRAY(struct symbol) symbols;
+    ARRAY(struct function) functions; /* in the order of the ids */
+    ARRAY(uint32_t) first_lines;      /* by name and file, as `symbol_keys` numbers them */
+    ARRAY(uint32_t) lineless;         /* the functions that take such a line */
     struct buffer name;
 };
 
@@ -62,16 +58,20 @@ static void read_mapping(struct reader *reader, struct cursor body)
                                                    values[PPROF_MAPPING_FILE_OFFSET]});
 }
 
-static struct symbol *intern_symbol(struct reader *reader, struct span name, struct span file)
+static uint32_t *first_line_of(struct reader *reader, const struct function *function)
 {
-    struct symbols *symbols = reader->builder->profile->symbols;
-    string_id name_id = symbols_intern_string(symbols, name);
-    uint64_t key = key_of_pair(name_id, symbols_intern_string(symbols, file));
-    uint32_t id = key_table_intern(&reader->symbol_keys, key);
-    if (id == reader->symbols.count)
-        array_push(&reader->symbols, (struct symbol){symbols_string(symbols, name_id), file});
-    array_push(&reader->function_symbols, id);
-    return &reader->symbols.items[id];
+    uint32_t id =
+        key_table_intern(&reader->symbol_keys, key_of_pair(function->name, function->file));
+    array_extend(&reader->first_lines, id + 1, 0);
+    return &reader->first_lines.items[id];
+}
+
+static unsigned flags_of(uint64_t traits)
+{
+    return (traits & PPROF_FUNCTION_SYNTHETIC ? FUNCTION_SYNTHETIC : 0U) |
+           (traits & PPROF_FUNCTION_IDLE ? FUNCTION_IDLE : 0U) |
+           (traits & PPROF_FUNCTION_ALWAYS_HOT ? FUNCTION_ALWAYS_HOT : 0U) |
+           (traits & PPROF_FUNCTION_OPTIONAL_LEVEL ? FUNCTION_OPTIONAL_LEVEL : 0U);
 }
 
 static void read_function(struct reader *reader, struct cursor body)
@@ -82,10 +82,31 @@ static void read_function(struct reader *reader, struct cursor body)
     struct span name = pprof_string(reader->message, body, values[PPROF_FUNCTION_NAME]);
     struct span mangled = pprof_string(reader->message, body, values[PPROF_FUNCTION_SYSTEM_NAME]);
     struct span file = pprof_string(reader->message, body, values[PPROF_FUNCTION_FILENAME]);
-    struct symbol *symbol =
-        intern_symbol(reader, demangle(name.size ? name : mangled, &reader->name), file);
-    if (!symbol->line)
-        symbol->line = line_number(values[PPROF_FUNCTION_START_LINE]);
+    uint64_t traits = wire_find_varint(body, PPROF_FUNCTION_TRAITS);
+    struct symbols *symbols = reader->builder->profile->symbols;
+    struct function function = {
+        .name = symbols_intern_string(
+            symbols, traits ? name : demangle(name.size ? name : mangled, &reader->name)),
+        .line = line_number(values[PPROF_FUNCTION_START_LINE]),
+        .discriminator = traits ? wire_find_varint(body, PPROF_FUNCTION_DISCRIMINATOR) : 0,
+        .flags = flags_of(traits),
+    };
+    function.file = symbols_intern_string(symbols, file);
+    uint32_t *first_line = first_line_of(reader, &function);
+    if (!*first_line)
+        *first_line = function.line;
+    if (!function.line && !traits)
+        array_push(&reader->lineless, (uint32_t)reader->functions.count);
+    array_push(&reader->functions, function);
+}
+
+/* Writers leave the start line out of some entries of a function, such as its inlined copies. */
+static void fill_in_lines(struct reader *reader)
+{
+    for (size_t i = 0; i < reader->lineless.count; i++) {
+        struct function *function = &reader->functions.items[reader->lineless.items[i]];
+        function->line = *first_line_of(reader, function);
+    }
 }
 
 /* Where a location is. Its offset in the module is the same in every run; its address is not. */
@@ -120,10 +141,16 @@ static struct span name_after_place(struct reader *reader, const struct place *p
     return buffer_span(&reader->name);
 }
 
-static void add_frame(struct reader *reader, const struct place *place, struct symbol symbol,
+static void add_frame(struct reader *reader, const struct place *place, struct function entry,
                       struct site_spec site)
 {
-    struct function_spec function = {symbol.name, symbol.file, place->module, symbol.line};
+    const struct symbols *symbols = reader->builder->profile->symbols;
+    struct function_spec function = {symbols_string(symbols, entry.name),
+                                     symbols_string(symbols, entry.file),
+                                     place->module,
+                                     entry.line,
+                                     entry.flags,
+                                     entry.discriminator};
     if (!function.name.size)
         function.name = name_after_place(reader, place);
     frame_id plain = builder_function(reader->builder, &function);
@@ -137,10 +164,9 @@ static void read_line(struct reader *reader, struct cursor body, const struct pl
     wire_read_varints(body, values, PPROF_LINE_COLUMN);
     uint64_t id = values[PPROF_LINE_FUNCTION_ID];
     uint32_t function = id ? pprof_find_id(&reader->function_ids, id, "function", &body) : NO_KEY;
-    struct symbol symbol = {0};
-    if (function < reader->function_symbols.count)
-        symbol = reader->symbols.items[reader->function_symbols.items[function]];
-    add_frame(reader, place, symbol,
+    add_frame(reader, place,
+              function < reader->functions.count ? reader->functions.items[function]
+                                                 : (struct function){0},
               (struct site_spec){line_number(values[PPROF_LINE_LINE]),
                                  line_number(values[PPROF_LINE_COLUMN])});
 }
@@ -159,7 +185,7 @@ static void read_location(struct reader *reader, struct cursor body)
         if (field.number == PPROF_LOCATION_LINE && wire_expect(&field, WIRE_BYTES))
             read_line(reader, field.body, &place);
     if (locations->frames.count == first) {
-        add_frame(reader, &place, (struct symbol){0}, (struct site_spec){0});
+        add_frame(reader, &place, (struct function){0}, (struct site_spec){0});
         locations->unsymbolized_count++;
     }
     size_t count = locations->frames.count - first;
@@ -182,13 +208,16 @@ bool pprof_locations_read(struct pprof_locations *locations, const struct pprof_
     struct reader reader = {message, builder, locations};
     read_each(&reader, PPROF_PROFILE_MAPPING, read_mapping);
     read_each(&reader, PPROF_PROFILE_FUNCTION, read_function);
+    fill_in_lines(&reader);
     read_each(&reader, PPROF_PROFILE_LOCATION, read_location);
+    locations->dropped = pprof_dropped_frames(message, builder->profile->symbols);
     key_table_free(&reader.mapping_ids);
     key_table_free(&reader.function_ids);
     key_table_free(&reader.symbol_keys);
     array_free(&reader.mappings);
-    array_free(&reader.function_symbols);
-    array_free(&reader.symbols);
+    array_free(&reader.functions);
+    array_free(&reader.first_lines);
+    array_free(&reader.lineless);
     buffer_free(&reader.name);
     return cursor_ok(&message->file);
 }
@@ -198,4 +227,5 @@ void pprof_locations_free(struct pprof_locations *locations)
     key_table_free(&locations->ids);
     array_free(&locations->list);
     array_free(&locations->frames);
+    free(locations->dropped);
 }

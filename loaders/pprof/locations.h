@@ -13,6 +13,7 @@ struct pprof_locations {
     struct key_table ids;
     ARRAY(struct pprof_location) list; /* in the order of the ids */
     ARRAY(frame_id) frames;
+    bool *dropped;             /* see pprof_dropped_frames() */
     size_t most_frames;        /* of one location */
     size_t unsymbolized_count; /* of the locations */
 };

@@ -13,17 +13,26 @@ static struct detail_spec number_in(struct span unit_name, uint64_t value)
 
 static void add_period(const struct pprof_message *message, struct builder *builder)
 {
-    uint64_t period = pprof_number(message, PPROF_PROFILE_PERIOD);
-    if (!period || !pprof_count(message, PPROF_PROFILE_PERIOD_TYPE))
+    if (!pprof_count(message, PPROF_PROFILE_PERIOD_TYPE))
         return;
+    uint64_t period = pprof_number(message, PPROF_PROFILE_PERIOD);
     struct cursor type = pprof_body(message, PPROF_PROFILE_PERIOD_TYPE, 0);
     uint64_t values[PPROF_VALUE_TYPE_UNIT + 1];
     wire_read_varints(type, values, PPROF_VALUE_TYPE_UNIT);
-    struct detail_spec spec =
-        number_in(pprof_string(message, type, values[PPROF_VALUE_TYPE_UNIT]), period);
-    spec.key = SPAN("period");
-    spec.rule = DETAIL_MAX;
-    builder_detail(builder, ROOT_NODE, &spec);
+    struct span unit = pprof_string(message, type, values[PPROF_VALUE_TYPE_UNIT]);
+    const struct detail_spec kept[] = {
+        {PPROF_NOTE_PERIOD_TYPE, DETAIL_ANY,
+         pprof_string(message, type, values[PPROF_VALUE_TYPE_TYPE]), .internal = true},
+        {PPROF_NOTE_PERIOD_UNIT, DETAIL_ANY, unit, .internal = true},
+        {PPROF_NOTE_PERIOD, DETAIL_ANY, .number = (int64_t)period, .internal = true},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(kept); i++)
+        builder_detail(builder, ROOT_NODE, &kept[i]);
+    struct detail_spec shown = number_in(unit, period);
+    shown.key = SPAN("period");
+    shown.rule = DETAIL_MAX;
+    if (period)
+        builder_detail(builder, ROOT_NODE, &shown);
 }
 
 static void add_texts(const struct pprof_message *message, enum pprof_profile_field field,

@@ -72,11 +72,12 @@ static void read_message(struct load *load, const struct pprof_message *message)
 {
     struct pprof_locations locations;
     int64_t *factors = pprof_add_metrics(message, load->builder);
+    load->file_names_default = pprof_number(message, PPROF_PROFILE_DEFAULT_SAMPLE_TYPE);
     pprof_add_profile_notes(message, load->builder);
     if (pprof_locations_read(&locations, message, load->builder) &&
         pprof_add_samples(&(struct pprof_samples){message, &locations, factors, load->builder,
                                                   load->options->progress})) {
-        pprof_count_samples(load->builder);
+        pprof_count_samples(message, load->builder);
         warn_of_missing_symbols(load, &locations);
     }
     pprof_locations_free(&locations);

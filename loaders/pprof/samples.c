@@ -1,6 +1,7 @@
 #include "loaders/pprof/samples.h"
 
 #include "loaders/pprof/notes.h"
+#include "loaders/pprof/pruning.h"
 #include "model/base/limits.h"
 #include "model/base/parallel.h"
 #include "model/builder/stack_batch.h"
@@ -82,7 +83,13 @@ static bool decode_sample(struct batch *batch, size_t index, struct part *part)
     if (value_count != batch->metric_count)
         return cursor_fail(&sample, "expected a value for each of the %zu sample types, found %zu",
                            batch->metric_count, value_count);
-    batch->stacks[index].depth = (uint32_t)depth;
+    const bool *dropped = batch->samples->locations->dropped;
+    frame_id *frames = part->frames.items + first_frame;
+    size_t pruned = dropped ? pprof_pruned_count(dropped, frames, depth) : 0;
+    if (pruned)
+        memmove(frames, frames + pruned, (depth - pruned) * sizeof *frames);
+    part->frames.count -= pruned;
+    batch->stacks[index].depth = (uint32_t)(depth - pruned);
     return cursor_ok(&sample);
 }
 

@@ -72,3 +72,32 @@ enum pprof_function_field {
     PPROF_FUNCTION_FILENAME,
     PPROF_FUNCTION_START_LINE,
 };
+
+/* What ncprof adds to its exports, so that they load back as they were. Other readers skip it. */
+enum pprof_private_field {
+    PPROF_VALUE_TYPE_TRAITS = 1001,
+    PPROF_VALUE_TYPE_FAMILY,
+    PPROF_VALUE_TYPE_SAMPLE_COUNT,
+    PPROF_VALUE_TYPE_OLD_SAMPLE_COUNT,
+
+    PPROF_FUNCTION_TRAITS = 1001,
+    PPROF_FUNCTION_DISCRIMINATOR,
+};
+
+enum pprof_trait {
+    PPROF_TRAIT_EXPORTED = 1 << 0, /* always set */
+
+    PPROF_METRIC_PER_NODE = 1 << 1,
+    PPROF_METRIC_UNWEIGHTED = 1 << 2,
+    PPROF_METRIC_IN_MILLISECONDS = 1 << 3,
+
+    PPROF_FUNCTION_SYNTHETIC = 1 << 1,
+    PPROF_FUNCTION_IDLE = 1 << 2,
+    PPROF_FUNCTION_ALWAYS_HOT = 1 << 3,
+    PPROF_FUNCTION_OPTIONAL_LEVEL = 1 << 4,
+};
+
+/* The notes in which a loaded profile keeps its period as the file had it, for an export. */
+#define PPROF_NOTE_PERIOD_TYPE SPAN("pprof period type")
+#define PPROF_NOTE_PERIOD_UNIT SPAN("pprof period unit")
+#define PPROF_NOTE_PERIOD SPAN("pprof period")

@@ -15,5 +15,6 @@ struct pprof_unit pprof_unit_named(struct span name);
  * default. Returns their factors for the caller to free, even after a failure. */
 int64_t *pprof_add_metrics(const struct pprof_message *message, struct builder *builder);
 
-/* Once the values are in: `samples` is a true count, of which `cpu` was made too. */
-void pprof_count_samples(struct builder *builder);
+/* Once the values are in: `samples` is a true count, of which `cpu` was made too. An export states
+ * its counts itself. */
+void pprof_count_samples(const struct pprof_message *message, struct builder *builder);

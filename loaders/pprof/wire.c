@@ -53,3 +53,12 @@ void wire_read_varints(struct cursor message, uint64_t *values, size_t last)
         if (field.number <= last && wire_expect(&field, WIRE_VARINT))
             values[field.number] = field.value;
 }
+
+uint64_t wire_find_varint(struct cursor message, uint64_t number)
+{
+    uint64_t value = 0;
+    for (struct wire_field field; wire_next(&message, &field);)
+        if (field.number == number)
+            value = field.value;
+    return value;
+}

@@ -22,3 +22,6 @@ bool wire_expect_varints(struct wire_field *field);
 
 /* Reads fields 1 to `last` of a message, which must be varints, into `values` by their numbers. */
 void wire_read_varints(struct cursor message, uint64_t *values, size_t last);
+
+/* The value of the last varint with this number; 0 if there is none. */
+uint64_t wire_find_varint(struct cursor message, uint64_t number);

@@ -41,17 +41,29 @@ static node_id *add_stacks(const struct speedscope *document, const struct key_t
     for (size_t i = 0; i < stacks->keys.count; i++) {
         uint64_t pair = stacks->keys.items[i];
         uint32_t caller = key_high(pair);
-        places[i] = builder_child(builder, caller == NO_KEY ? base : places[caller],
-                                  document->frames.items[key_low(pair)]);
+        node_id parent = caller == NO_KEY ? base : places[caller];
+        frame_id frame = document->frames.items[key_low(pair)];
+        places[i] = frame == NO_FRAME ? parent : builder_child(builder, parent, frame);
     }
     return places;
+}
+
+/* For several processes, rbspy gives each the weights of all. */
+static bool has_harmless_surplus(const struct speedscope_profile *profile)
+{
+    struct span rest = buffer_span(&profile->values), first = span_take_until(&rest, ' ');
+    while (rest.size)
+        if (!span_equal(span_take_until(&rest, ' '), first))
+            return false;
+    return profile->value_count > profile->samples.count;
 }
 
 static bool add_samples(const struct speedscope *document, struct values *weights, node_id base)
 {
     const struct speedscope_profile *profile = weights->profile;
     struct load *load = weights->load;
-    if (profile->samples.count != profile->value_count && !document->is_cut)
+    if (profile->samples.count != profile->value_count && !document->is_cut &&
+        !has_harmless_surplus(profile))
         return error_at(&load->error, profile->position,
                         "this profile has %zu samples but %zu weights", profile->samples.count,
                         profile->value_count);

@@ -77,6 +77,13 @@ static struct speedscope_profile *open_profile(struct reader *reader)
     return &array_last(&reader->document.profiles);
 }
 
+/* dotnet-trace ends each stack with one of these, which only says what kind of code was running. */
+static bool is_dotnet_marker(const struct function_spec *function)
+{
+    return !function->file.size && (span_equal(function->name, SPAN("CPU_TIME")) ||
+                                    span_equal(function->name, SPAN("UNMANAGED_CODE_TIME")));
+}
+
 /* py-spy has an entry for each line of a function, so the line is no part of its identity. */
 static bool read_frame(struct json *json, const struct json_value *item, void *context)
 {
@@ -91,7 +98,9 @@ static bool read_frame(struct json *json, const struct json_value *item, void *c
     struct site_spec site = {.line = json_ordinal(json_get(item, LINE), 1),
                              .column = json_ordinal(json_get(item, COLUMN), 1)};
     array_push(&reader->document.frames,
-               builder_site(builder, builder_function(builder, &function), &site));
+               is_dotnet_marker(&function)
+                   ? NO_FRAME
+                   : builder_site(builder, builder_function(builder, &function), &site));
     return true;
 }
 
@@ -159,6 +168,7 @@ static bool read_event(struct json *json, const struct json_value *item, void *c
         return json_fail(json, item, "expected an event with 'frame', 'at' and the 'type' O or C");
     if (!read_frame_number(context, frame, &event.name) || !read_value(json, at, context))
         return false;
+    event.function = event.name;
     timeline_add(&open_profile(context)->timeline, event);
     return true;
 }
@@ -274,5 +284,6 @@ const struct loader loader_speedscope = {
     .summary = "speedscope JSON, sampled and evented, from py-spy and others",
     .bid = bid,
     .search = search,
+    .is_json = true,
     .load = load_speedscope,
 };

@@ -1,7 +1,7 @@
 /* The executables, libraries and debug files that --binary names. */
 #pragma once
 
-#include "loaders/load.h"
+#include "loaders/loader.h"
 
 /* The part of a binary that is mapped as code. */
 struct code_segment {
@@ -34,7 +34,6 @@ struct binaries {
 };
 
 /* Opens all that the options name. A failure names the file and leaves nothing to close. */
-bool binaries_open(struct binaries *binaries, const struct load_options *options,
-                   struct error *error);
+bool binaries_open(struct binaries *binaries, struct load *load);
 
 void binaries_close(struct binaries *binaries);

@@ -5,7 +5,11 @@
 #include <stdlib.h>
 
 #define HAVE_DECL_BASENAME 1
+#ifdef HAVE_LIBIBERTY_DEMANGLE_H
 #include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
 
 struct span demangle(struct span name, struct buffer *scratch)
 {

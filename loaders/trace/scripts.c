@@ -13,8 +13,8 @@ static struct script_profile *profile_of(struct scripts *scripts, struct threads
     uint32_t index = string_table_intern(&scripts->ids, buffer_span(&id));
     buffer_free(&id);
     if (index == scripts->list.count)
-        array_push(&scripts->list,
-                   (struct script_profile){.thread = threads_of_event(threads, event)});
+        array_push(&scripts->list, (struct script_profile){
+                                       .thread = threads_of_event(threads, event), .order = index});
     return &scripts->list.items[index];
 }
 
@@ -38,6 +38,7 @@ static bool read_chunk(struct script_profile *script, struct json *json,
                           .first_sample = v8->samples.count,
                           .first_time = v8->times.count};
     json_number(json_get(event, TRACE_TIME), MICROSECOND_DIGITS, &chunk.time);
+    json_number(json_get(piece, TRACE_START_TIME), MICROSECOND_DIGITS, &v8->start);
     if (!visit_all(json, json_get(piece, V8_NODES), v8_read_node, v8) ||
         !visit_all(json, json_get(piece, V8_SAMPLES), v8_read_sample, v8) ||
         !visit_all(json, deltas ? deltas : json_get(piece, V8_TIME_DELTAS), v8_read_time, v8))
@@ -48,14 +49,23 @@ static bool read_chunk(struct script_profile *script, struct json *json,
     return true;
 }
 
+/* Chunks come from the sampler's thread, and this event from the thread that is sampled. */
+static void read_start(struct script_profile *script, struct threads *threads,
+                       const struct json_value *event)
+{
+    const struct json_value *start =
+        json_get(json_get(json_get(event, TRACE_ARGS), TRACE_DATA), TRACE_START_TIME);
+    script->thread = threads_of_event(threads, event);
+    json_number(start ? start : json_get(event, TRACE_TIME), MICROSECOND_DIGITS, &script->v8.start);
+}
+
 bool scripts_read_event(struct scripts *scripts, struct threads *threads, struct json *json,
                         const struct json_value *event)
 {
     struct span name = json_text(json_get(event, TRACE_NAME));
     bool is_whole = span_equal(name, SPAN("CpuProfile"));
-    /* Chunks come from the sampler's thread, and this event from the thread that is sampled. */
     if (span_equal(name, SPAN("Profile")))
-        profile_of(scripts, threads, event, false)->thread = threads_of_event(threads, event);
+        read_start(profile_of(scripts, threads, event, false), threads, event);
     else if (is_whole || span_equal(name, SPAN("ProfileChunk")))
         return read_chunk(profile_of(scripts, threads, event, is_whole), json, event);
     return true;
@@ -84,15 +94,30 @@ static void put_chunks_in_order(struct script_profile *script)
     v8->times = ordered.times;
 }
 
+static int compare_scripts(const void *left, const void *right)
+{
+    const struct script_profile *a = left, *b = right;
+    int order = COMPARE(a->thread, b->thread);
+    order = order ? order : COMPARE(a->v8.start, b->v8.start);
+    return order ? order : COMPARE(a->order, b->order);
+}
+
+/* Several profilers can sample one thread at once. The one that started first has that time. */
 bool scripts_build(struct scripts *scripts, struct threads *threads, struct load *load)
 {
+    if (scripts->list.count)
+        qsort(scripts->list.items, scripts->list.count, sizeof *scripts->list.items,
+              compare_scripts);
+    int64_t covered_until = INT64_MIN;
     for (size_t i = 0; i < scripts->list.count; i++) {
         struct script_profile *script = &scripts->list.items[i];
+        if (!script->v8.start || (i && script->thread != script[-1].thread))
+            covered_until = INT64_MIN;
         if (!script->v8.tree.nodes.count)
             continue;
         put_chunks_in_order(script);
         node_id group = threads_group(threads, script->thread, load->builder);
-        if (!v8_build(&script->v8, load, group, "js-time"))
+        if (!v8_build(&script->v8, load, group, "js-time", &covered_until))
             return false;
     }
     return true;

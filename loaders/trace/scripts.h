@@ -12,7 +12,7 @@ struct chunk {
 
 struct script_profile {
     struct v8_profile v8;
-    uint32_t thread;
+    uint32_t thread, order;
     ARRAY(struct chunk) chunks;
 };
 

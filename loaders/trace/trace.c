@@ -3,7 +3,9 @@
 
 #include "loaders/json/detect.h"
 #include "loaders/trace/calls.h"
+#include "loaders/trace/includes.h"
 #include "loaders/trace/scripts.h"
+#include "loaders/trace/spans.h"
 
 static const struct json_key keys[] = {
     V8_KEYS,
@@ -20,6 +22,12 @@ static const struct json_key keys[] = {
     [TRACE_DATA] = JSON_KEY("data"),
     [TRACE_CPU_PROFILE] = JSON_KEY("cpuProfile"),
     [TRACE_EVENTS] = JSON_KEY("traceEvents"),
+    [TRACE_START_TIME] = JSON_KEY("startTime"),
+    [TRACE_CATEGORY] = JSON_KEY("cat"),
+    [TRACE_SCOPE] = JSON_KEY("scope"),
+    [TRACE_SCOPED_ID] = JSON_KEY("id2"),
+    [TRACE_LOCAL_ID] = JSON_KEY("local"),
+    [TRACE_GLOBAL_ID] = JSON_KEY("global"),
 };
 
 struct trace {
@@ -27,6 +35,9 @@ struct trace {
     struct threads threads;
     struct scripts scripts;
     struct calls calls;
+    struct spans spans;
+    struct includes includes;
+    bool has_begin_events, has_clang_totals;
     uint64_t without_length;
 };
 
@@ -54,25 +65,42 @@ static bool read_length(struct json *json, const struct json_value *item, int64_
     return !json_get(item, key) || json_expect_member(json, item, key, MICROSECOND_DIGITS, length);
 }
 
+static struct call_name name_of(const struct json_value *item)
+{
+    return (struct call_name){json_text(json_get(item, TRACE_NAME)),
+                              json_text(json_get(json_get(item, TRACE_ARGS), TRACE_DETAIL))};
+}
+
 static bool read_call(struct trace *trace, struct json *json, const struct json_value *item,
                       enum event_kind kind)
 {
-    struct span name = json_text(json_get(item, TRACE_NAME));
-    const struct json_value *args = json_get(item, TRACE_ARGS);
+    struct call_name name = name_of(item);
     struct event event = {.kind = kind};
     int64_t length = 0;
     if (!json_expect_member(json, item, TRACE_TIME, MICROSECOND_DIGITS, &event.start) ||
         (kind == EVENT_WHOLE_CALL && !read_length(json, item, &length)))
         return false;
     trace->without_length += length < 0;
-    if (length < 0 || is_clang_total(name, args))
+    bool is_total = is_clang_total(name.name, json_get(item, TRACE_ARGS));
+    trace->has_clang_totals |= is_total;
+    trace->has_begin_events |= kind == EVENT_ENTER;
+    if (length < 0 || is_total)
         return true;
     if (__builtin_add_overflow(event.start, length, &event.end))
         return json_fail(json, item, "this event ends past the limit of 2^63 ns");
-    if (args)
-        event.detail = symbols_intern_string(trace->builder->profile->symbols,
-                                             json_text(json_get(args, TRACE_DETAIL)));
     calls_add(&trace->calls, threads_of_event(&trace->threads, item), name, &event);
+    return true;
+}
+
+static bool read_span(struct trace *trace, struct json *json, const struct json_value *item,
+                      enum event_kind kind)
+{
+    struct event event = {.kind = kind};
+    struct call_name name = name_of(item);
+    if (!json_expect_member(json, item, TRACE_TIME, MICROSECOND_DIGITS, &event.start))
+        return false;
+    if (!includes_add(&trace->includes, &trace->calls, item, name, event))
+        spans_add(&trace->spans, &trace->calls, item, name, event);
     return true;
 }
 
@@ -89,6 +117,12 @@ static bool read_event(struct json *json, const struct json_value *item, void *c
         return read_call(trace, json, item, EVENT_LEAVE);
     case 'X':
         return read_call(trace, json, item, EVENT_WHOLE_CALL);
+    case 'b':
+    case 'S':
+        return read_span(trace, json, item, EVENT_ENTER);
+    case 'e':
+    case 'F':
+        return read_span(trace, json, item, EVENT_LEAVE);
     case 'M':
         threads_read_metadata(&trace->threads, item, trace->builder->profile->symbols);
         return true;
@@ -119,15 +153,23 @@ static void read_events(struct trace *trace, struct json *json)
 
 static bool build(struct trace *trace, struct load *load)
 {
-    if (!calls_build(&trace->calls) || !scripts_build(&trace->scripts, &trace->threads, load))
+    /* It is LLVM's tools that name the subject of a call in its detail, and they write whole calls.
+     */
+    struct timeline_builder timelines =
+        calls_start_building(&trace->calls, trace->has_clang_totals || !trace->has_begin_events);
+    includes_finish(&trace->includes, &trace->threads);
+    bool built = calls_build(&trace->calls, &timelines) &&
+                 scripts_build(&trace->scripts, &trace->threads, load) &&
+                 spans_build(&trace->spans, &trace->threads, &timelines);
+    timeline_builder_finish(&timelines);
+    if (!built)
         return false;
     if (trace->without_length)
         load_warn(load, "X events with no duration were left out: %" PRIu64, trace->without_length);
     if (load->builder->profile->measures.count)
         return true;
     builder_metric(load->builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-    load_warn(load, "the trace has no B, E or X events; instants, counters and asynchronous "
-                    "spans are not calls");
+    load_warn(load, "the trace has no calls or spans; instants and counters take no time");
     return true;
 }
 
@@ -141,6 +183,8 @@ static bool load_trace(struct load *load)
     threads_free(&trace.threads);
     scripts_free(&trace.scripts);
     calls_free(&trace.calls);
+    spans_free(&trace.spans);
+    array_free(&trace.includes.list);
     return loaded;
 }
 
@@ -149,5 +193,6 @@ const struct loader loader_trace_event = {
     .summary = "Chrome trace events, from DevTools, 'clang -ftime-trace' and other tracers",
     .bid = bid,
     .search = search,
+    .is_json = true,
     .load = load_trace,
 };

@@ -1,6 +1,7 @@
 #include "loaders/traceprof/rows.h"
 
 #include "loaders/traceprof/notes.h"
+#include "model/base/number.h"
 
 struct fit {
     int64_t wanted, children_want, total, self;
@@ -85,8 +86,7 @@ static struct fit *fit_rows(const struct rows *rows, int64_t unit)
         if (list[i].parent != NO_ROW) {
             struct fit *parent = &fits[list[i].parent];
             if (parent->children_want > parent->total)
-                fits[i].total =
-                    (int64_t)((__int128)fits[i].wanted * parent->total / parent->children_want);
+                fits[i].total = scale_down(fits[i].wanted, parent->total, parent->children_want);
             parent->self -= fits[i].total;
         }
         fits[i].self = fits[i].total;
@@ -111,11 +111,13 @@ static void note_row(struct builder *builder, const struct read_row *row, const 
                        &(struct detail_spec){SPAN(TRACEPROF_HOT),
                                              .number = row->is_hot ? fit->wanted : 0,
                                              .weight = fit->wanted, .internal = true});
-    if (fit->wanted != fit->total)
-        builder_detail(builder, row->node,
-                       &(struct detail_spec){SPAN("cut to fit its caller"),
-                                             .number = fit->wanted - fit->total,
-                                             .unit = UNIT_NANOSECONDS});
+    if (fit->wanted - fit->total < NANOSECONDS_IN_MILLISECOND) /* that much is only rounding */
+        return;
+    builder_detail(builder, row->node,
+                   &(struct detail_spec){SPAN("cut to fit"), .number = fit->wanted - fit->total,
+                                         .unit = UNIT_NANOSECONDS, .is_caveat = true});
+    builder_detail(builder, ROOT_NODE,
+                   &(struct detail_spec){SPAN("rows cut to fit"), .number = 1, .is_caveat = true});
 }
 
 static void add_durations(const struct rows *rows, const struct metric_spec *spec,
@@ -150,10 +152,14 @@ bool rows_flush(struct rows *rows, enum layout layout, int64_t unit)
         list[i].node = builder_append(builder, parent, list[i].frame);
     }
     if (unit)
-        add_durations(rows, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS}, layout, unit);
+        add_durations(
+            rows,
+            &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS,
+                                  .in_milliseconds = unit % NANOSECONDS_IN_MILLISECOND == 0},
+            layout, unit);
     if (layout == LAYOUT_SAMPLES)
         add_durations(rows, &(struct metric_spec){SPAN("samples")}, layout, 1);
-    metric_id calls = builder_metric(builder, &(struct metric_spec){SPAN(METRIC_CALLS)});
+    metric_id calls = builder_calls_metric(builder);
     for (size_t i = 0; i < rows->list.count; i++)
         builder_add(builder, list[i].node, calls, list[i].calls);
     rows->list.count = rows->linked = 0;

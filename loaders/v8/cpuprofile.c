@@ -74,7 +74,7 @@ static bool build(struct reader *reader, struct load *load)
     if (reader->is_old_form)
         load_set_version(load, "old form, with nested nodes");
     reader->profile.duration = duration_of(reader);
-    return v8_build(&reader->profile, load, ROOT_NODE, "time");
+    return v8_build(&reader->profile, load, ROOT_NODE, "time", &(int64_t){INT64_MIN});
 }
 
 static bool load_cpuprofile(struct load *load)
@@ -96,5 +96,6 @@ const struct loader loader_cpuprofile = {
     .summary = "V8 CPU profiles, from 'node --cpu-prof' and Chrome DevTools",
     .bid = bid,
     .search = search,
+    .is_json = true,
     .load = load_cpuprofile,
 };

@@ -8,6 +8,8 @@ frame_id v8_frame(struct builder *builder, struct function_spec function)
         return NO_FRAME;
     if (!function.name.size)
         function.name = SPAN("(anonymous)");
+    if (span_equal(function.name, SPAN("(idle)")) && !function.file.size)
+        function.flags = FUNCTION_IDLE;
     return builder_function(builder, &function);
 }
 
@@ -98,24 +100,39 @@ bool v8_read_time(struct json *json, const struct json_value *item, void *contex
     return true;
 }
 
-/* A sample lasts until the next. One that was written out of order takes the time of the latest
+/* Turns the times into moments. A sample that was written out of order gets that of the latest
  * before it, yet its negative distance stays in the sum, or the clock would drift. */
-static bool add_sample_times(const struct v8_profile *profile, struct load *load, metric_id metric)
+static bool settle_times(struct v8_profile *profile, struct load *load)
 {
-    const int64_t *times = profile->times.items;
-    int64_t clock = times[0], latest = clock;
-    for (size_t next = 1; next < profile->samples.count; next++) {
-        int64_t length;
-        if (__builtin_add_overflow(profile->has_timestamps ? 0 : clock, times[next], &clock) ||
-            __builtin_sub_overflow(MAX(clock, latest), latest, &length))
+    int64_t *times = profile->times.items, clock = profile->start;
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        if (__builtin_add_overflow(profile->has_timestamps ? 0 : clock, times[i], &clock) ||
+            (i && __builtin_sub_overflow(clock, times[0], &(int64_t){0})))
             return error_set(&load->error, "the time of sample %zu is past the limit of 2^63 ns",
-                             next + 1);
-        latest += length;
-        node_id node = profile->tree.nodes.items[profile->samples.items[next - 1]].place;
-        if (node != NO_NODE)
-            builder_add(load->builder, node, metric, length);
+                             i + 1);
+        times[i] = i ? MAX(clock, times[i - 1]) : clock;
     }
     return true;
+}
+
+/* A sample lasts until the next. Returns how many there were. */
+static int64_t add_timed_samples(const struct v8_profile *profile, struct builder *builder,
+                                 metric_id time, metric_id samples, int64_t *covered_until)
+{
+    const int64_t *times = profile->times.items;
+    size_t count = profile->samples.count;
+    int64_t added = 0;
+    for (size_t i = 0; i < count; i++) {
+        node_id node = profile->tree.nodes.items[profile->samples.items[i]].place;
+        int64_t start = MAX(times[i], *covered_until), end = times[MIN(i + 1, count - 1)];
+        if (node == NO_NODE || (times[i] < *covered_until && end <= start))
+            continue;
+        builder_add(builder, node, samples, 1);
+        builder_add(builder, node, time, end - start);
+        added++;
+    }
+    *covered_until = MAX(*covered_until, times[count - 1]);
+    return added;
 }
 
 /* Rounding the running sum makes the shares add up to the whole. */
@@ -160,35 +177,41 @@ static int64_t add_counts(struct v8_profile *profile, struct builder *builder, m
     return total;
 }
 
-static void report_undefined(const struct v8_profile *profile, struct load *load, int64_t counted)
+static void report_undefined(const struct v8_profile *profile, struct load *load)
 {
     const struct id_node *undefined = id_tree_first_undefined(&profile->tree);
+    size_t lost = 0;
+    for (size_t i = 0; undefined && i < profile->samples.count; i++)
+        lost += profile->tree.nodes.items[profile->samples.items[i]].place == NO_NODE;
     if (undefined)
-        load_incomplete(
-            load, NOWHERE, "node %" PRId64 " is named but not defined; %zu samples were left out",
-            undefined->id, profile->samples.count ? profile->samples.count - (size_t)counted : 0);
+        load_incomplete(load, NOWHERE,
+                        "node %" PRId64 " is named but not defined; %zu samples were left out",
+                        undefined->id, lost);
 }
 
-bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name)
+bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name,
+              int64_t *covered_until)
 {
     struct builder *builder = load->builder;
     if (!id_tree_build(&profile->tree, load, base))
         return false;
     match_lists(profile, load);
+    report_undefined(profile, load);
     bool has_times = profile->times.count && profile->samples.count;
+    if (has_times && !settle_times(profile, load))
+        return false;
+
     metric_id time = NO_METRIC;
     if (has_times || profile->duration > 0)
         time = builder_metric(builder, &(struct metric_spec){span_of(time_name), UNIT_NANOSECONDS});
     metric_id samples = builder_metric(builder, &(struct metric_spec){SPAN("samples")});
-    int64_t total = add_counts(profile, builder, samples);
+    int64_t total = has_times ? add_timed_samples(profile, builder, time, samples, covered_until)
+                              : add_counts(profile, builder, samples);
     builder_count_samples(builder, samples, total);
-    report_undefined(profile, load, total);
-    if (time == NO_METRIC || !total)
-        return true;
-    builder_count_samples(builder, time, total);
-    if (has_times)
-        return add_sample_times(profile, load, time);
-    share_duration(profile, builder, time, (amount)total);
+    if (time != NO_METRIC)
+        builder_count_samples(builder, time, total);
+    if (time != NO_METRIC && total && !has_times)
+        share_duration(profile, builder, time, (amount)total);
     return true;
 }
 

@@ -36,6 +36,7 @@ struct v8_profile {
     ARRAY(uint32_t) samples; /* indexes in the tree */
     ARRAY(int64_t) times;
     bool has_timestamps; /* the times are moments, and not distances from the one before */
+    int64_t start;       /* from which the first distance counts */
     int64_t duration;    /* shared among the samples if they have no times; 0 if unknown */
 
     struct string_table descriptions; /* of the functions met so far */
@@ -52,7 +53,10 @@ void v8_read_nested_nodes(struct json *json, struct v8_profile *profile);
 /* NO_FRAME for "(root)". */
 frame_id v8_frame(struct builder *builder, struct function_spec function);
 
-/* Adds the tree below `base`, with the metrics `samples` and, if times are known, `time_name`. */
-bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name);
+/* Adds the tree below `base`, with the metrics `samples` and, if times are known, `time_name`.
+ * Another profile has counted the time before `*covered_until`, which moves on to this one's end.
+ */
+bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name,
+              int64_t *covered_until);
 
 void v8_free(struct v8_profile *profile);

@@ -1,10 +1,10 @@
 #include "loaders/xhprof/run.h"
 
-enum { COUNTER_WALL_TIME, NANOSECONDS_IN_MICROSECOND = 1000 };
+enum { COUNTER_WALL_TIME, COUNTER_CALLS, NANOSECONDS_IN_MICROSECOND = 1000 };
 
 const struct xhprof_counter xhprof_counters[XHPROF_COUNTER_COUNT] = {
     [COUNTER_WALL_TIME] = {"wt", "time", UNIT_NANOSECONDS},
-    {"ct", METRIC_CALLS, UNIT_COUNT},
+    [COUNTER_CALLS] = {"ct", "calls", UNIT_COUNT},
     {"cpu", "cpu", UNIT_NANOSECONDS},
     {"mu", "memory", UNIT_BYTES},
     {"pmu", "peak-memory", UNIT_BYTES},
@@ -47,7 +47,8 @@ static metric_id metric_of(struct xhprof_run *run, int counter)
 {
     if (!run->has_metric[counter]) {
         struct metric_spec spec = {span_of(xhprof_counters[counter].metric),
-                                   xhprof_counters[counter].unit};
+                                   xhprof_counters[counter].unit,
+                                   .per_node = counter == COUNTER_CALLS};
         run->metrics[counter] = builder_metric(run->graph.builder, &spec);
         run->has_metric[counter] = true;
     }

@@ -22,5 +22,7 @@ const struct loader loader_xhprof = {
     .name = "xhprof",
     .summary = "call graphs from PHP's XHProf, serialized or as JSON",
     .bid = bid,
+    .is_heading = xhprof_is_serialized,
+    .is_json = true,
     .load = load_xhprof,
 };

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "model/base/cleanup.h"
+
 static void (*_Atomic fatal_cleanup)(void);
 
 bool error_set(struct error *error, const char *format, ...)
@@ -62,6 +64,7 @@ void fatal(const char *message)
     /* Never unlocked: a second thread that fails waits here for the exit. */
     static pthread_mutex_t once = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&once);
+    cleanup_run();
     void (*cleanup)(void) = fatal_cleanup;
     if (cleanup)
         cleanup();

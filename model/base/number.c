@@ -137,3 +137,19 @@ void buffer_add_grouped(struct buffer *out, int64_t value)
 {
     add_integer(out, value, true);
 }
+
+/* Long multiplication, reduced at each step, since 32-bit machines have no wider integer. */
+int64_t scale_down(int64_t value, int64_t part, int64_t whole)
+{
+    int64_t product;
+    if (!__builtin_mul_overflow(value, part, &product))
+        return product / whole;
+    uint64_t quotient = 0, remainder = 0;
+    for (int bit = 62; bit >= 0; bit--) {
+        quotient = 2 * quotient + 2 * remainder / (uint64_t)whole;
+        remainder = 2 * remainder % (uint64_t)whole + (value >> bit & 1 ? (uint64_t)part : 0);
+        quotient += remainder / (uint64_t)whole;
+        remainder %= (uint64_t)whole;
+    }
+    return (int64_t)quotient;
+}

@@ -20,6 +20,16 @@ void buffer_add_i64(struct buffer *out, int64_t value);
 /* With a comma between thousands. */
 void buffer_add_grouped(struct buffer *out, int64_t value);
 
+/* value * part / whole, rounded down and exact, for 0 <= part <= whole and a value of 0 or more. */
+int64_t scale_down(int64_t value, int64_t part, int64_t whole);
+
+/* The sum, or the nearest value that can be negated. */
+static inline int64_t saturating_sum(int64_t a, int64_t b)
+{
+    int64_t sum;
+    return __builtin_add_overflow(a, b, &sum) ? (a < 0 ? -INT64_MAX : INT64_MAX) : sum;
+}
+
 static inline uint64_t magnitude(int64_t value)
 {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;

@@ -1,25 +1,43 @@
 #include "model/base/text.h"
 
-#include <limits.h>
+#include <langinfo.h>
 #include <locale.h>
 #include <pthread.h>
 #include <wchar.h>
 
-enum { LAST_CODE_POINT = 0x10ffff, BLOCK_BYTES = 16 };
+#include "model/base/memory.h"
+
+enum { FIRST_AFTER_CONTROLS = 0xa0, LAST_CODE_POINT = 0x10ffff, BLOCK_BYTES = 16 };
+
+/* By the number of bytes in UTF-8: the least code that takes so many. */
+static const uint32_t least_codes[] = {0, 0, 0x80, 0x800, 0x10000, LAST_CODE_POINT + 1};
 
 static locale_t utf8_locale;
 
+/* Only widths come from a locale. Without any in UTF-8, each character is taken to fill one cell.
+ */
 static void open_utf8_locale(void)
 {
-    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    static const char *const names[] = {"C.UTF-8", "en_US.UTF-8", ""};
+    for (size_t i = 0; i < ARRAY_LEN(names) && !utf8_locale; i++) {
+        locale_t locale = newlocale(LC_CTYPE_MASK, names[i], (locale_t)0);
+        if (locale && strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0)
+            utf8_locale = locale;
+        else if (locale)
+            freelocale(locale);
+    }
 }
 
-/* Returns the locale to go back to. */
-static locale_t use_utf8(void)
+static int width_of(uint32_t code)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_utf8_locale);
-    return uselocale(utf8_locale);
+    if (!utf8_locale)
+        return code < FIRST_AFTER_CONTROLS ? -1 : 1;
+    locale_t previous = uselocale(utf8_locale);
+    int width = wcwidth((wchar_t)code);
+    uselocale(previous);
+    return width;
 }
 
 static bool is_plain(char c)
@@ -39,16 +57,20 @@ struct character text_decode(struct span text)
     if (first < 0x80)
         return (struct character){first, 1, is_plain(text.data[0]) ? 1 : -1, true};
 
-    locale_t previous = use_utf8();
-    struct character result = {first, 1, -1, false};
-    wchar_t code;
-    size_t size = mbrtowc(&code, text.data, text.size, &(mbstate_t){0});
-    if (size >= 2 && size <= 4 && code <= LAST_CODE_POINT) {
-        int width = changes_direction((uint32_t)code) ? -1 : wcwidth(code);
-        result = (struct character){(uint32_t)code, (uint8_t)size, (int8_t)width, true};
+    const struct character invalid = {first, 1, -1, false};
+    uint8_t size = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
+    if (first < 0xc0 || first >= 0xf8 || size > text.size)
+        return invalid;
+    uint32_t code = first & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((text.data[i] & 0xc0) != 0x80)
+            return invalid;
+        code = code << 6 | (text.data[i] & 0x3f);
     }
-    uselocale(previous);
-    return result;
+    if (code < least_codes[size] || code > LAST_CODE_POINT || (code >= 0xd800 && code <= 0xdfff))
+        return invalid;
+    return (struct character){code, size, (int8_t)(changes_direction(code) ? -1 : width_of(code)),
+                              true};
 }
 
 /* With no early exit, the compiler tests all of the bytes at once. */
@@ -62,10 +84,13 @@ static bool is_plain_block(const char *block)
 
 void text_add_character(struct buffer *out, uint32_t code)
 {
-    locale_t previous = use_utf8();
-    size_t size = wcrtomb(buffer_room(out, MB_LEN_MAX), (wchar_t)code, &(mbstate_t){0});
-    out->size += size == (size_t)-1 ? 0 : size;
-    uselocale(previous);
+    unsigned size = 1;
+    while (size < 4 && code >= least_codes[size + 1])
+        size++;
+    unsigned lead = size == 1 ? 0 : 0xff00U >> size;
+    buffer_add_char(out, (char)(lead | code >> (6 * (size - 1))));
+    while (--size)
+        buffer_add_char(out, (char)(0x80 | (code >> (6 * (size - 1)) & 0x3f)));
 }
 
 size_t text_plain_prefix(struct span text)

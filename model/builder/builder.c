@@ -51,9 +51,11 @@ static struct builder *builder_with(struct symbols *symbols)
     return builder;
 }
 
-struct builder *builder_new(void)
+struct builder *builder_new(const struct renames *renames)
 {
-    return builder_with(symbols_new());
+    struct builder *builder = builder_with(symbols_new());
+    builder->renames = renames;
+    return builder;
 }
 
 struct builder *builder_new_sharing(struct symbols *symbols)
@@ -67,6 +69,7 @@ void builder_free(struct builder *builder)
         return;
     profile_release(builder->profile);
     hash_index_free(&builder->children);
+    namer_free(&builder->namer);
     free(builder);
 }
 
@@ -89,7 +92,7 @@ struct profile *builder_finish(struct builder *builder, struct error *error)
     hash_index_free(&builder->children);
     if (!builder->profile->measures.count)
         builder_metric(builder, &(struct metric_spec){.name = SPAN("samples")});
-    if (error_is_set(&builder->failure)) {
+    if (!namer_ok(&builder->namer, &builder->failure) || error_is_set(&builder->failure)) {
         *error = builder->failure;
     } else if (preorder_arrange(builder->profile, error)) {
         profile = profile_share(builder->profile);
@@ -107,15 +110,26 @@ static void open_column(struct builder *builder, struct column *column)
         column->graph = xcalloc(builder->graph_capacity, sizeof *column->graph);
 }
 
+static metric_id metric_named(const struct profile *profile, struct span name)
+{
+    for (metric_id id = 0; id < profile->measures.count; id++)
+        if (span_equal(span_of(profile_metric(profile, id)->name), name))
+            return id;
+    return NO_METRIC;
+}
+
 metric_id builder_metric(struct builder *builder, const struct metric_spec *spec)
 {
     struct profile *profile = builder->profile;
     metric_id count = (metric_id)profile->measures.count;
     if (span_find(spec->name, '\0'))
         error_set(&builder->failure, "the name of a metric holds a NUL: the file is damaged");
-    for (metric_id id = 0; id < count; id++)
-        if (span_equal(span_of(profile_metric(profile, id)->name), spec->name))
-            return id;
+    metric_id id = metric_named(profile, spec->name);
+    if (id != NO_METRIC && !metric_has_unit_of(profile_metric(profile, id), spec))
+        error_set(&builder->failure, "the metric '%.*s' comes in two units, which cannot be added",
+                  SPAN_ARG(spec->name));
+    if (id != NO_METRIC)
+        return id;
     if (count == LIMIT_METRICS) {
         error_set(&builder->failure, "the profile is past the limit of %d metrics", LIMIT_METRICS);
         return 0;
@@ -124,6 +138,26 @@ metric_id builder_metric(struct builder *builder, const struct metric_spec *spec
     for (enum side side = 0; side < profile->side_count; side++)
         open_column(builder, profile_column(profile, count, side));
     return count;
+}
+
+metric_id builder_new_metric(struct builder *builder, struct metric_spec spec)
+{
+    struct buffer name = {0};
+    struct span wanted = spec.name;
+    for (int number = 2; metric_named(builder->profile, spec.name) != NO_METRIC; number++) {
+        name.size = 0;
+        buffer_add(&name, wanted);
+        buffer_printf(&name, "-%d", number);
+        spec.name = spec.family = buffer_span(&name);
+    }
+    metric_id id = builder_metric(builder, &spec);
+    buffer_free(&name);
+    return id;
+}
+
+metric_id builder_calls_metric(struct builder *builder)
+{
+    return builder_metric(builder, &(struct metric_spec){SPAN("calls"), .per_node = true});
 }
 
 void builder_set_default_metric(struct builder *builder, metric_id metric)
@@ -175,6 +209,22 @@ bool builder_allow_fractions(struct builder *builder, metric_id metric)
                 return builder_fail_overflow(builder, metric);
     }
     return true;
+}
+
+frame_id builder_function(struct builder *builder, const struct function_spec *spec)
+{
+    struct symbols *symbols = builder->profile->symbols;
+    if (spec->flags & FUNCTION_KIND_FLAGS)
+        return symbols_intern_function(symbols, spec);
+    struct span written =
+        builder->renames ? name_renamed(&builder->namer, builder->renames, spec->name) : spec->name;
+    builder->has_renamed |= written.data != spec->name.data;
+    struct function_spec function = *spec;
+    function.name = name_stable(&builder->namer, written);
+    frame_id frame = symbols_intern_function(symbols, &function);
+    return function.name.size == written.size
+               ? frame
+               : symbols_intern_site(symbols, frame, &(struct site_spec){.variant = written});
 }
 
 node_id builder_group(struct builder *builder, struct span name)
@@ -285,6 +335,7 @@ uint32_t builder_graph_entry(struct builder *builder, frame_id caller, frame_id 
     struct profile *profile = builder->profile;
     profile->has_graph = true;
     uint32_t entry = key_table_intern(&profile->graph, key_of_pair(caller, callee));
+    array_extend(&profile->graph_bounds, entry + 1, false);
     if (entry == builder->graph_capacity) {
         builder->graph_capacity = profile->graph.keys.capacity;
         for (metric_id m = 0; m < profile->measures.count; m++)
@@ -309,6 +360,7 @@ void builder_detail(struct builder *builder, node_id node, const struct detail_s
         .rule = (uint8_t)spec->rule,
         .unit = (uint8_t)spec->unit,
         .internal = spec->internal,
+        .is_caveat = spec->is_caveat,
         .number = spec->number,
         .weight = spec->weight,
     };

@@ -4,17 +4,22 @@
  * caller checks a result only where it can say more about the place. */
 #pragma once
 
+#include "model/identity/names.h"
 #include "model/profile.h"
 
 struct builder {
     struct profile *profile; /* parents precede children, but it is not yet in pre-order */
     size_t node_capacity, graph_capacity;
-    struct hash_index children; /* all but the children that directly follow their parent */
-    node_id indexed_until;      /* later nodes enter that index when it is next needed */
+    struct hash_index children;    /* all but the children that directly follow their parent */
+    node_id indexed_until;         /* later nodes enter that index when it is next needed */
+    const struct renames *renames; /* borrowed; NULL for none */
+    struct namer namer;
+    bool has_renamed;
     struct error failure;
 };
 
-struct builder *builder_new(void);
+/* `renames` may be NULL. */
+struct builder *builder_new(const struct renames *renames);
 
 /* A builder whose frames are those of another profile. It must intern nothing. */
 struct builder *builder_new_sharing(struct symbols *symbols);
@@ -26,6 +31,12 @@ struct profile *builder_finish(struct builder *builder, struct error *error);
 
 /* The metric of this name, added if it is new. The first is the default until another is set. */
 metric_id builder_metric(struct builder *builder, const struct metric_spec *spec);
+/* A new metric. If its name is taken, it is numbered, as in "cpu-2". */
+metric_id builder_new_metric(struct builder *builder, struct metric_spec spec);
+
+/* The metric `calls`, which belongs to its node and does not add up along a stack. */
+metric_id builder_calls_metric(struct builder *builder);
+
 void builder_set_default_metric(struct builder *builder, metric_id metric);
 
 /* Says that `count` more true samples went into the metric, which gives it a sampling error. */
@@ -37,10 +48,8 @@ void builder_make_diff(struct builder *builder);
 /* From now on the metric is stored times METRIC_FRACTION_SCALE, what was added so far too. */
 bool builder_allow_fractions(struct builder *builder, metric_id metric);
 
-static inline frame_id builder_function(struct builder *builder, const struct function_spec *spec)
-{
-    return symbols_intern_function(builder->profile->symbols, spec);
-}
+/* The frame of the function that a file describes so: see model/identity/identity.h. */
+frame_id builder_function(struct builder *builder, const struct function_spec *spec);
 
 static inline frame_id builder_site(struct builder *builder, frame_id function,
                                     const struct site_spec *site)

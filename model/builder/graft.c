@@ -53,15 +53,15 @@ static void copy_column(struct builder *builder, const struct graft *graft, metr
             self[places[node]] += column->self[node] * factor;
 }
 
-static void copy_details(struct builder *builder, const struct profile *source,
-                         const node_id *places)
+static void copy_details(struct builder *builder, const struct graft *graft, const node_id *places)
 {
+    const struct profile *source = graft->source;
     struct symbols *symbols = builder->profile->symbols;
     array_reserve(&builder->profile->details.list, source->details.list.count);
     for (size_t i = 0; i < source->details.list.count; i++) {
         struct detail detail = source->details.list.items[i];
         node_id owner = places[detail.owner];
-        if (owner == NO_NODE)
+        if (owner == NO_NODE || (graft->skip_details && !detail.is_caveat))
             continue;
         if (symbols != source->symbols) {
             detail.key =
@@ -84,8 +84,7 @@ void graft_values(struct builder *builder, const struct graft *graft, const node
         for (enum side side = 0; side < sides_taken(graft); side++)
             copy_column(builder, graft, metric, side, places);
     }
-    if (!graft->skip_details)
-        copy_details(builder, source, node_to);
+    copy_details(builder, graft, node_to);
     origin_merge(&builder->profile->origin, &source->origin);
 }
 
@@ -151,31 +150,41 @@ void graft_tree(struct builder *builder, const struct graft *graft)
     free(places);
 }
 
+static void copy_graph_column(struct builder *builder, const struct graft *graft, metric_id metric,
+                              enum side side, const uint32_t *entries)
+{
+    const struct profile *source = graft->source;
+    metric_id target = graft->metrics[metric];
+    int64_t factor = align_scales(builder, target, profile_metric(source, metric));
+    const int64_t *values = profile_column(source, metric, side)->graph;
+    for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
+        int64_t value;
+        if (__builtin_mul_overflow(values[entry], factor, &value))
+            builder_fail_overflow(builder, target);
+        builder_add_to_graph(builder, entries[entry], target, target_side(graft, side), value);
+    }
+}
+
+/* Where two functions become one, the sum of their totals may count a call twice. */
 void graft_graph(struct builder *builder, const struct graft *graft)
 {
     const struct profile *source = graft->source;
+    struct key_table totals_taken = {0};
     uint32_t *entries = xmalloc(graph_entry_count(source), sizeof *entries);
     for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
         struct graph_pair pair = graph_pair_at(source, entry);
         entries[entry] =
             builder_graph_entry(builder, graft->frames[pair.caller], graft->frames[pair.callee]);
+        size_t taken = totals_taken.keys.count;
+        builder->profile->graph_bounds.items[entries[entry]] |=
+            source->graph_bounds.items[entry] ||
+            (pair.caller == NO_FRAME && key_table_intern(&totals_taken, entries[entry]) < taken);
     }
-    for (metric_id metric = 0; metric < source->measures.count; metric++) {
-        metric_id target = graft->metrics[metric];
-        if (target == NO_METRIC)
-            continue;
-        int64_t factor = align_scales(builder, target, profile_metric(source, metric));
-        for (enum side side = 0; side < sides_taken(graft); side++) {
-            const int64_t *values = profile_column(source, metric, side)->graph;
-            for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
-                int64_t value;
-                if (__builtin_mul_overflow(values[entry], factor, &value))
-                    builder_fail_overflow(builder, target);
-                builder_add_to_graph(builder, entries[entry], target, target_side(graft, side),
-                                     value);
-            }
-        }
-    }
+    for (metric_id metric = 0; metric < source->measures.count; metric++)
+        for (enum side side = 0; graft->metrics[metric] != NO_METRIC && side < sides_taken(graft);
+             side++)
+            copy_graph_column(builder, graft, metric, side, entries);
+    key_table_free(&totals_taken);
     free(entries);
 }
 
@@ -189,23 +198,21 @@ metric_id *graft_all_metrics(struct builder *builder, const struct profile *sour
     return metrics;
 }
 
-frame_id *graft_all_frames(struct builder *builder, const struct symbols *source,
-                           function_adjuster *adjust, void *context)
+/* Interns the source's frames as they are, and returns their ids for the caller to free. */
+static frame_id *copy_frames(struct symbols *symbols, const struct symbols *source)
 {
     frame_id *frames = xmalloc(symbols_frame_count(source), sizeof *frames);
     for (frame_id frame = 0; frame < symbols_frame_count(source); frame++) {
         /* A function's own frame precedes those of its sites. */
         frame_id plain = frame_function(source, frame)->frame;
-        if (frame != plain) {
+        if (frame == plain) {
+            struct function_spec function =
+                symbols_function_spec(source, frame_function_id(source, frame));
+            frames[frame] = symbols_intern_function(symbols, &function);
+        } else {
             struct site_spec site = symbols_site_spec(source, frame);
-            frames[frame] = builder_site(builder, frames[plain], &site);
-            continue;
+            frames[frame] = symbols_intern_site(symbols, frames[plain], &site);
         }
-        struct function_spec function =
-            symbols_function_spec(source, frame_function_id(source, frame));
-        if (adjust)
-            adjust(context, &function);
-        frames[frame] = builder_function(builder, &function);
     }
     return frames;
 }
@@ -214,12 +221,13 @@ void graft_part(struct builder *builder, struct builder *part)
 {
     const struct profile *source = part->profile;
     hash_index_free(&part->children);
-    if (error_is_set(&part->failure) && !error_is_set(&builder->failure))
+    if ((!namer_ok(&part->namer, &part->failure) || error_is_set(&part->failure)) &&
+        !error_is_set(&builder->failure))
         builder->failure = part->failure;
     if (profile_is_diff(source))
         builder_make_diff(builder);
     metric_id *metrics = graft_all_metrics(builder, source);
-    frame_id *frames = graft_all_frames(builder, source->symbols, NULL, NULL);
+    frame_id *frames = copy_frames(builder->profile->symbols, source->symbols);
     struct graft graft = {source, frames, metrics, .both_sides = true, .keep_repeats = true};
     graft_tree(builder, &graft);
     free(frames);

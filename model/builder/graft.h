@@ -7,11 +7,11 @@
 struct graft {
     const struct profile *source; /* finished or not */
     const frame_id *frames;
-    const metric_id *metrics; /* NO_METRIC leaves one out */
-    enum side side;           /* where the source's NEW side goes */
-    bool both_sides;          /* its OLD side goes to OLD */
-    bool keep_repeats;        /* siblings of one frame stay apart */
-    bool skip_details;
+    const metric_id *metrics;  /* NO_METRIC leaves one out */
+    enum side side;            /* where the source's NEW side goes */
+    bool both_sides;           /* its OLD side goes to OLD */
+    bool keep_repeats;         /* siblings of one frame stay apart */
+    bool skip_details;         /* all but caveats */
     bool skip_optional_levels; /* their children take their place */
 };
 
@@ -33,13 +33,6 @@ metric_id *graft_all_metrics(struct builder *builder, const struct profile *sour
  * source's default metric and grand totals. */
 struct profile *graft_finish_part_of(struct builder *builder, const struct profile *source,
                                      struct error *error);
-
-typedef void function_adjuster(void *context, struct function_spec *function);
-
-/* Interns the source's frames, each function first passing through `adjust` unless that is NULL,
- * and returns their ids in the builder for the caller to free. */
-frame_id *graft_all_frames(struct builder *builder, const struct symbols *source,
-                           function_adjuster *adjust, void *context);
 
 /* Adds everything in a builder that read another part of the same input, and frees that builder. */
 void graft_part(struct builder *builder, struct builder *part);

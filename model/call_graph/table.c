@@ -5,33 +5,40 @@
 #include "model/graph.h"
 
 struct function_entries {
-    vertex_id outermost; /* its vertex of the lowest level, or NO_KEY if it has none */
     uint32_t self, total;
+    uint32_t variant_count; /* 0 if it has no vertex */
 };
 
 struct table {
     const struct call_graph *graph;
     size_t frame_count;
-    size_t edge_count;                /* the first entries of the profile's table */
-    uint32_t *edge_of_call;           /* NO_KEY for a call that has no place there */
-    struct function_entries *entries; /* by frame */
+    size_t edge_count;      /* the first entries of the profile's table */
+    uint32_t *edge_of_call; /* NO_KEY for a call that has no place there */
+    vertex_id *outermost;   /* by frame of a variant: its vertex of the lowest level, or NO_KEY */
+    struct function_entries *entries; /* by frame of a function */
     frame_id *leaders;                /* by frame: the same for all functions of a cycle */
+    bool has_levels;
 };
 
 struct function_sums {
     int64_t self;
-    amount total;
+    amount total;       /* at first that of the outermost level of each variant */
     amount cycle_total; /* of a leader: its members' self costs and the calls that leave them */
     bool in_cycle;
 };
+
+static frame_id function_frame(const struct call_graph *graph, vertex_id vertex)
+{
+    return frame_function(graph->builder->profile->symbols, vertex_frame(graph, vertex))->frame;
+}
 
 static void enter_calls(struct table *table)
 {
     const struct call_graph *graph = table->graph;
     table->edge_of_call = xmalloc(graph->calls.keys.count, sizeof *table->edge_of_call);
     for (call_id call = 0; call < graph->calls.keys.count; call++) {
-        frame_id caller = vertex_frame(graph, call_caller(graph, call));
-        frame_id callee = vertex_frame(graph, call_callee(graph, call));
+        frame_id caller = function_frame(graph, call_caller(graph, call));
+        frame_id callee = function_frame(graph, call_callee(graph, call));
         table->edge_of_call[call] = caller == NO_FRAME || callee == NO_FRAME
                                         ? NO_KEY
                                         : builder_graph_entry(graph->builder, caller, callee);
@@ -44,19 +51,26 @@ static void enter_functions(struct table *table)
 {
     const struct call_graph *graph = table->graph;
     const uint64_t *keys = graph->vertices.keys.items;
-    table->entries = xmalloc(table->frame_count, sizeof *table->entries);
+    table->entries = xcalloc(table->frame_count, sizeof *table->entries);
+    table->outermost = xmalloc(table->frame_count, sizeof *table->outermost);
     for (frame_id frame = 0; frame < table->frame_count; frame++)
-        table->entries[frame].outermost = NO_KEY;
+        table->outermost[frame] = NO_KEY;
     for (vertex_id vertex = 0; vertex < graph->vertices.keys.count; vertex++) {
-        frame_id frame = vertex_frame(graph, vertex);
+        frame_id frame = function_frame(graph, vertex);
+        vertex_id *outermost = &table->outermost[vertex_frame(graph, vertex)];
         struct function_entries *entries = &table->entries[frame];
-        if (entries->outermost != NO_KEY &&
-            key_low(keys[entries->outermost]) < key_low(keys[vertex]))
-            continue;
-        entries->outermost = vertex;
+        entries->variant_count += *outermost == NO_KEY;
         entries->self = builder_graph_entry(graph->builder, frame, NO_FRAME);
         entries->total = builder_graph_entry(graph->builder, NO_FRAME, frame);
+        if (*outermost == NO_KEY || key_low(keys[vertex]) < key_low(keys[*outermost]))
+            *outermost = vertex;
+        table->has_levels |= key_low(keys[vertex]) > 0;
     }
+}
+
+static bool is_outermost(const struct table *table, vertex_id vertex)
+{
+    return table->outermost[vertex_frame(table->graph, vertex)] == vertex;
 }
 
 static bool is_within_cycle(const struct table *table, struct graph_pair edge)
@@ -64,13 +78,45 @@ static bool is_within_cycle(const struct table *table, struct graph_pair edge)
     return table->leaders[edge.caller] == table->leaders[edge.callee];
 }
 
+/* Levels say which call of a function lies within which. They do not for two that have become one.
+ */
+static void mark_bounds(const struct table *table)
+{
+    struct builder *builder = table->graph->builder;
+    bool *bounds = builder->profile->graph_bounds.items;
+    for (size_t i = 0; i < table->edge_count; i++) {
+        struct graph_pair edge = graph_pair_at(builder->profile, i);
+        const struct function_entries *callee = &table->entries[edge.callee];
+        if (!is_within_cycle(table, edge))
+            continue;
+        bool is_exact = table->has_levels && !builder->has_renamed && callee->variant_count == 1;
+        bounds[i] = edge.caller != edge.callee || !is_exact;
+        bounds[callee->total] |= edge.caller != edge.callee && !is_exact;
+    }
+}
+
 /* The calls of a function to itself from deeper levels lie within those from its outermost. */
 static bool is_nested(const struct table *table, call_id call)
 {
     vertex_id caller = call_caller(table->graph, call);
-    frame_id frame = vertex_frame(table->graph, caller);
-    return caller != table->entries[frame].outermost &&
-           frame == vertex_frame(table->graph, call_callee(table->graph, call));
+    return !is_outermost(table, caller) &&
+           function_frame(table->graph, caller) ==
+               function_frame(table->graph, call_callee(table->graph, call));
+}
+
+/* What one variant spent in another is in the totals of both. */
+static void subtract_inner_variants(const struct table *table, const struct graph_costs *costs,
+                                    struct function_sums *functions)
+{
+    const struct call_graph *graph = table->graph;
+    for (call_id call = 0; call < graph->calls.keys.count; call++) {
+        vertex_id caller = call_caller(graph, call), callee = call_callee(graph, call);
+        frame_id frame = function_frame(graph, callee);
+        if (table->entries[frame].variant_count > 1 && frame == function_frame(graph, caller) &&
+            vertex_frame(graph, caller) != vertex_frame(graph, callee) &&
+            is_outermost(table, callee))
+            functions[frame].total -= (amount)costs->inclusive[call];
+    }
 }
 
 static struct function_sums *sum_functions(const struct table *table,
@@ -78,8 +124,9 @@ static struct function_sums *sum_functions(const struct table *table,
 {
     struct function_sums *functions = xcalloc(table->frame_count, sizeof *functions);
     for (vertex_id vertex = 0; vertex < table->graph->vertices.keys.count; vertex++) {
-        frame_id frame = vertex_frame(table->graph, vertex);
+        frame_id frame = function_frame(table->graph, vertex);
         functions[frame].self += costs->self[vertex];
+        functions[frame].total += is_outermost(table, vertex) ? costs->own[vertex] : 0;
         functions[table->leaders[frame]].cycle_total += (amount)costs->self[vertex];
     }
     for (size_t i = 0; i < table->edge_count; i++) {
@@ -89,6 +136,7 @@ static struct function_sums *sum_functions(const struct table *table,
         else
             functions[table->leaders[edge.caller]].cycle_total += edges[i];
     }
+    subtract_inner_variants(table, costs, functions);
     return functions;
 }
 
@@ -97,7 +145,7 @@ static struct function_sums *sum_functions(const struct table *table,
 static amount total_of(const struct table *table, const struct graph_costs *costs,
                        const struct function_sums *functions, frame_id frame)
 {
-    amount total = costs->own[table->entries[frame].outermost];
+    amount total = functions[frame].total;
     if (costs->has_negative_call)
         return total;
     if (!costs->has_negative_self)
@@ -118,7 +166,7 @@ static void tabulate_metric(const struct table *table, metric_id metric)
     struct function_sums *functions = sum_functions(table, &costs, edges);
 
     for (frame_id frame = 0; frame < table->frame_count; frame++) {
-        if (table->entries[frame].outermost == NO_KEY)
+        if (!table->entries[frame].variant_count)
             continue;
         struct function_sums *function = &functions[frame];
         function->total =
@@ -145,9 +193,11 @@ void call_graph_tabulate(const struct call_graph *graph)
     struct table table = {graph, symbols_frame_count(profile->symbols)};
     enter_calls(&table);
     enter_functions(&table);
+    mark_bounds(&table);
     for (metric_id metric = 0; metric < profile->measures.count; metric++)
         tabulate_metric(&table, metric);
     free(table.leaders);
     free(table.entries);
+    free(table.outermost);
     free(table.edge_of_call);
 }

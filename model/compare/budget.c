@@ -4,10 +4,14 @@
 
 #include "model/compare/sampling.h"
 #include "model/filter/pattern.h"
+#include "model/graph.h"
 #include "model/totals.h"
 
+/* With fewer, the factor is so unsure that it would excuse almost any increase. */
+enum { LEAST_ANCHOR_SAMPLES = 30 };
+
 /* One limit of a budget, with all that it was applied to. */
-struct trial {
+struct judging {
     struct verdict blank;
     struct verdicts verdicts;
 };
@@ -45,7 +49,7 @@ static bool check_meaning(const struct budget_check *check, const struct budget 
             "and --check takes none");
     for (enum side side = 0; side < check->filtered->side_count; side++) {
         const char *name = !is_diff ? "the profile" : side == SIDE_OLD ? "OLD" : "NEW";
-        if (!metric->grand_total[side])
+        if (!totals_busy(check->loaded, id, side))
             return error_set(error, "%s has no samples of '%s', so there is nothing to check", name,
                              metric->name);
         if (!totals_sum(check->filtered, id, side))
@@ -69,26 +73,23 @@ static bool is_above(amount value, amount limit, amount size)
     return value - limit > fabsl(size) * 1e-15L;
 }
 
-static bool is_large_enough(const struct verdict *verdict, const struct metric *metric)
+static bool is_large_enough(const struct verdict *verdict)
 {
     const amount values[SIDE_COUNT] = {[SIDE_NEW] = verdict->new, [SIDE_OLD] = verdict->old};
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        amount whole = metric_amount(metric, metric->grand_total[side]) *
-                       (side == SIDE_OLD ? verdict->scaling.factor : 1);
-        if (values[side] != 0 && !is_above(resolve(&verdict->budget->min_size, whole),
-                                           fabsl(values[side]), values[side]))
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (values[side] != 0 &&
+            !is_above(resolve(&verdict->budget->min_size, verdict->whole[side]),
+                      fabsl(values[side]), values[side]))
             return true;
-    }
     return false;
 }
 
-static void add_verdict(struct trial *trial, const struct profile *profile, function_id function,
-                        const int64_t stored[SIDE_COUNT])
+static struct verdict *add_verdict(struct judging *judging, const struct profile *profile,
+                                   const int64_t stored[SIDE_COUNT])
 {
-    struct verdict verdict = trial->blank;
+    struct verdict verdict = judging->blank;
     const struct metric *metric = profile_metric(profile, verdict.metric);
-    amount whole = metric_amount(metric, metric->grand_total[SIDE_NEW]);
-    verdict.function = function;
+    amount whole = verdict.whole[SIDE_NEW];
     verdict.new = metric_amount(metric, stored[SIDE_NEW]);
     verdict.old = metric_amount(metric, stored[SIDE_OLD]) * verdict.scaling.factor;
     verdict.delta =
@@ -100,57 +101,123 @@ static void add_verdict(struct trial *trial, const struct profile *profile, func
             ? is_above(verdict.delta, resolve(verdict_limit(&verdict), verdict.old), verdict.new)
             : is_above(verdict.new, resolve(verdict_limit(&verdict), whole), verdict.new);
     verdict.outcome = exceeded ? OUTCOME_EXCEEDED : OUTCOME_WITHIN_LIMIT;
-    if (verdict.of_increase && !is_large_enough(&verdict, metric))
+    if (verdict.of_increase && !is_large_enough(&verdict))
         verdict.outcome = OUTCOME_TOO_SMALL;
     else
-        trial->blank.judged++;
+        judging->blank.judged++;
     if (verdict.of_increase)
-        verdict.chance =
-            sampling_chance(metric, &verdict.scaling, stored[SIDE_OLD], stored[SIDE_NEW]);
-    array_push(&trial->verdicts.list, verdict);
+        verdict.p_value =
+            sampling_p_value(metric, &verdict.scaling, stored[SIDE_OLD], stored[SIDE_NEW]);
+    array_push(&judging->verdicts.list, verdict);
+    return &array_last(&judging->verdicts.list);
 }
 
-static bool try_functions(struct trial *trial, const struct profile *profile, struct error *error)
+static const struct verdict *judge_function(struct judging *judging, const struct profile *profile,
+                                            function_id function)
 {
-    const struct budget *budget = trial->blank.budget;
+    bool of_self = judging->blank.budget->of_self;
+    int64_t stored[SIDE_COUNT] = {0};
+    for (enum side side = 0; side < profile->side_count; side++) {
+        struct cost cost = totals_by_function(profile, judging->blank.metric, side)[function];
+        stored[side] = of_self ? cost.self : cost.total;
+    }
+    struct verdict *verdict = add_verdict(judging, profile, stored);
+    verdict->function = function;
+    verdict->is_bound =
+        !of_self && profile->has_graph && !profile_metric(profile, verdict->metric)->per_node &&
+        graph_is_bound(profile, (struct graph_pair){
+                                    NO_FRAME, profile->symbols->functions.items[function].frame});
+    return verdict;
+}
+
+/* Or a regression could hide by being spread thin. */
+static void judge_together(struct judging *judging, const struct profile *profile,
+                           const bool *functions, size_t count)
+{
+    int64_t stored[SIDE_COUNT] = {0};
+    for (enum side side = 0; side < profile->side_count; side++)
+        stored[side] = totals_of_functions(profile, functions, judging->blank.metric, side,
+                                           judging->blank.budget->of_self);
+    add_verdict(judging, profile, stored)->small_count = count;
+}
+
+/* `functions` says which to judge, and is left with those that were too small. */
+static bool judge_each(struct judging *judging, const struct profile *profile, bool *functions,
+                       struct error *error)
+{
+    size_t small_count = 0;
+    for (function_id function = 0; function < profile->symbols->functions.count; function++) {
+        if (!functions[function])
+            continue;
+        const struct verdict *verdict = judge_function(judging, profile, function);
+        functions[function] =
+            verdict->outcome == OUTCOME_TOO_SMALL && (verdict->old != 0 || verdict->new != 0);
+        small_count += functions[function];
+        if (verdict->is_bound && verdict->of_increase && verdict->outcome != OUTCOME_TOO_SMALL)
+            return error_set(error,
+                             "'%.*s' is in a cycle of calls, so its total is only an upper "
+                             "bound and its increase is unknown: give the budget 'measure: self'",
+                             SPAN_ARG(function_name(profile->symbols, function)));
+    }
+    if (small_count > 1)
+        judge_together(judging, profile, functions, small_count);
+    return true;
+}
+
+static bool judge_functions(struct judging *judging, const struct profile *profile,
+                            struct error *error)
+{
+    const struct budget *budget = judging->blank.budget;
     bool *matches = NULL;
     if (budget->scope == BUDGET_MATCHING &&
         !(matches = pattern_match(budget->pattern, profile->symbols, MATCH_FUNCTIONS, NULL, error)))
         return false;
-    bool *present = totals_functions_present(profile, trial->blank.metric);
-    for (function_id function = 0; function < profile->symbols->functions.count; function++) {
-        if (!present[function] || (matches && !matches[function]))
-            continue;
-        int64_t stored[SIDE_COUNT] = {0};
-        for (enum side side = 0; side < profile->side_count; side++) {
-            struct cost cost = totals_by_function(profile, trial->blank.metric, side)[function];
-            stored[side] = budget->of_self ? cost.self : cost.total;
-        }
-        add_verdict(trial, profile, function, stored);
-    }
-    free(present);
+    bool *functions = totals_functions_present(profile, judging->blank.metric);
+    for (function_id function = 0; matches && function < profile->symbols->functions.count;
+         function++)
+        functions[function] &= matches[function];
+    bool judged = judge_each(judging, profile, functions, error);
+    free(functions);
     free(matches);
-    return trial->verdicts.list.count ||
-           error_set(error, "the budget for '%s' matches no function", budget->pattern);
+    return judged && (judging->verdicts.list.count ||
+                      error_set(error, "the budget for '%s' matches no function", budget->pattern));
 }
 
-static bool hold_trial(const struct budget_check *check, struct trial *trial, struct error *error)
+static bool find_scale(const struct budget_check *check, struct verdict *blank, struct error *error)
 {
-    struct verdict *blank = &trial->blank;
-    const struct budget *budget = blank->budget;
-    blank->metric = budget->metric ? profile_choose_metric(check->filtered, budget->metric, error)
-                                   : check->metric;
     blank->scaling.factor = 1;
+    if (blank->of_increase &&
+        !scaling_for(check->loaded, blank->metric, check->normalize, &blank->scaling, error))
+        return false;
+    if (blank->scaling.uncertainty > 2.0 / LEAST_ANCHOR_SAMPLES)
+        return error_set(error,
+                         "the anchor '%s' is too small to scale by: choose one with at least "
+                         "%d samples on each side",
+                         check->normalize->anchor, LEAST_ANCHOR_SAMPLES);
+    const struct metric *metric = profile_metric(check->loaded, blank->metric);
+    for (enum side side = 0; side < check->loaded->side_count; side++)
+        blank->whole[side] =
+            metric_amount(metric, totals_busy(check->loaded, blank->metric, side)) *
+            (side == SIDE_OLD ? blank->scaling.factor : 1);
+    return true;
+}
+
+static bool judge_budget(const struct budget_check *check, struct judging *judging,
+                         struct error *error)
+{
+    struct verdict *blank = &judging->blank;
+    const struct budget *budget = blank->budget;
+    blank->metric = profile_choose_metric(check->loaded,
+                                          budget->metric ? budget->metric : check->metric, error);
     if (blank->metric == NO_METRIC || !check_meaning(check, budget, blank->metric, error) ||
-        (blank->of_increase &&
-         !scaling_for(check->loaded, blank->metric, check->normalize, &blank->scaling, error)))
+        !find_scale(check, blank, error))
         return false;
     if (budget->scope != BUDGET_PROFILE)
-        return try_functions(trial, check->filtered, error);
+        return judge_functions(judging, check->filtered, error);
     int64_t stored[SIDE_COUNT] = {0};
     for (enum side side = 0; side < check->filtered->side_count; side++)
         stored[side] = totals_sum(check->filtered, blank->metric, side);
-    add_verdict(trial, check->filtered, NO_FUNCTION, stored);
+    add_verdict(judging, check->filtered, stored);
     return true;
 }
 
@@ -173,14 +240,14 @@ static int worst_first(const void *left, const void *right)
 }
 
 /* The more functions are judged, the surer one of them looks worse by chance: Bonferroni's rule. */
-static void conclude(struct trial *trial, size_t increases_judged, struct verdicts *verdicts)
+static void conclude(struct judging *judging, size_t increases_judged, struct verdicts *verdicts)
 {
-    struct verdict *list = trial->verdicts.list.items;
-    size_t count = trial->verdicts.list.count;
+    struct verdict *list = judging->verdicts.list.items;
+    size_t count = judging->verdicts.list.count;
     for (size_t i = 0; i < count; i++) {
-        list[i].judged = trial->blank.judged;
+        list[i].judged = judging->blank.judged;
         if (list[i].outcome == OUTCOME_EXCEEDED &&
-            list[i].chance * (double)increases_judged >= SAMPLING_SIGNIFICANCE)
+            list[i].p_value * (double)increases_judged >= SAMPLING_SIGNIFICANCE)
             list[i].outcome = OUTCOME_WITHIN_ERROR;
     }
     qsort(list, count, sizeof *list, worst_first);
@@ -190,30 +257,30 @@ static void conclude(struct trial *trial, size_t increases_judged, struct verdic
 
 bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts, struct error *error)
 {
-    struct trial *trials = xcalloc(check->budget_count, 2 * sizeof *trials);
-    size_t trial_count = 0, increases_judged = 0;
+    struct judging *judgings = xcalloc(check->budget_count, 2 * sizeof *judgings);
+    size_t judging_count = 0, increases_judged = 0;
     bool judged = true;
     for (size_t i = 0; i < 2 * check->budget_count && judged; i++) {
         struct verdict blank = {.budget = &check->budgets[i / 2], .of_increase = i % 2};
         if (!verdict_limit(&blank)->is_set)
             continue;
-        struct trial *trial = &trials[trial_count++];
-        trial->blank = blank;
-        judged = hold_trial(check, trial, error);
-        increases_judged += blank.of_increase ? trial->blank.judged : 0;
+        struct judging *judging = &judgings[judging_count++];
+        judging->blank = blank;
+        judged = judge_budget(check, judging, error);
+        increases_judged += blank.of_increase ? judging->blank.judged : 0;
     }
-    for (size_t i = 0; i < trial_count; i++) {
+    for (size_t i = 0; i < judging_count; i++) {
         if (judged)
-            conclude(&trials[i], increases_judged, verdicts);
-        array_free(&trials[i].verdicts.list);
+            conclude(&judgings[i], increases_judged, verdicts);
+        array_free(&judgings[i].verdicts.list);
     }
-    free(trials);
+    free(judgings);
     return judged;
 }
 
 node_id verdict_culprit(const struct verdict *verdict, struct profile *filtered)
 {
-    if (filtered->origin.estimate)
+    if (filtered->origin.estimate || verdict->small_count)
         return NO_NODE;
     bool of_any = verdict->budget->scope == BUDGET_PROFILE;
     bool by_self =

@@ -27,7 +27,7 @@ struct budget {
 };
 
 enum outcome {
-    OUTCOME_TOO_SMALL,
+    OUTCOME_TOO_SMALL, /* below min-size */
     OUTCOME_WITHIN_LIMIT,
     OUTCOME_WITHIN_ERROR, /* past the limit, but sampling could explain it */
     OUTCOME_EXCEEDED,
@@ -40,11 +40,14 @@ struct verdict {
     metric_id metric;
     struct scaling scaling;
     function_id function;
-    size_t judged; /* how many functions this limit was applied to */
+    size_t small_count; /* if not 0, it is on so many functions below min-size, taken together */
+    bool is_bound;      /* the value is only the most that a cycle of calls allows */
+    size_t judged;      /* how many functions this limit was applied to */
     enum outcome outcome;
-    amount old, new, delta; /* real values; OLD is scaled */
-    amount share;           /* NEW as a percentage of the grand total */
-    double chance;          /* see sampling_chance() */
+    amount old, new, delta;   /* real values; OLD is scaled */
+    amount whole[SIDE_COUNT]; /* the grand totals, likewise, less idle time */
+    amount share;             /* NEW as a percentage of its whole */
+    double p_value;           /* see sampling_p_value() */
 };
 
 struct verdicts {
@@ -54,8 +57,8 @@ struct verdicts {
 struct budget_check {
     const struct budget *budgets;
     size_t budget_count;
-    struct profile *loaded, *filtered;
-    metric_id metric; /* the one in force */
+    struct profile *loaded, *filtered; /* the second has no idle stacks */
+    const char *metric;                /* the one that the user named, or NULL */
     const struct normalize *normalize;
 };
 

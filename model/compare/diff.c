@@ -1,26 +1,29 @@
 #include "model/compare/diff.h"
 
 #include "model/builder/graft.h"
-#include "model/compare/matching.h"
-#include "model/compare/merge.h"
+#include "model/compare/common_metrics.h"
+#include "model/identity/identity.h"
 
 static bool pair_metrics(struct builder *builder, const struct profile *const sides[SIDE_COUNT],
-                         const char *named, metric_id *const metrics[SIDE_COUNT])
+                         const char *named, metric_id *const metrics[SIDE_COUNT],
+                         struct error *error)
 {
-    const struct profile *new = sides[SIDE_NEW];
+    const struct profile *new = sides[SIDE_NEW], *old = sides[SIDE_OLD];
+    metric_id common = metric_common_default(&(struct profile_pair){new, old, "NEW", "OLD", named},
+                                             &builder->profile->origin, error);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         for (metric_id metric = 0; metric < sides[side]->measures.count; metric++)
             metrics[side][metric] = NO_METRIC;
     for (metric_id metric = 0; metric < new->measures.count; metric++) {
-        metric_id counterpart = merge_counterpart(new, metric, sides[SIDE_OLD], named);
+        metric_id counterpart = metric_counterpart(new, metric, old, named);
         if (counterpart == NO_METRIC)
             continue;
         struct metric_spec spec = metric_spec_of(profile_metric(new, metric));
         metrics[SIDE_NEW][metric] = metrics[SIDE_OLD][counterpart] = builder_metric(builder, &spec);
-        if (metric == new->default_metric)
+        if (metric == common)
             builder_set_default_metric(builder, metrics[SIDE_NEW][metric]);
     }
-    return builder->profile->measures.count > 0;
+    return common != NO_METRIC;
 }
 
 static bool has_optional_level(const struct profile *profile)
@@ -38,17 +41,19 @@ struct profile *diff_profiles(const struct profile *old, const struct profile *n
     metric_id *metrics[SIDE_COUNT];
     for (enum side side = 0; side < SIDE_COUNT; side++)
         metrics[side] = xmalloc(sides[side]->measures.count, sizeof *metrics[side]);
-    struct builder *builder = builder_new();
+    struct builder *builder = builder_new(NULL);
     builder_make_diff(builder);
 
     struct profile *diff = NULL;
-    if (pair_metrics(builder, sides, metric, metrics)) {
-        frame_id *frames[SIDE_COUNT];
-        match_functions(builder, sides, frames);
+    if (pair_metrics(builder, sides, metric, metrics, error)) {
+        struct identities *identities = identities_new(
+            builder, (struct identity_rules){identity_parts(old) & identity_parts(new),
+                                             .is_one_program = true});
         bool levels_differ = has_optional_level(old) != has_optional_level(new);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
+            frame_id *frames = identities_add(identities, sides[side]);
             struct graft graft = {sides[side],
-                                  frames[side],
+                                  frames,
                                   metrics[side],
                                   side,
                                   .skip_details = side == SIDE_OLD,
@@ -56,11 +61,11 @@ struct profile *diff_profiles(const struct profile *old, const struct profile *n
             graft_tree(builder, &graft);
             if (old->has_graph && new->has_graph)
                 graft_graph(builder, &graft);
-            free(frames[side]);
+            free(frames);
         }
+        identities_free(identities);
         diff = builder_finish(builder, error);
     } else {
-        merge_fail_unrelated(old, "OLD", new, "NEW", error);
         builder_free(builder);
     }
     free(metrics[SIDE_NEW]);

@@ -1,57 +1,7 @@
 #include "model/compare/merge.h"
 
 #include "model/builder/graft.h"
-#include "model/compare/stable_name.h"
-
-metric_id merge_counterpart(const struct profile *profile, metric_id metric,
-                            const struct profile *other, const char *named)
-{
-    const struct metric *own = profile_metric(profile, metric);
-    metric_id found = profile_find_metric(other, own->name);
-    if (found == NO_METRIC && profile_find_metric(profile, own->family) == metric)
-        found = profile_find_metric(other, own->family);
-    if (found == NO_METRIC)
-        return NO_METRIC;
-    const struct metric *theirs = profile_metric(other, found);
-    if (profile_find_metric(profile, theirs->name) != NO_METRIC &&
-        profile_find_metric(profile, theirs->name) != metric)
-        return NO_METRIC;
-    if (own->unit_unknown != theirs->unit_unknown)
-        return named && profile_find_metric(profile, named) == metric ? found : NO_METRIC;
-    return strcmp(metric_unit_name(own), metric_unit_name(theirs)) == 0 ? found : NO_METRIC;
-}
-
-static bool has_unknown_unit(const struct profile *profile)
-{
-    for (metric_id metric = 0; metric < profile->measures.count; metric++)
-        if (profile_metric(profile, metric)->unit_unknown)
-            return true;
-    return false;
-}
-
-bool merge_fail_unrelated(const struct profile *first, const char *first_role,
-                          const struct profile *second, const char *second_role,
-                          struct error *error)
-{
-    struct buffer text = {0};
-    buffer_printf(&text, "no metric in common: %s has ", first_role);
-    profile_list_metrics(first, &text);
-    buffer_printf(&text, "; %s has ", second_role);
-    profile_list_metrics(second, &text);
-    if (has_unknown_unit(first) != has_unknown_unit(second))
-        buffer_add_text(&text, ". Folded weights have no known unit: if they are samples, say so "
-                               "with --metric samples; if times, give --period");
-    error_set(error, "%s", buffer_text(&text));
-    buffer_free(&text);
-    return false;
-}
-
-static void forget_run(void *scratch, struct function_spec *function)
-{
-    function->name = name_across_runs(function->name, scratch);
-    if (function->flags & FUNCTION_ID_OF_RUN)
-        function->discriminator = 0;
-}
+#include "model/compare/common_metrics.h"
 
 /* A metric that only some of the files have stays, since nothing may be lost, but it is not the
  * default, and a warning says that its sum is a partial one. */
@@ -63,51 +13,41 @@ static void warn_partial(struct profile *sum, const struct metric *metric)
     buffer_free(&warning);
 }
 
-/* Returns the id of a metric that both have, or NO_METRIC. */
-static metric_id common_metric(const struct profile *sum, const struct profile *profile,
-                               const char *named)
-{
-    if (merge_counterpart(sum, sum->default_metric, profile, named) != NO_METRIC)
-        return sum->default_metric;
-    metric_id common = merge_counterpart(profile, profile->default_metric, sum, named);
-    for (metric_id metric = 0; metric < profile->measures.count && common == NO_METRIC; metric++)
-        common = merge_counterpart(profile, metric, sum, named);
-    return common;
-}
-
 static bool pair_metrics(struct builder *builder, const struct profile *profile, const char *named,
                          metric_id *metrics, struct error *error)
 {
     struct profile *sum = builder->profile;
-    metric_id common = common_metric(sum, profile, named);
+    struct profile_pair pair = {sum, profile, "an earlier file", "a later one", named};
+    metric_id common = metric_common_default(&pair, &sum->origin, error);
     if (common == NO_METRIC)
-        return merge_fail_unrelated(sum, "what precedes it", profile, "this file", error);
+        return false;
     builder_set_default_metric(builder, common);
+
     for (metric_id metric = 0; metric < sum->measures.count; metric++)
-        if (merge_counterpart(sum, metric, profile, named) == NO_METRIC)
+        if (metric_counterpart(sum, metric, profile, named) == NO_METRIC)
             warn_partial(sum, profile_metric(sum, metric));
     for (metric_id metric = 0; metric < profile->measures.count; metric++)
-        metrics[metric] = merge_counterpart(profile, metric, sum, named);
-
+        metrics[metric] = metric_counterpart(profile, metric, sum, named);
     for (metric_id metric = 0; metric < profile->measures.count; metric++) {
         if (metrics[metric] != NO_METRIC)
             continue;
-        const struct metric *own = profile_metric(profile, metric);
-        struct metric_spec spec = metric_spec_of(own);
-        size_t known = sum->measures.count;
-        metrics[metric] = builder_metric(builder, &spec);
-        if (metrics[metric] < known)
-            return error_set(error,
-                             "its metric '%s' is not in the same unit as in the files before it",
-                             own->name);
-        warn_partial(sum, own);
+        metrics[metric] =
+            builder_new_metric(builder, metric_spec_of(profile_metric(profile, metric)));
+        warn_partial(sum, profile_metric(sum, metrics[metric]));
     }
     return true;
 }
 
-bool merge_add(struct builder *builder, const struct profile *profile, const char *metric,
-               struct error *error)
+struct merge merge_start(const char *metric)
 {
+    struct builder *builder = builder_new(NULL);
+    struct identity_rules rules = {IDENTITY_ALL_PARTS, .keeps_sites = true};
+    return (struct merge){builder, identities_new(builder, rules), metric};
+}
+
+bool merge_add(struct merge *merge, const struct profile *profile, struct error *error)
+{
+    struct builder *builder = merge->builder;
     struct profile *sum = builder->profile;
     bool is_first = sum->measures.count == 0;
     metric_id *metrics;
@@ -116,21 +56,32 @@ bool merge_add(struct builder *builder, const struct profile *profile, const cha
         builder_set_default_metric(builder, profile->default_metric);
     } else {
         metrics = xmalloc(profile->measures.count, sizeof *metrics);
-        if (!pair_metrics(builder, profile, metric, metrics, error)) {
+        if (!pair_metrics(builder, profile, merge->metric, metrics, error)) {
             free(metrics);
             return false;
         }
     }
-    struct buffer scratch = {0};
-    frame_id *frames = graft_all_frames(builder, profile->symbols, forget_run, &scratch);
+
+    frame_id *frames = identities_add(merge->identities, profile);
     struct graft graft = {profile, frames, metrics, .keep_repeats = true};
     graft_tree(builder, &graft);
     if (profile->has_graph && (is_first || sum->has_graph))
         graft_graph(builder, &graft);
     else
         sum->has_graph = false;
-    buffer_free(&scratch);
     free(frames);
     free(metrics);
     return true;
+}
+
+struct profile *merge_finish(struct merge *merge, struct error *error)
+{
+    identities_free(merge->identities);
+    return builder_finish(merge->builder, error);
+}
+
+void merge_abandon(struct merge *merge)
+{
+    identities_free(merge->identities);
+    builder_free(merge->builder);
 }

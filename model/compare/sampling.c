@@ -17,8 +17,8 @@ double sampling_count(const struct metric *metric, enum side side, int64_t store
 
 /* If nothing changed, each of a row's samples falls on the NEW side with a known chance, so their
  * number there is binomial. This is the normal approximation, with a continuity correction. */
-double sampling_chance(const struct metric *metric, const struct scaling *scaling, int64_t old,
-                       int64_t new)
+double sampling_p_value(const struct metric *metric, const struct scaling *scaling, int64_t old,
+                        int64_t new)
 {
     if (!sampling_is_known(metric) || old < 0 || new < 0)
         return 0;

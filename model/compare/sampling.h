@@ -14,5 +14,5 @@ double sampling_count(const struct metric *metric, enum side side, int64_t store
 
 /* The chance that sampling alone would make two stored values differ at least this much, after
  * scaling. 0 where sampling is not known: there, every change is real. */
-double sampling_chance(const struct metric *metric, const struct scaling *scaling, int64_t old,
-                       int64_t new);
+double sampling_p_value(const struct metric *metric, const struct scaling *scaling, int64_t old,
+                        int64_t new);

@@ -4,7 +4,7 @@
 
 #include "model/compare/sampling.h"
 #include "model/filter/pattern.h"
-#include "model/filter/search.h"
+#include "model/totals.h"
 
 static bool measure_anchor(const struct profile *diff, metric_id metric, const char *pattern,
                            int64_t costs[SIDE_COUNT], struct error *error)
@@ -12,11 +12,10 @@ static bool measure_anchor(const struct profile *diff, metric_id metric, const c
     bool *functions = pattern_match(pattern, diff->symbols, MATCH_FUNCTIONS, NULL, error);
     if (!functions)
         return false;
-    struct search *search = search_new(diff, functions);
     bool matched = memchr(functions, true, diff->symbols->functions.count);
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        costs[side] = search_cost(search, diff, metric, side);
-    search_free(search);
+        costs[side] = totals_of_functions(diff, functions, metric, side, false);
+    free(functions);
     return matched || error_set(error, "the anchor '%s' matches no function", pattern);
 }
 
@@ -30,7 +29,7 @@ bool scaling_for(struct profile *diff, metric_id metric, const struct normalize 
 
     const struct metric *measured = profile_metric(diff, metric);
     bool anchored = normalize->mode == NORMALIZE_ANCHOR;
-    int64_t costs[SIDE_COUNT] = {measured->grand_total[0], measured->grand_total[1]};
+    int64_t costs[SIDE_COUNT] = {totals_busy(diff, metric, 0), totals_busy(diff, metric, 1)};
     if (anchored && !measure_anchor(diff, metric, normalize->anchor, costs, error))
         return false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {

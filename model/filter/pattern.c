@@ -2,92 +2,34 @@
 
 #include <inttypes.h>
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include "model/base/parallel.h"
+#include "model/base/regex.h"
 #include "model/base/text.h"
 
-enum {
-    MATCH_LIMIT = 1000000,
-    JIT_STACK_BYTES = 8 << 20,
-    STRINGS_FOR_A_THREAD = 20000,
-};
-
-struct pattern {
-    pcre2_code *code;
-};
-
-static bool fail_with_code(struct error *error, const char *what, const char *expression, int code)
-{
-    PCRE2_UCHAR reason[200];
-    pcre2_get_error_message(code, reason, sizeof reason);
-    struct span text = span_of(expression);
-    return error_set(error, "%s '%.*s': %s", what, SPAN_ARG(text), (const char *)reason);
-}
-
-struct pattern *pattern_compile(const char *expression, struct error *error)
-{
-    int failure;
-    PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
-                                     PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &failure, &offset, NULL);
-    if (!code) {
-        fail_with_code(error, "bad regex", expression, failure);
-        error_set(error, "%s at offset %zu (\\Q...\\E takes text literally)", error->message,
-                  (size_t)offset);
-        return NULL;
-    }
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* without it matching is only slower */
-    struct pattern *pattern = xmalloc(1, sizeof *pattern);
-    pattern->code = code;
-    return pattern;
-}
-
-void pattern_free(struct pattern *pattern)
-{
-    if (pattern)
-        pcre2_code_free(pattern->code);
-    free(pattern);
-}
+enum { STRINGS_FOR_A_THREAD = 20000 };
 
 struct string_search {
-    const struct pattern *pattern;
+    const struct regex *regex;
     const struct symbols *symbols;
     const struct progress *progress;
     bool *strings; /* on entry which to try, on return which match */
     size_t part_count;
-    _Atomic int failure;
+    struct error *failures; /* by part */
 };
 
 static void search_part(void *context, size_t part)
 {
     struct string_search *search = context;
-    pcre2_match_data *data = pcre2_match_data_create(1, NULL);
-    pcre2_match_context *limits = pcre2_match_context_create(NULL);
-    pcre2_jit_stack *stack = pcre2_jit_stack_create(32 << 10, JIT_STACK_BYTES, NULL);
-    if (!data || !limits)
-        out_of_memory();
-    pcre2_set_match_limit(limits, MATCH_LIMIT);
-    pcre2_jit_stack_assign(limits, NULL, stack);
-
+    struct matcher *matcher = matcher_new();
     size_t count = search->symbols->strings.strings.count;
     size_t end = part_start(count, search->part_count, part + 1);
-    for (size_t id = part_start(count, search->part_count, part); id < end; id++) {
-        if (search->failure || progress_cancelled(search->progress))
-            break;
-        if (!search->strings[id])
-            continue;
-        struct span text = symbols_string(search->symbols, (string_id)id);
-        int result = pcre2_match(search->pattern->code, (PCRE2_SPTR)text.data, text.size, 0, 0,
-                                 data, limits);
-        search->strings[id] = result >= 0;
-        if (result < PCRE2_ERROR_NOMATCH)
-            search->failure = result;
-    }
-    pcre2_jit_stack_free(stack);
-    pcre2_match_context_free(limits);
-    pcre2_match_data_free(data);
+    for (size_t id = part_start(count, search->part_count, part);
+         id < end && !progress_cancelled(search->progress); id++)
+        if (search->strings[id])
+            search->strings[id] = regex_matches(search->regex, matcher,
+                                                symbols_string(search->symbols, (string_id)id));
+    matcher_ok(matcher, &search->failures[part]);
+    matcher_free(matcher);
 }
 
 static bool in_scope(const struct function *function, enum pattern_scope scope)
@@ -195,21 +137,25 @@ static void match_address(struct span address, const struct symbols *symbols,
 bool *pattern_match(const char *expression, const struct symbols *symbols, enum pattern_scope scope,
                     const struct progress *progress, struct error *error)
 {
-    struct pattern *pattern = pattern_compile(expression, error);
-    if (!pattern)
+    struct regex *regex = regex_compile(expression, error);
+    if (!regex)
         return NULL;
     struct string_search search = {
-        .pattern = pattern,
+        .regex = regex,
         .symbols = symbols,
         .progress = progress,
         .strings = strings_in_scope(symbols, scope),
         .part_count = parallel_parts(symbols->strings.strings.count, STRINGS_FOR_A_THREAD),
     };
+    search.failures = xcalloc(search.part_count, sizeof *search.failures);
     parallel_run(search.part_count, search_part, &search);
+    size_t part = 0;
+    while (part < search.part_count && !error_is_set(&search.failures[part]))
+        part++;
 
     bool *matches = NULL;
-    if (search.failure)
-        fail_with_code(error, "gave up on the regex", expression, search.failure);
+    if (part < search.part_count)
+        *error = search.failures[part];
     else if (progress_cancelled(progress))
         error_set(error, CANCELLED_MESSAGE);
     else
@@ -217,7 +163,8 @@ bool *pattern_match(const char *expression, const struct symbols *symbols, enum 
     if (matches && strstr(expression, ADDRESS_MARK))
         match_address(span_of(expression), symbols, scope, matches);
     free(search.strings);
-    pattern_free(pattern);
+    free(search.failures);
+    regex_free(regex);
     return matches;
 }
 

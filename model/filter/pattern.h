@@ -5,12 +5,6 @@
 #include "model/base/progress.h"
 #include "model/symbols.h"
 
-struct pattern;
-
-/* PCRE2, unanchored. A failure says at which offset. */
-struct pattern *pattern_compile(const char *expression, struct error *error);
-void pattern_free(struct pattern *pattern);
-
 enum pattern_scope {
     MATCH_FUNCTIONS, /* by name, file or module */
     MATCH_GROUPS,    /* by name */

@@ -63,6 +63,9 @@ static enum verdict judge(const struct walk *walk, node_id node, filter_set *mat
         if (!node_is_call(walk->source, node))
             return rules->keep_groups ? FRAME_STAYS : FRAME_GOES;
     }
+    if (rules->projection->drops_idle &&
+        (walk->source->symbols->functions.items[function].flags & FUNCTION_IDLE))
+        return STACK_GOES;
     return pass_filters(walk, function, matched);
 }
 

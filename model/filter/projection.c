@@ -50,17 +50,33 @@ static size_t count_groups(const struct profile *profile, const bool *chosen)
     return count;
 }
 
-static bool changes_stacks(const struct projection *projection)
+static bool changes_stacks(const struct profile *profile, const struct placement_rules *rules)
 {
-    return projection->filter_count || projection->thread ||
-           projection->recursion != RECURSION_KEEP;
+    const struct projection *projection = rules->projection;
+    if (projection->thread || projection->recursion != RECURSION_KEEP)
+        return true;
+    filter_set needed = 0; /* a function stays as it is only if it matches just these */
+    for (size_t i = 0; i < projection->filter_count; i++) {
+        enum filter_kind kind = projection->filters[i].kind;
+        needed |=
+            (filter_set)(kind == FILTER_FOCUS || kind == FILTER_SHOW || kind == FILTER_SHOW_FROM)
+            << i;
+    }
+    for (function_id id = NO_FUNCTION + 1; id < profile->symbols->functions.count; id++) {
+        unsigned flags = profile->symbols->functions.items[id].flags;
+        if ((!(flags & FUNCTION_GROUP) && rules->matches[id] != needed) ||
+            (projection->drops_idle && (flags & FUNCTION_IDLE)))
+            return true;
+    }
+    return needed && !profile->has_graph; /* cost with no frame matches nothing */
 }
 
-static bool changes_nothing(const struct profile *profile, const struct projection *projection)
+static bool changes_nothing(const struct profile *profile, const struct placement_rules *rules)
 {
+    const struct projection *projection = rules->projection;
     const struct symbols *symbols = profile->symbols;
     bool has_sites = symbols_frame_count(symbols) > symbols->functions.count;
-    if (changes_stacks(projection) ||
+    if (changes_stacks(profile, rules) ||
         (projection->dedup && (has_sites || profile->repeats_siblings)))
         return false;
     size_t groups = count_groups(profile, NULL);
@@ -89,7 +105,7 @@ static struct profile *build(const struct profile *source, struct placement_rule
     struct placement placement = place_nodes(builder, source, rules);
     graft_values(builder, &graft, placement.cost_to, placement.node_to);
     placement_free(&placement);
-    if (source->has_graph && !changes_stacks(rules->projection))
+    if (source->has_graph && !changes_stacks(source, rules))
         graft_graph(builder, &graft);
     free(frames);
     free(metrics);
@@ -99,15 +115,14 @@ static struct profile *build(const struct profile *source, struct placement_rule
 static struct profile *project_once(struct profile *profile, const struct projection *projection,
                                     const struct request *request)
 {
-    if (changes_nothing(profile, projection))
-        return profile_share(profile);
     struct profile *result = NULL;
     struct placement_rules rules = {.projection = projection};
     if (projection->thread)
         rules.threads = match(profile, "thread", projection->thread, MATCH_GROUPS, request);
     if ((!projection->thread || rules.threads) && match_filters(profile, &rules, request)) {
         rules.keep_groups = !projection->merge_threads && count_groups(profile, rules.threads) > 1;
-        result = build(profile, &rules, request->error);
+        result = changes_nothing(profile, &rules) ? profile_share(profile)
+                                                  : build(profile, &rules, request->error);
     }
     free(rules.threads);
     free(rules.matches);

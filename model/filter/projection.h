@@ -37,6 +37,7 @@ struct projection {
     enum recursion recursion;
     bool dedup;
     bool merge_threads;
+    bool drops_idle; /* before any filter, the stacks that hold an idle function */
 };
 
 /* Returns a profile for the caller to release: the same one, if nothing changes. Its metrics keep

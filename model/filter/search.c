@@ -28,16 +28,3 @@ void search_free(struct search *search)
     free(search->marks);
     free(search);
 }
-
-int64_t search_cost(const struct search *search, const struct profile *profile, metric_id metric,
-                    enum side side)
-{
-    const int64_t *self = profile_column(profile, metric, side)->self;
-    bool per_node = profile_metric(profile, metric)->per_node;
-    int64_t sum = 0;
-    for (node_id node = 1; node < profile->node_count; node++)
-        if (per_node ? search->functions[node_function(profile, node)]
-                     : search->marks[node] & MARK_AT_OR_ABOVE)
-            sum += self[node];
-    return sum;
-}

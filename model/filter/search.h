@@ -17,7 +17,3 @@ struct search {
 /* Takes over `functions`, as pattern_match() returns it. The marks hold for this profile only. */
 struct search *search_new(const struct profile *profile, bool *functions);
 void search_free(struct search *search);
-
-/* The stored cost of the stacks that hold a match, each counted once. */
-int64_t search_cost(const struct search *search, const struct profile *profile, metric_id metric,
-                    enum side side);

@@ -28,7 +28,7 @@ static uint64_t take_ordinal(struct span *text)
 
 void zoom_describe(struct buffer *out, const struct profile *profile, node_id node)
 {
-    struct span name = span_of(frame_name(profile->symbols, profile->nodes[node].frame).data);
+    struct span name = span_of(function_name(profile->symbols, node_function(profile, node)).data);
     bool *named = functions_named(profile->symbols, name);
     uint32_t ordinal = 0;
     for (node_id other = 1; other <= node; other++)

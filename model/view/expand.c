@@ -61,20 +61,15 @@ static struct row make_row(const struct view *view, struct row *parent,
 }
 
 /* Edges of a call graph are not bounded by the profile's total, so their sum could overflow. */
-static void add_bounded(int64_t *sum, int64_t value)
-{
-    if (__builtin_add_overflow(*sum, value, sum))
-        *sum = value < 0 ? -INT64_MAX : INT64_MAX;
-}
-
 static void hide(const struct view *view, const struct row_source *source, struct row *hidden)
 {
     hidden->source.index++;
     for (enum side side = 0; side < view->profile->side_count; side++) {
         struct cost cost = view->method->measure(view, source, view->options.metric, side);
-        add_bounded(&hidden->cost[side].self, cost.self);
-        add_bounded(&hidden->cost[side].total,
-                    view->options.kind == VIEW_FLAT ? cost.self : cost.total);
+        struct cost *sum = &hidden->cost[side];
+        sum->self = saturating_sum(sum->self, cost.self);
+        sum->total =
+            saturating_sum(sum->total, view->options.kind == VIEW_FLAT ? cost.self : cost.total);
     }
 }
 
@@ -147,10 +142,33 @@ void view_forget(struct row *row)
     }
 }
 
+/* A walk has no more use for the members of a row that it has entered, so those of the children
+ * take their place. Otherwise a deep recursion would need memory by the square of its depth. */
+static void reuse_members(struct row *row)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < row->child_count; i++)
+        count += row->children[i].source.members ? row->children[i].source.index : 0;
+    if (!row->depth || !row->child_members || count > row->source.index)
+        return;
+    struct member *room = row->source.members;
+    for (uint32_t i = 0; i < row->child_count; i++) {
+        struct row_source *child = &row->children[i].source;
+        if (!child->members)
+            continue;
+        child->members = memcpy(room, child->members, child->index * sizeof *room);
+        room += child->index;
+    }
+    free(row->child_members);
+    row->child_members = NULL;
+}
+
 struct row *view_walk(struct view *view, struct row *row)
 {
-    if (view_expand(view, row))
+    if (view_expand(view, row)) {
+        reuse_members(row);
         return row->children;
+    }
     while (row->parent) {
         struct row *next = row_next_sibling(row);
         if (next)

@@ -74,7 +74,9 @@ static bool key_by_names(struct ranked *items, size_t count, size_t offset,
 {
     bool any_left = false;
     for (size_t i = 0; i < count; i++) {
-        struct span rest = span_skip(frame_name(naming->symbols, items[i].frame), offset);
+        struct span rest = span_skip(
+            function_name(naming->symbols, frame_function_id(naming->symbols, items[i].frame)),
+            offset);
         uint64_t key = 0;
         for (size_t at = 0; at < NAME_STEP; at++)
             key = key << 8 | (at < rest.size ? (uint8_t)rest.data[at] : 0);

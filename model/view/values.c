@@ -4,6 +4,7 @@
 
 #include "model/base/number.h"
 #include "model/compare/sampling.h"
+#include "model/graph.h"
 #include "model/totals.h"
 
 amount view_amount(const struct view *view, int64_t stored, enum side side)
@@ -45,6 +46,28 @@ bool row_has_self_cost(const struct view *view, const struct row *row)
            (view->options.kind == VIEW_CALLEES && !view->profile->has_graph);
 }
 
+static bool reads_graph_totals(const struct view *view)
+{
+    return view->profile->has_graph && !view_is_estimate(view) && !view_metric(view)->per_node;
+}
+
+bool row_total_is_bound(const struct view *view, const struct row *row)
+{
+    if (row->kind != ROW_FUNCTION || !reads_graph_totals(view))
+        return false;
+    frame_id own = row->source.frame, above = row->parent->source.frame;
+    return graph_is_bound(view->profile, view->options.kind == VIEW_CALLERS && row->depth
+                                             ? (struct graph_pair){own, above}
+                                             : (struct graph_pair){above, own});
+}
+
+bool view_has_bounds(const struct view *view)
+{
+    const struct profile *profile = view->profile;
+    return reads_graph_totals(view) && profile->graph_bounds.count &&
+           memchr(profile->graph_bounds.items, true, profile->graph_bounds.count);
+}
+
 bool row_is_hot(const struct view *view, const struct row *row)
 {
     uint64_t self = magnitude(row->cost[SIDE_NEW].self);
@@ -62,13 +85,13 @@ enum row_status row_status(const struct row *row)
 
 bool view_change_is_noise(const struct view *view, int64_t old, int64_t new)
 {
-    return sampling_chance(view_metric(view), &view->options.scaling, old, new) >=
+    return sampling_p_value(view_metric(view), &view->options.scaling, old, new) >=
            SAMPLING_SIGNIFICANCE;
 }
 
 int64_t row_calls(const struct view *view, const struct row *row, enum side side)
 {
-    metric_id calls = profile_find_metric(view->profile, METRIC_CALLS);
+    metric_id calls = profile_calls_metric(view->profile);
     if (calls == NO_METRIC || row->kind != ROW_FUNCTION)
         return 0;
     return view_measure(view, row, calls, side).self / profile_metric(view->profile, calls)->scale;

@@ -29,6 +29,10 @@ amount view_total(const struct view *view, enum side side);
 /* Not so for a caller or an edge of a call graph, which is a part of the cost of the row above. */
 bool row_has_self_cost(const struct view *view, const struct row *row);
 
+/* Whether the row's total, or that of some row, is only the most that a cycle of calls allows. */
+bool row_total_is_bound(const struct view *view, const struct row *row);
+bool view_has_bounds(const struct view *view);
+
 /* Self above half the total, and at least 1% of the profile. */
 bool row_is_hot(const struct view *view, const struct row *row);
 

@@ -63,7 +63,7 @@ struct member;
 struct row_source {
     frame_id frame;
     uint32_t index; /* the node in top-down, the number of hidden rows, else the view's own */
-    const struct member *members;
+    struct member *members;
 };
 
 struct row {
@@ -112,7 +112,8 @@ uint32_t view_expand(struct view *view, struct row *row);
 void view_forget(struct row *row);
 
 /* The row after this one with everything open, starting from the root, or NULL at the end. Rows
- * that it has left behind are forgotten, so a whole tree is walked in little memory. */
+ * that it has left behind are forgotten, and those it has entered can no longer be measured, so a
+ * whole tree is walked in little memory. */
 struct row *view_walk(struct view *view, struct row *row);
 
 /* The stored cost of a row that is not hidden, in any metric. */

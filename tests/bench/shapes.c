@@ -112,7 +112,7 @@ static bool grow(struct grower *grower, const char *shape, uint32_t size)
 
 struct profile *shape_grow(const char *shape, uint32_t size, uint64_t seed, uint64_t drift)
 {
-    struct grower grower = {builder_new(), hash_number(seed),
+    struct grower grower = {builder_new(NULL), hash_number(seed),
                             hash_number(~seed) + hash_number(drift), 0};
     builder_metric(grower.builder, &(struct metric_spec){SPAN("samples")});
     if (grow(&grower, shape, size))

@@ -95,7 +95,7 @@ test_a_folders_file_cannot_write_a_file() {
 test_bad_flags() {
     refuses 'unknown option --veiw; did you mean --view?' --veiw flat
     refuses 'unknown option -Z' -Z
-    refuses '--de is the start of several options' --de
+    refuses 'unknown option --dept; did you mean --depth?' --dept 1
     refuses '--top needs a value' --top
     refuses '--print takes no value' --print=yes
     refuses "--top: '-1' is negative" --top -1

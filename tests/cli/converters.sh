@@ -50,6 +50,20 @@ test_a_converter_gets_neither_our_input_nor_our_error_output() {
     expect_equal "$(cat err)" ''
 }
 
+test_a_signal_ends_a_converter_and_its_children() {
+    program convert 'sleep 600 & echo $! >child; wait'
+    configure "{match: '*.x', run: [convert, '{}']}"
+    touch a.x
+    for signal in TERM HUP; do
+        rm -f child
+        "$NCPROF" a.x &
+        until [ -s child ]; do sleep 0.02; done
+        kill -$signal $!
+        wait $! || true
+        timeout 60 sh -c 'while grep -qs "^State:.[RS]" "/proc/$0/status"; do sleep 0.02; done' "$(cat child)"
+    done
+}
+
 test_a_failure_is_status_2_with_the_converters_own_words() {
     configure "{match: '*.x', run: [convert-x, '{}']}"
     touch a.x

@@ -115,7 +115,7 @@ test_sampling_error_is_corrected_for_the_number_of_functions() {
 test_folded_weights_meet_another_format_only_by_name() {
     samples work 10 >recorded
     echo 'main;work 12' >folded
-    refuses 'OLD has samples, cpu-clock; NEW has samples' --diff recorded folded
+    refuses 'NEW has samples; OLD has samples, cpu-clock' --diff recorded folded
     ok --diff recorded folded --metric samples --format json
     expect_json '[.rows[] | [.function, .old_total, .total]]' '[["main",10,12],["work",10,12]]'
 }

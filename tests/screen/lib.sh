@@ -82,7 +82,7 @@ eventually() {
 }
 
 shows() { [[ $(screen) == *"$1"* ]]; }
-lacks() { ! shows "$1"; }
+lacks() { found=$(screen) && [ ! -e status ] && [[ $found != *"$1"* ]]; }
 shows_styled() { [[ $(screen -e) =~ $1 ]]; }
 gives() { found=$("$1") && [ "$found" = "$2" ]; }
 

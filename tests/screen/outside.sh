@@ -141,6 +141,28 @@ test_writing_gives_a_command_for_the_same_rows() {
     await 'wrote view.txt: ncprof --print'
 }
 
+test_writing_gives_the_bytes_of_its_command_in_every_format() {
+    write_source
+    start 80x24 sites
+    for extension in pprof json csv folded svg; do
+        enter P "screen.$extension"
+        await "wrote screen.$extension"
+        "$NCPROF" --percent-threshold 0 -o "printed.$extension" sites
+        cmp "screen.$extension" "printed.$extension"
+    done
+    quit
+}
+
+test_the_screen_shows_the_rows_that_are_printed() {
+    local file
+    for file in "$data"/pitfalls/{identity/anon-old.cpuprofile,traces/tied-ends.json,perf/dsoff.txt} \
+        "$data"/pitfalls/{call-graphs/clone.cg,pprof/drop.pb.gz}; do
+        start 160x24 --view flat "$file"
+        await_rows "$("$NCPROF" --print --view flat "$file" | tail -n +4 | join_lines)"
+    done
+    quit
+}
+
 test_writing_never_replaces_silently() {
     write_small
     echo precious >kept.json

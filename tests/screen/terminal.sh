@@ -142,6 +142,27 @@ test_an_unknown_key_does_nothing() {
     quit
 }
 
+test_keypad_keys_do_not_quit() {
+    write_small
+    start 80x24 small
+    type_text $'\eOq\eOs'
+    press 2
+    await '[2 Bottom-up]'
+    quit
+}
+
+test_waiting_for_a_writer_or_for_data_can_be_cancelled() {
+    mkfifo silent
+    launch 80x24 silent
+    await 'Esc cancels'
+    press Escape
+    expect_exit 2
+    before="yes '' | gzip -1 |" launch 80x24
+    await 'Esc cancels'
+    press Escape
+    expect_exit 2
+}
+
 test_plain_terminals() {
     write_small
     echo 'main;idle;é 1' >>small

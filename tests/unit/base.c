@@ -1,8 +1,8 @@
 /* Numbers, units and text. */
 #include "model/base/number.h"
 #include "model/base/text.h"
-#include "model/compare/stable_name.h"
 #include "model/filter/pattern.h"
+#include "model/identity/names.h"
 #include "tests/unit/support.h"
 
 static void assert_and_clear(struct buffer *text, const char *expected)
@@ -138,8 +138,11 @@ TEST(generated_suffixes_go_and_what_only_resembles_them_stays)
 {
     static const char *const names[][2] = {
         {"parse.isra.0.constprop.12", "parse"},
-        {"parse.part.3", "parse.part"},
-        {"parse(int) [clone .llvm.123] [clone .cold]", "parse(int) [clone .cold]"},
+        {"parse.part.3", "parse"},
+        {"parse.cold.2", "parse.cold"},
+        {"run_[j]", "run"},
+        {"read_[k]", "read_[k]"},
+        {"parse(int) [clone .llvm.123] [clone .cold]", "parse(int)"},
         {"App$$Lambda$7/1831932724.run", "App$$Lambda.run"},
         {"App$$Lambda/0x00007f3c.run", "App$$Lambda.run"},
         {"org.llvm.Compiler.add", "org.llvm.Compiler.add"},
@@ -147,12 +150,13 @@ TEST(generated_suffixes_go_and_what_only_resembles_them_stays)
         {"hash::h0123456789abcdef_fast", "hash::h0123456789abcdef_fast"},
         {"net/http/2", "net/http/2"},
     };
-    struct buffer scratch = {0}, text = {0};
+    struct namer namer = {0};
+    struct buffer text = {0};
     for (size_t i = 0; i < ARRAY_LEN(names); i++) {
-        buffer_add(&text, name_across_builds(span_of(names[i][0]), &scratch));
+        buffer_add(&text, name_stable(&namer, span_of(names[i][0])));
         assert_and_clear(&text, names[i][1]);
     }
-    buffer_free(&scratch);
+    namer_free(&namer);
 }
 
 TEST(keys_keep_their_numbers_when_their_order_breaks)

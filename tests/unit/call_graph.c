@@ -94,11 +94,14 @@ TEST(the_budget_goes_to_the_heaviest_of_many_paths)
                               layer + 1);
     buffer_printf(&graph, " a%d=500000000 b%d=500000000", LAYERS, LAYERS);
     struct profile *profile = load_graph(buffer_text(&graph));
-    ck_assert(profile->node_count < 2 * (PATHS_LEAST_STEPS + 5 * LAYERS));
+    ck_assert(profile->node_count < 4 * (PATHS_LEAST_STEPS + 5 * LAYERS));
     ck_assert_int_eq(grand_total(profile, "A"), 8000000000);
     ck_assert_int_eq(grand_total(profile, "calls"), 3 + 4 * LAYERS);
     ck_assert_int_eq(self_in_tree(profile, "heavy"), 7000000000);
-    ck_assert_int_eq(self_in_tree(profile, FOLDED_CALLS_NAME), 1000000000);
+    ck_assert_int_eq(self_in_tree(profile, "a40") + self_in_tree(profile, "b40") +
+                         self_in_tree(profile, FOLDED_CALLS_NAME),
+                     1000000000);
+    ck_assert_int_gt(self_in_tree(profile, "a40"), 490000000);
     ck_assert_int_eq(function_cost(profile, "A", "a40").self, 500000000);
     profile_release(profile);
     buffer_free(&graph);

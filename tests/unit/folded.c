@@ -139,7 +139,9 @@ TEST(perf_text_below_a_log_of_numbers_is_not_taken_for_stacks)
     for (int round = 0; round < 300; round++)
         buffer_printf(&text, "finished round %d\n", round);
     buffer_add_text(&text, "app 41 9.000250: 250000 cycles:\n\t10 work (/bin/app)\n\n");
-    assert_refused(buffer_span(&text), ":301: a perf profile starts here");
+    struct profile *profile = load_text(buffer_text(&text));
+    ck_assert_int_eq(grand_total(profile, "cycles"), 250000);
+    profile_release(profile);
     buffer_free(&text);
 }
 

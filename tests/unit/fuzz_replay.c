@@ -30,4 +30,5 @@ TEST(what_the_fuzzer_found_stays_fixed)
 TEST(the_test_data_keeps_the_promises_that_the_fuzzer_checks)
 {
     replay(TEST_DATA "/*/*", false);
+    replay(TEST_DATA "/pitfalls/*/*", false);
 }

@@ -19,6 +19,8 @@ static void check_bids(const char *path)
     struct head head = load_head(&load);
     if (span_starts_with(head.bytes, SPAN("\177ELF")))
         folder = SPAN("foreign"); /* a program for --binary */
+    bool is_source =
+        span_ends_with(span_of(path), SPAN(".c")) || span_ends_with(span_of(path), SPAN(".cpp"));
     enum bid own = BID_NO, foreign = BID_NO;
     const char *rival = "";
     for (size_t i = 0; i < loader_count; i++) {
@@ -30,6 +32,7 @@ static void check_bids(const char *path)
             rival = loaders[i]->name;
         }
     }
+    ck_assert_msg(own != BID_NO || is_source, "no loader of its own bids on %s", path);
     ck_assert_msg(foreign == BID_NO || foreign < own, "%s could be taken for %s", path, rival);
     input_close(load.input);
 }

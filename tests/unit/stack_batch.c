@@ -6,7 +6,7 @@ enum { STACKS = 300, MOST_DEPTH = 7, FUNCTIONS = 3 };
 
 static struct builder *builder_with_functions(void)
 {
-    struct builder *builder = builder_new();
+    struct builder *builder = builder_new(NULL);
     builder_metric(builder, &(struct metric_spec){.name = SPAN("samples")});
     for (size_t i = 0; i < FUNCTIONS; i++)
         builder_function(builder, &(struct function_spec){.name = {&"abc"[i], 1}});

@@ -17,19 +17,28 @@ static void assert_calls(const char *events, const char *tree)
 TEST(each_call_is_a_node_and_the_sums_of_clang_are_left_out)
 {
     const char *file = "trace-event/object.json";
-    assert_data_tree(file, "time", "clang: main (1/1)=0(Compile=3500(Parse=3000 Parse=2500))");
-    assert_data_tree(file, "calls", "clang: main (1/1)=0(Compile=1(Parse=1 Parse=1))");
+    assert_data_tree(file, "time",
+                     "clang: main (1/1)=0(Compile=3500(Parse: a.h=3000 Parse: b.h=2500))");
+    assert_data_tree(file, "calls", "clang: main (1/1)=0(Compile=1(Parse: a.h=1 Parse: b.h=1))");
     assert_calls(CALL(Total cost, 0, 1), "Total cost=1000");
 }
 
-TEST(a_call_keeps_its_detail)
+TEST(a_detail_names_a_call_only_in_the_traces_of_llvm)
 {
-    struct profile *profile = load_data("trace-event/object.json");
-    const struct detail *detail = detail_find(
-        details_of(&profile->details, profile->node_count - 1), profile->symbols, SPAN("detail"));
-    ck_assert_ptr_nonnull(detail);
-    ck_assert_str_eq(symbols_string(profile->symbols, detail->text).data, "b.h");
-    profile_release(profile);
+    assert_calls("{'ph':'X','pid':1,'ts':0,'dur':1,'name':'a','args':{'detail':'x'}}," EVENT(
+                     B, b, 1) EVENT(E, b, 2),
+                 "a=1000 b=1000");
+}
+
+#define HEADER(file, start, end)                                                                   \
+    "{'ph':'b','pid':1,'cat':'Source','name':'Source','ts':" #start ",'args':{'detail':'" #file    \
+    "'}},"                                                                                         \
+    "{'ph':'e','pid':1,'cat':'Source','name':'Source','ts':" #end "},"
+
+TEST(a_header_ends_with_the_declaration_that_the_parser_is_in)
+{
+    assert_calls(HEADER(x, 10, 48) HEADER(y, 49, 70) CALL(decl, 20, 30) CALL(all, 0, 100),
+                 "all=40000(Source: x=10000(decl=30000) Source: y=20000)");
 }
 
 TEST(a_bare_array_may_be_unfinished_but_an_event_may_not)
@@ -52,9 +61,10 @@ TEST(events_without_partners_lose_no_time)
     assert_calls(EVENT(B, a, 1) CALL(b, 2, 3) EVENT(X, c, 3), "a=1000(b=3000)");
 }
 
-TEST(a_call_is_cut_at_the_end_of_its_caller)
+TEST(a_call_is_cut_only_where_rounding_explains_it)
 {
-    assert_calls(CALL(a, 0, 4) CALL(b, 3, 5), "a=3000(b=1000)");
+    assert_calls(CALL(a, 0, 4) CALL(b, 3, 5), "a=4000 b=5000");
+    assert_calls(CALL(a, 0, 4) CALL(b, 3, 2), "a=3000(b=1000)");
 }
 
 TEST(times_since_1970_keep_their_nanoseconds)

@@ -16,9 +16,9 @@ static int64_t take_number(struct span *line)
 static struct profile *read_tree(const char *name)
 {
     struct buffer text = read_data(name);
-    struct builder *builder = builder_new();
+    struct builder *builder = builder_new(NULL);
     metric_id time = builder_metric(builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-    metric_id calls = builder_metric(builder, &(struct metric_spec){SPAN(METRIC_CALLS)});
+    metric_id calls = builder_calls_metric(builder);
     struct level {
         node_id node, timed; /* itself, and the nearest timed node at or above it */
     } path[128] = {{ROOT_NODE, NO_NODE}};
@@ -57,7 +57,7 @@ static void assert_prints(const char *tree, const char *expected_name, amount mi
     struct profile *profile = read_tree(tree);
     struct error error = {0};
     struct view_options options = {.thresholds.time = milliseconds * NANOSECONDS_IN_MILLISECOND};
-    struct output output = {.fd = -1};
+    struct output output = {.destination.fd = -1};
     struct report report = {.settings = &(struct settings){.repeat_threshold = repeats},
                             .view = view_new(profile, &options, &error),
                             .output = &output};

@@ -5,6 +5,7 @@
 #include "loaders/registry.h"
 #include "tui/messages.h"
 #include "tui/print/output.h"
+#include "tui/print/print.h"
 
 bool about_is_asked(const struct settings *settings)
 {
@@ -22,7 +23,7 @@ enum exit_status about_print(const struct settings *settings)
 {
     struct error error = {0};
     struct output output;
-    if (!output_open(&output, settings->output, &error))
+    if (!print_check_output(settings, &error) || !output_open(&output, settings->output, &error))
         return message_error(&error);
     if (settings->help)
         help_write(&output.text);

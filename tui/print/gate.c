@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "config/budgets.h"
+#include "config/command_line.h"
 #include "model/base/text.h"
 #include "tui/print/escape.h"
 #include "tui/print/output.h"
@@ -57,6 +58,11 @@ static void add_subject(struct buffer *out, const struct verdict *verdict,
         buffer_add_text(out, "the whole profile:");
         return;
     }
+    if (verdict->small_count) {
+        buffer_printf(out, "the %zu functions below min-size, together: %s", verdict->small_count,
+                      verdict->budget->of_self ? "self" : "total");
+        return;
+    }
     const struct function *function = &symbols->functions.items[verdict->function];
     buffer_add(out, symbols_string(symbols, function->name));
     if (function->file || function->module) {
@@ -100,6 +106,8 @@ static void add_line(struct buffer *out, const struct verdict *verdict, struct p
         buffer_printf(&line, "; old scaled x%.3Lg", verdict->scaling.factor);
     if (verdict->outcome == OUTCOME_WITHIN_ERROR)
         buffer_add_text(&line, "; within sampling error");
+    if (verdict->is_bound)
+        buffer_add_text(&line, "; an upper bound");
     if (verdict->outcome == OUTCOME_TOO_SMALL)
         buffer_add_text(&line, "; below min-size");
     if (verdict->outcome != OUTCOME_EXCEEDED && verdict->judged > 1)
@@ -125,6 +133,8 @@ static void add_object(struct buffer *out, const struct verdict *verdict, struct
     buffer_add_text(out, "\n  {\"function\": ");
     if (verdict->budget->scope == BUDGET_PROFILE)
         buffer_add_text(out, "null");
+    else if (verdict->small_count)
+        buffer_printf(out, "\"[below min-size]\", \"functions\": %zu", verdict->small_count);
     else
         escape_json(out, symbols_string(symbols, symbols->functions.items[verdict->function].name));
     buffer_add_text(out, ", \"metric\": ");
@@ -139,6 +149,7 @@ static void add_object(struct buffer *out, const struct verdict *verdict, struct
         buffer_add_text(out, ", \"old_value\": ");
         units_add_plain(out, verdict->old);
     }
+    buffer_add_text(out, verdict->is_bound ? ", \"total_is_bound\": true" : "");
     buffer_add_text(out, ", \"path\": [");
     struct path path = find_path(verdict, profile);
     for (size_t i = path.frames.count; i--;) {
@@ -147,6 +158,39 @@ static void add_object(struct buffer *out, const struct verdict *verdict, struct
     }
     buffer_add_text(out, "]}");
     array_free(&path.frames);
+}
+
+struct listing_of_settings {
+    const struct settings *settings;
+    struct buffer *out;
+    bool as_json;
+    size_t count;
+};
+
+/* A verdict is only as good as what it was allowed to see, and a file can narrow that unnoticed. */
+static void add_setting(void *context, enum setting_id id, struct span value)
+{
+    struct listing_of_settings *listing = context;
+    struct buffer *out = listing->out;
+    enum setter setter = listing->settings->set_by[id];
+    const char *file = setter < SET_BY_FLAG ? listing->settings->file_of[setter] : NULL;
+    bool is_on_each_line = id == SETTING_METRIC || id == SETTING_NORMALIZE;
+    if (!(setting_table[id].flags & SHAPES_VERDICTS) || (is_on_each_line && !file))
+        return;
+    if (listing->as_json) {
+        buffer_printf(out, "%s{\"option\": \"%s\", \"value\": ", listing->count++ ? ", " : "",
+                      setting_table[id].name);
+        escape_json(out, value);
+        buffer_add_text(out, ", \"source\": ");
+        escape_json(out, span_of(file ? file : "the command line"));
+        buffer_add_char(out, '}');
+        return;
+    }
+    buffer_printf(out, "with  --%s ", setting_table[id].name);
+    command_line_add_word(out, value);
+    buffer_add_text(out, ", from ");
+    text_add_safe(out, span_of(file ? file : "the command line"));
+    buffer_add_char(out, '\n');
 }
 
 static enum exit_status print_verdicts(const struct settings *settings,
@@ -167,6 +211,9 @@ static enum exit_status print_verdicts(const struct settings *settings,
         buffer_add_text(&output.text, as_json && i ? "," : "");
         (as_json ? add_object : add_line)(&output.text, &verdicts->list.items[i], profile);
     }
+    buffer_add_text(&output.text, as_json ? "],\n \"settings\": [" : "");
+    settings_visit_values(settings, add_setting,
+                          &(struct listing_of_settings){settings, &output.text, as_json});
     buffer_add_text(&output.text, as_json ? "]}\n" : "");
     return !output_commit(&output, error) ? STATUS_ERROR
            : exceeded                     ? STATUS_OVER_BUDGET
@@ -187,14 +234,15 @@ static bool check_request(const struct settings *settings, size_t budget_count, 
 enum exit_status gate_print(const struct settings *settings, struct profile *loaded,
                             struct profile *projected, struct error *error)
 {
-    struct budget_check check = {
-        .loaded = loaded, .filtered = projected, .normalize = &settings->normalize};
+    struct budget_check check = {.loaded = loaded,
+                                 .filtered = projected,
+                                 .metric = settings->metric,
+                                 .normalize = &settings->normalize};
     struct budget *budgets = settings_budgets(settings, &check.budget_count);
     check.budgets = budgets;
-    check.metric = profile_choose_metric(loaded, settings->metric, error);
     struct verdicts verdicts = {0};
     enum exit_status status = STATUS_ERROR;
-    if (check.metric != NO_METRIC && check_request(settings, check.budget_count, error) &&
+    if (check_request(settings, check.budget_count, error) &&
         budgets_judge(&check, &verdicts, error))
         status = print_verdicts(settings, &verdicts, projected, error);
     array_free(&verdicts.list);

@@ -91,7 +91,7 @@ static void describe(const char *path, const struct profile *profile, struct buf
 
 static bool check_request(const struct settings *settings, struct error *error)
 {
-    if (gate_is_asked(settings))
+    if (settings_ask_for_gate(settings))
         return error_set(error, "--info judges no budgets: check them in a run of their own");
     return !print_demands_other_format(settings, FORMAT_TEXT) ||
            error_set(error, "--info prints text, not %s", format_names[print_format(settings)]);
@@ -103,10 +103,9 @@ enum exit_status print_info(const struct settings *settings)
     struct output output;
     if (!check_request(settings, &error) || !print_open_output(settings, &output, &error))
         return message_error(&error);
-    struct load_options options = session_load_options(settings, NULL);
     enum exit_status status = STATUS_OK;
     for (size_t i = 0; i < settings->files.count; i++) {
-        struct profile *profile = profile_load(settings->files.items[i], &options, &error);
+        struct profile *profile = session_load_one(settings, settings->files.items[i], &error);
         if (!profile) {
             output_abandon(&output);
             return message_error(&error);

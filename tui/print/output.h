@@ -1,23 +1,26 @@
-/* Where printed bytes go: standard output, or a file that is replaced only once it is whole. */
+/* Where printed bytes go: standard output or a file, compressed or not. */
 #pragma once
 
 #include "model/base/error.h"
 #include "model/base/progress.h"
+#include "tui/print/destination.h"
+#include "tui/print/encoder.h"
 
 struct output {
     struct buffer text; /* writers append here, and call output_drain() now and then */
-    int fd;
-    char *path;                      /* NULL for standard output */
-    char *temporary;                 /* NULL unless the path is to be replaced at the end */
+    const char *path;   /* borrowed; NULL for standard output */
+    struct destination destination;
+    struct encoder *encoder; /* NULL unless the text is to be compressed */
+    struct buffer encoded;
     int failure;                     /* the errno of the first write that failed */
     const struct progress *progress; /* cancelling it fails the output */
 };
 
-/* NULL and "-" are standard output. */
+/* NULL and "-" are standard output. The end of the path says whether to compress. */
 bool output_open(struct output *output, const char *path, struct error *error);
 
-/* Whether the two paths name one regular file. */
-bool output_would_replace(const char *path, const char *input);
+/* Before anything is written: compresses with gzip, unless the path has asked for a compression. */
+void output_compress(struct output *output);
 
 /* Writes the text once there is enough of it. Returns false when writing has failed, so that the
  * writer can stop; output_commit() reports it. */

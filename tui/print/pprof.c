@@ -2,51 +2,26 @@
  * and frames are used as they are. A diff is written as `pprof -diff_base` would: OLD is negative.
  */
 #include <math.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "loaders/pprof/schema.h"
+#include "model/base/number.h"
+#include "model/totals.h"
 #include "tui/print/protobuf.h"
 #include "tui/print/report.h"
-
-enum {
-    PACK_FROM_BYTES = 256 << 10,
-    PACKED_STEP = 64 << 10,
-    GZIP_WINDOW_BITS = 15 + 16,
-    GZIP_MEMORY_LEVEL = 8
-};
 
 struct exporter {
     const struct report *report;
     const struct profile *profile;
-    z_stream gzip;
-    struct buffer plain, outer, inner;
+    struct buffer *out, outer, inner;
     struct string_table added_strings; /* these follow the profile's own */
     bool *used_frames, *used_strings;
 };
 
-static void pack(struct exporter *exporter, int flush)
-{
-    struct buffer *out = &exporter->report->output->text;
-    z_stream *gzip = &exporter->gzip;
-    gzip->next_in = (const Bytef *)exporter->plain.data;
-    gzip->avail_in = (uInt)exporter->plain.size;
-    do {
-        gzip->next_out = (Bytef *)buffer_room(out, PACKED_STEP);
-        gzip->avail_out = PACKED_STEP;
-        deflate(gzip, flush);
-        out->size += PACKED_STEP - gzip->avail_out;
-    } while (gzip->avail_out == 0);
-    exporter->plain.size = 0;
-    output_drain(exporter->report->output);
-}
-
 /* Makes what is in `outer` a field of the profile. */
 static void emit(struct exporter *exporter, unsigned field)
 {
-    protobuf_add_message(&exporter->plain, field, &exporter->outer);
-    if (exporter->plain.size >= PACK_FROM_BYTES)
-        pack(exporter, Z_NO_FLUSH);
+    protobuf_add_message(exporter->out, field, &exporter->outer);
+    output_drain(exporter->report->output);
 }
 
 static uint64_t added_string(struct exporter *exporter, const char *text)
@@ -70,6 +45,49 @@ static const char *unit_of(const struct metric *metric)
     return metric->unit == UNIT_NANOSECONDS ? "nanoseconds" : metric_unit_name(metric);
 }
 
+/* The samples that filters left, if each weighs what the average does. */
+static uint64_t samples_left(const struct exporter *exporter, metric_id id, enum side side)
+{
+    const struct metric *metric = profile_metric(exporter->profile, id);
+    int64_t left = totals_sum(exporter->profile, id, side), whole = metric->grand_total[side];
+    return left > 0 && left <= whole ? (uint64_t)scale_down(metric->sample_count[side], left, whole)
+                                     : 0;
+}
+
+static void add_metric_traits(struct exporter *exporter, metric_id id)
+{
+    const struct metric *metric = profile_metric(exporter->profile, id);
+    protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_TRAITS,
+                        PPROF_TRAIT_EXPORTED | (metric->per_node ? PPROF_METRIC_PER_NODE : 0U) |
+                            (metric->unweighted ? PPROF_METRIC_UNWEIGHTED : 0U) |
+                            (metric->in_milliseconds ? PPROF_METRIC_IN_MILLISECONDS : 0U));
+    protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_FAMILY,
+                        added_string(exporter, metric->family));
+    for (enum side side = 0; side < exporter->profile->side_count; side++)
+        protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_SAMPLE_COUNT + side,
+                            samples_left(exporter, id, side));
+}
+
+/* pprof compares only files whose period types agree, so that of the source is passed on. */
+static void write_period(struct exporter *exporter)
+{
+    const struct symbols *symbols = exporter->profile->symbols;
+    struct detail_range notes = details_of(&exporter->profile->details, ROOT_NODE);
+    const struct detail *type = detail_find(notes, symbols, PPROF_NOTE_PERIOD_TYPE);
+    const struct detail *unit = detail_find(notes, symbols, PPROF_NOTE_PERIOD_UNIT);
+    const struct detail *period = detail_find(notes, symbols, PPROF_NOTE_PERIOD);
+    const struct metric *metric =
+        profile_metric(exporter->profile, exporter->profile->default_metric);
+    protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_TYPE,
+                        type ? own_string(exporter, type->text)
+                             : added_string(exporter, metric->name));
+    protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_UNIT,
+                        unit ? own_string(exporter, unit->text)
+                             : added_string(exporter, unit_of(metric)));
+    emit(exporter, PPROF_PROFILE_PERIOD_TYPE);
+    protobuf_add_number(exporter->out, PPROF_PROFILE_PERIOD, period ? (uint64_t)period->number : 0);
+}
+
 static void write_sample_types(struct exporter *exporter)
 {
     for (metric_id id = 0; id < exporter->profile->measures.count; id++) {
@@ -78,9 +96,10 @@ static void write_sample_types(struct exporter *exporter)
                             added_string(exporter, metric->name));
         protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_UNIT,
                             added_string(exporter, unit_of(metric)));
+        add_metric_traits(exporter, id);
         emit(exporter, PPROF_PROFILE_SAMPLE_TYPE);
     }
-    protobuf_add_number(&exporter->plain, PPROF_PROFILE_DEFAULT_SAMPLE_TYPE,
+    protobuf_add_number(exporter->out, PPROF_PROFILE_DEFAULT_SAMPLE_TYPE,
                         added_string(exporter, view_metric(exporter->report->view)->name));
 }
 
@@ -130,6 +149,14 @@ static void write_function(struct exporter *exporter, function_id id)
     protobuf_add_number(&exporter->outer, PPROF_FUNCTION_FILENAME,
                         own_string(exporter, function->file));
     protobuf_add_number(&exporter->outer, PPROF_FUNCTION_START_LINE, function->line);
+    protobuf_add_number(
+        &exporter->outer, PPROF_FUNCTION_TRAITS,
+        PPROF_TRAIT_EXPORTED |
+            (function->flags & FUNCTION_SYNTHETIC ? PPROF_FUNCTION_SYNTHETIC : 0U) |
+            (function->flags & FUNCTION_IDLE ? PPROF_FUNCTION_IDLE : 0U) |
+            (function->flags & FUNCTION_ALWAYS_HOT ? PPROF_FUNCTION_ALWAYS_HOT : 0U) |
+            (function->flags & FUNCTION_OPTIONAL_LEVEL ? PPROF_FUNCTION_OPTIONAL_LEVEL : 0U));
+    protobuf_add_number(&exporter->outer, PPROF_FUNCTION_DISCRIMINATOR, function->discriminator);
     emit(exporter, PPROF_PROFILE_FUNCTION);
 }
 
@@ -181,7 +208,7 @@ static void write_strings(struct exporter *exporter)
         emit(exporter, PPROF_PROFILE_STRING_TABLE);
     }
     for (size_t i = 0; i < exporter->added_strings.strings.count; i++)
-        protobuf_add_bytes(&exporter->plain, PPROF_PROFILE_STRING_TABLE,
+        protobuf_add_bytes(exporter->out, PPROF_PROFILE_STRING_TABLE,
                            exporter->added_strings.strings.items[i]);
 }
 
@@ -195,23 +222,18 @@ bool write_pprof(const struct report *report, struct error *error)
     struct exporter exporter = {
         .report = report,
         .profile = profile,
+        .out = &report->output->text,
         .used_frames = xcalloc(symbols_frame_count(profile->symbols), sizeof(bool)),
         .used_strings = xcalloc(profile->symbols->strings.strings.count, sizeof(bool)),
     };
-    if (deflateInit2(&exporter.gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, GZIP_MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
-        out_of_memory();
-
+    output_compress(report->output);
     write_sample_types(&exporter);
+    write_period(&exporter);
     for (node_id node = 0; node < profile->node_count && !report->output->failure; node++)
         for (enum side side = 0; side < profile->side_count; side++)
             write_sample(&exporter, node, side);
     write_locations(&exporter);
     write_strings(&exporter);
-    pack(&exporter, Z_FINISH);
-
-    deflateEnd(&exporter.gzip);
-    buffer_free(&exporter.plain);
     buffer_free(&exporter.outer);
     buffer_free(&exporter.inner);
     string_table_free(&exporter.added_strings);

@@ -1,7 +1,5 @@
 #include "tui/print/print.h"
 
-#include <strings.h>
-
 #include "model/filter/pattern.h"
 #include "tui/messages.h"
 #include "tui/print/gate.h"
@@ -21,18 +19,22 @@ static const struct format_traits formats[FORMAT_COUNT] = {
     [FORMAT_CSV] = {write_csv, ".csv", true, {0}},
     [FORMAT_FOLDED] = {write_folded, ".folded .collapsed", false, {0}},
     [FORMAT_TRACEPROF] = {write_traceprof, ".traceprof", false, {.time = 2e6L}},
-    [FORMAT_PPROF] = {write_pprof, ".pprof .pb.gz .pb .prof .pprof.gz", false, {0}},
+    [FORMAT_PPROF] = {write_pprof, ".pprof .pb .prof", false, {0}},
     [FORMAT_SVG] = {write_svg, ".svg", false, {.percent = 0.02L}},
 };
 
+/* What a name promises that ncprof does not write. Any other unknown ending gets text. */
+#define FOREIGN_FORMATS                                                                            \
+    ".html .htm .pdf .png .jpg .jpeg .gif .dot .gv .xml .yaml .yml .tsv .xls .xlsx .md "           \
+    ".cpuprofile .callgrind .jfr .data .speedscope.json"
+#define FOREIGN_COMPRESSIONS ".xz .bz2 .lz4 .zip .7z .tar .tgz"
+
 static bool has_extension(struct span path, const char *extensions)
 {
-    for (struct span rest = span_of(extensions); rest.size;) {
-        struct span extension = span_take_word(&rest);
-        if (path.size >= extension.size &&
-            strncasecmp(span_end(path) - extension.size, extension.data, extension.size) == 0)
+    compression_take_extension(&path);
+    for (struct span rest = span_of(extensions); rest.size;)
+        if (path_take_extension(&path, span_take_word(&rest)))
             return true;
-    }
     return false;
 }
 
@@ -87,17 +89,37 @@ static bool suit_format(const struct settings *settings, enum format format,
 static bool would_replace_any(const char *path, struct text_list inputs)
 {
     for (size_t i = 0; i < inputs.count; i++)
-        if (output_would_replace(path, inputs.items[i]))
+        if (destination_is(path, inputs.items[i]))
             return true;
     return false;
+}
+
+bool print_check_output(const struct settings *settings, struct error *error)
+{
+    const char *path = settings->output;
+    bool is_input = path && (would_replace_any(path, settings->files) ||
+                             would_replace_any(path, settings->binaries));
+    for (enum setter setter = 0; path && setter < SET_BY_FLAG; setter++)
+        is_input |= settings->file_of[setter] && destination_is(path, settings->file_of[setter]);
+    if (is_input)
+        return error_set(error, "%s is one of the inputs, and would be lost: print to another file",
+                         path);
+    if (has_extension(span_of(path), FOREIGN_COMPRESSIONS))
+        return error_set(
+            error, "%s names a compression that ncprof does not write: use .gz or .zst", path);
+    return true;
 }
 
 bool print_open_output(const struct settings *settings, struct output *output, struct error *error)
 {
     const char *path = settings->output;
-    if (path &&
-        (would_replace_any(path, settings->files) || would_replace_any(path, settings->binaries)))
-        return error_set(error, "%s is one of the inputs, and would be lost: print to another file",
+    if (!print_check_output(settings, error))
+        return false;
+    if (has_extension(span_of(path), FOREIGN_FORMATS) &&
+        !settings_demands(settings, SETTING_FORMAT))
+        return error_set(error,
+                         "%s names a format that ncprof does not write: use .txt, .json, .csv, "
+                         ".svg, .folded, .pb.gz or .traceprof",
                          path);
     return output_open(output, path, error);
 }
@@ -117,72 +139,69 @@ static bool write_report(struct report *report, enum format format, const char *
     return output_commit(report->output, error);
 }
 
-bool print_with_command(const struct settings *settings, struct profile *loaded,
-                        struct profile *projected, const char *command,
-                        const struct progress *progress, struct error *error)
+static bool print_rows(const struct print_job *job, struct profile *projected, struct error *error)
 {
+    const struct settings *settings = job->settings;
     enum format format = print_format(settings);
     struct view_options options;
-    if (!session_view_options(settings, loaded, &options, error) ||
+    if (!session_view_options(settings, job->loaded, &options, error) ||
         !suit_format(settings, format, &options, error))
         return false;
+
     struct output output;
     struct report report = {
         .settings = settings, .output = &output, .view = view_new(projected, &options, error)};
     if (report.view && settings->peek)
         report.peeked =
             pattern_match(settings->peek, projected->symbols, MATCH_FUNCTIONS, NULL, error);
+    if (report.peeked && job->warnings &&
+        !memchr(report.peeked, true, projected->symbols->functions.count))
+        buffer_printf(job->warnings, "peek '%s' matches nothing\n", settings->peek);
     bool printed = report.view && (!settings->peek || report.peeked) &&
-                   write_report(&report, format, command, progress, error);
+                   write_report(&report, format, job->command, job->progress, error);
     free(report.peeked);
     view_free(report.view);
     return printed;
 }
 
-bool print_profile(const struct settings *settings, struct profile *loaded,
-                   struct profile *projected, struct error *error)
+/* pprof adds up the sites of a function by itself, and needs them for its cost by line. A zoom
+ * counts rows, so it has to see those of the screen. */
+static bool keeps_sites(const struct settings *settings, const struct profile *loaded)
 {
-    return print_with_command(settings, loaded, projected, NULL, NULL, error);
+    return print_format(settings) == FORMAT_PPROF && !loaded->repeats_siblings && !settings->zoom &&
+           !settings_demands(settings, SETTING_DEDUP);
 }
 
-static void check_peek(const char *pattern, const struct symbols *symbols, struct buffer *warnings)
+enum exit_status print_profile(const struct print_job *job, struct error *error)
 {
-    bool *matches = pattern_match(pattern, symbols, MATCH_FUNCTIONS, NULL, &(struct error){0});
-    if (matches && !memchr(matches, true, symbols->functions.count))
-        buffer_printf(warnings, "peek '%s' matches nothing\n", pattern);
-    free(matches);
-}
-
-/* pprof adds up the sites of a function by itself, and needs them for its cost by line. */
-static struct profile *project_for_format(struct settings settings, struct profile *loaded,
-                                          struct buffer *warnings, struct error *error)
-{
-    if (print_format(&settings) == FORMAT_PPROF && !loaded->repeats_siblings &&
-        !settings_demands(&settings, SETTING_DEDUP))
-        settings.dedup = false;
-    return session_project(&settings, loaded, NULL, warnings, error);
+    struct settings settings = *job->settings;
+    settings.dedup &= !keeps_sites(&settings, job->loaded);
+    struct profile *projected =
+        session_project(&settings, job->loaded, job->progress, job->warnings, error);
+    enum exit_status status = STATUS_ERROR;
+    if (projected && settings_ask_for_gate(&settings))
+        status = gate_print(&settings, job->loaded, projected, error);
+    else if (projected && print_rows(job, projected, error))
+        status = STATUS_OK;
+    profile_release(projected);
+    return status;
 }
 
 enum exit_status print_run(const struct settings *settings)
 {
     struct error error = {0};
     struct buffer warnings = {0};
-    struct profile *loaded = session_load(settings, NULL, &error);
-    struct profile *projected =
-        loaded ? project_for_format(*settings, loaded, &warnings, &error) : NULL;
-    enum exit_status status = STATUS_ERROR;
-    if (projected && gate_is_asked(settings))
-        status = gate_print(settings, loaded, projected, &error);
-    else if (projected && print_profile(settings, loaded, projected, &error))
-        status = STATUS_OK;
+    struct profile *loaded =
+        print_check_output(settings, &error) ? session_load(settings, NULL, &error) : NULL;
+    enum exit_status status =
+        loaded ? print_profile(&(struct print_job){settings, loaded, &warnings}, &error)
+               : STATUS_ERROR;
 
     if (status == STATUS_ERROR) {
         message_error(&error);
         if (loaded && loaded->origin.incomplete)
             message_origin(&loaded->origin);
     } else {
-        if (settings->peek)
-            check_peek(settings->peek, loaded->symbols, &warnings);
         if (loaded->origin.estimate && print_format(settings) == FORMAT_TRACEPROF)
             buffer_add_text(&warnings, "this tree is an estimate from a call graph\n");
         message_warnings(buffer_span(&warnings));
@@ -190,7 +209,6 @@ enum exit_status print_run(const struct settings *settings)
             status = STATUS_INCOMPLETE;
     }
     buffer_free(&warnings);
-    profile_release(projected);
     profile_release(loaded);
     return status;
 }

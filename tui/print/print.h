@@ -7,14 +7,17 @@
 /* Loads, filters and prints as the settings say. */
 enum exit_status print_run(const struct settings *settings);
 
-/* Prints a profile that has been loaded and projected, to the settings' output. */
-bool print_profile(const struct settings *settings, struct profile *loaded,
-                   struct profile *projected, struct error *error);
+struct print_job {
+    const struct settings *settings;
+    struct profile *loaded;
+    /* Each of these may be NULL. */
+    struct buffer *warnings; /* gets a line for each pattern that matches nothing */
+    const char *command;     /* that would print the same; text ends with it */
+    const struct progress *progress;
+};
 
-/* The same, but it can be cancelled, and text ends with the command that would print it. */
-bool print_with_command(const struct settings *settings, struct profile *loaded,
-                        struct profile *projected, const char *command,
-                        const struct progress *progress, struct error *error);
+/* Filters a profile that has been loaded, and prints it or the verdicts on it. */
+enum exit_status print_profile(const struct print_job *job, struct error *error);
 
 /* The format that the settings ask for, by name or by the extension of their output. */
 enum format print_format(const struct settings *settings);
@@ -22,7 +25,10 @@ enum format print_format(const struct settings *settings);
 /* Whether the command line asks for a format other than this. A file's default does not count. */
 bool print_demands_other_format(const struct settings *settings, enum format format);
 
-/* Opens the settings' output, unless that would replace a profile with what was made of it. */
+/* Fails if the settings' output is an input, or names a compression that is not written. */
+bool print_check_output(const struct settings *settings, struct error *error);
+
+/* Opens that output, unless it fails that check or names a format that is not written. */
 bool print_open_output(const struct settings *settings, struct output *output, struct error *error);
 
 /* --info */

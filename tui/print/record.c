@@ -54,7 +54,7 @@ void record_fill(struct record *record, const struct report_row *report_row)
     put_number(record, SPAN("depth"), row->depth);
     record->data[record->count++] = (struct datum){.key = SPAN("function"),
                                                    .type = DATUM_TEXT,
-                                                   .text = symbols_string(symbols, function->name)};
+                                                   .text = frame_name(symbols, row->source.frame)};
     put_text(record, SPAN("file"), symbols_string(symbols, function->file));
     put_text(record, SPAN("module"), symbols_string(symbols, function->module));
     put(record, SPAN("line"), line ? DATUM_NUMBER : DATUM_NULL, line, false);
@@ -62,10 +62,13 @@ void record_fill(struct record *record, const struct report_row *report_row)
     put_number(record, SPAN("total"), amounts.total);
     if (profile_is_diff(view->profile))
         put_changes(record, view, row);
-    if (profile_find_metric(view->profile, METRIC_CALLS) != NO_METRIC)
+    if (profile_calls_metric(view->profile) != NO_METRIC)
         put_number(record, SPAN("calls"), (amount)row_calls(view, row, SIDE_NEW));
     if (report_row->relation != RELATION_NONE)
         put_text(record, SPAN("relation"), span_of(relation_names[report_row->relation]));
+    if (view->profile->has_graph)
+        put(record, SPAN("total_is_bound"), DATUM_FLAG, row_total_is_bound(view, row),
+            !row_total_is_bound(view, row));
     put(record, SPAN("offset"), site->has_offset ? DATUM_NUMBER : DATUM_NULL, (amount)site->offset,
         !site->has_offset);
     put(record, SPAN("group"), DATUM_FLAG, row->kind == ROW_GROUP, row->kind != ROW_GROUP);

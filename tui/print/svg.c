@@ -13,10 +13,19 @@
 
 enum { FRAME_HEIGHT = 17, LINE_HEIGHT = 18, HEADER_HEIGHT = 3 * LINE_HEIGHT + 10, MARGIN = 8 };
 
+/* More frames than this would stall a browser, and no screen has the pixels for them. */
+enum { MOST_FRAMES = 100000, RANKS = 1024, RANKS_PER_HALVING = 8 };
+
 struct graph {
     const struct report *report;
     struct buffer *out;
     amount whole;
+    struct {
+        size_t frames;
+        uint32_t levels;
+    } ranks[RANKS];
+    unsigned drawn_ranks;
+    bool is_cut;
     uint32_t levels;
     ARRAY(amount) next_left; /* by level: where the next frame starts */
     struct buffer name, numbers;
@@ -33,11 +42,33 @@ static bool is_drawn(const struct report_row *row)
     return row->row->kind != ROW_HIDDEN && width_of(row->view, row->row) > 0;
 }
 
-static void count_levels(void *context, const struct report_row *row)
+/* Wide frames near the top come first, and so no frame comes before its parent. */
+static unsigned rank_of(const struct graph *graph, const struct report_row *row)
+{
+    double share = (double)(width_of(row->view, row->row) / graph->whole) / (row->row->depth + 1);
+    return (unsigned)fmin(fmax(-log2(share) * RANKS_PER_HALVING, 0), RANKS - 1);
+}
+
+static void count_frame(void *context, const struct report_row *row)
 {
     struct graph *graph = context;
-    if (is_drawn(row))
-        graph->levels = MAX(graph->levels, row->row->depth + 1);
+    if (!is_drawn(row))
+        return;
+    unsigned rank = rank_of(graph, row);
+    graph->ranks[rank].frames++;
+    graph->ranks[rank].levels = MAX(graph->ranks[rank].levels, row->row->depth + 1);
+}
+
+static void choose_frames(struct graph *graph)
+{
+    report_visit(graph->report, count_frame, graph);
+    for (size_t frames = 0; graph->drawn_ranks < RANKS; graph->drawn_ranks++) {
+        frames += graph->ranks[graph->drawn_ranks].frames;
+        graph->is_cut = frames > MOST_FRAMES;
+        if (graph->is_cut)
+            break;
+        graph->levels = MAX(graph->levels, graph->ranks[graph->drawn_ranks].levels);
+    }
 }
 
 static void add_fill(struct buffer *out, const struct view *view, const struct row *row)
@@ -121,7 +152,7 @@ static void add_frame(struct graph *graph, const struct row *row, uint32_t level
 static void add_row(void *context, const struct report_row *row)
 {
     struct graph *graph = context;
-    if (!is_drawn(row))
+    if (!is_drawn(row) || rank_of(graph, row) >= graph->drawn_ranks)
         return;
     graph->name.size = 0;
     label_add_name(&graph->name, row->view, row->row);
@@ -147,12 +178,13 @@ static void add_header(struct graph *graph)
     }
     heading_free(&heading);
     buffer_printf(
-        out, "</text>\n<text id=\"legend\" x=\"%d\" y=\"%d\">%s Click to zoom.%s</text>\n", MARGIN,
-        2 * LINE_HEIGHT,
+        out, "</text>\n<text id=\"legend\" x=\"%d\" y=\"%d\">%s Click to zoom.%s%s</text>\n",
+        MARGIN, 2 * LINE_HEIGHT,
         view->options.kind == VIEW_BOTTOM_UP ? "Callers hang below." : "Callees hang below.",
         profile_is_diff(view->profile)
             ? " Width is old plus new; red grew, blue shrank, grey did neither for sure."
-            : "");
+            : "",
+        graph->is_cut ? " The narrowest and deepest frames are left out." : "");
     buffer_printf(out,
                   "<text id=\"search\" x=\"100%%\" dx=\"-110\" y=\"%d\">Search (/)</text>\n"
                   "<text id=\"reset\" x=\"100%%\" dx=\"-%d\" y=\"%d\">Reset (Esc)</text>\n"
@@ -172,7 +204,7 @@ bool write_svg(const struct report *report, struct error *error)
     const struct row *root = &report->view->root;
     struct graph graph = {
         .report = report, .out = &report->output->text, .whole = width_of(report->view, root)};
-    report_visit(report, count_levels, &graph);
+    choose_frames(&graph);
     add_header(&graph);
 
     buffer_printf(graph.out, "<svg id=\"frames\" y=\"%d\">\n", HEADER_HEIGHT);

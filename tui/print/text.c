@@ -68,7 +68,7 @@ static struct span place_text(struct table *table, const struct report_row *row)
     return buffer_span(&table->cell);
 }
 
-/* Fills the prefix, the cell and the suffix with the indent, the name and the repeats. */
+/* Fills the prefix, the cell and the suffix with the indent, the name and the remarks. */
 static void gather_name(struct table *table, const struct report_row *row)
 {
     static const char *const arrows[] = {"", "", "<- ", "-> "};
@@ -79,7 +79,7 @@ static void gather_name(struct table *table, const struct report_row *row)
         buffer_printf(&table->prefix, "[%u] ", depth);
     buffer_add_text(&table->prefix, arrows[row->relation]);
     label_add_name(&table->cell, row->view, row->row);
-    label_add_repeats(&table->suffix, row->view, row->row,
+    label_add_remarks(&table->suffix, row->view, row->row,
                       table->report->settings->repeat_threshold);
 }
 

@@ -195,7 +195,7 @@ bool write_traceprof(const struct report *report, struct error *error)
     struct printer printer = {
         .view = open_time_view(report->view, error),
         .time_threshold = report->view->options.thresholds.time,
-        .calls = profile_find_metric(report->view->profile, METRIC_CALLS),
+        .calls = profile_calls_metric(report->view->profile),
     };
     if (!printer.view)
         return false;

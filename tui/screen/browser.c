@@ -1,5 +1,7 @@
 #include "tui/screen/browser.h"
 
+#include <sys/stat.h>
+
 #include "model/base/text.h"
 #include "tui/screen/work.h"
 #include "tui/session.h"
@@ -122,12 +124,45 @@ static void leave_view(struct browser *browser, struct scene *old)
     }
 }
 
+static bool can_read_again(struct browser *browser)
+{
+    const struct text_list *files = &browser_settings(browser)->files;
+    for (size_t i = 0; i < files->count; i++) {
+        struct stat status;
+        const char *path = files->items[i];
+        if (strcmp(path, "-") == 0 ||
+            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))) {
+            browser_say(browser, ROLE_WARNING, "%s can be read only once", load_display_name(path));
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Zooms and bookmarks name nodes of a tree that is gone. */
+static void forget_places(struct steps *steps)
+{
+    for (size_t i = 0; i < steps->list.count; i++) {
+        struct step *step = &steps->list.items[i];
+        step->before.zoom = NULL;
+        step->from = step->to = (struct bookmark){0};
+    }
+}
+
 bool browser_show(struct browser *browser, struct scene_request request)
 {
+    request.reloads |=
+        browser->scene && !session_same_load(browser_settings(browser), &request.wish.settings);
+    if (request.reloads && browser->scene && !can_read_again(browser))
+        return false;
     struct scene *scene = browser_make(browser, request), *old = browser->scene;
     if (!scene)
         return false;
     browser->scene = scene;
+    if (request.reloads) {
+        forget_places(&browser->undo);
+        forget_places(&browser->redo);
+    }
     if (!scene->wish.subject || request.reloads)
         browser->earlier_subjects.count = 0;
     if (request.reloads || !session_same_projection(&old->wish.settings, &scene->wish.settings))

@@ -90,7 +90,8 @@ static bool search(struct making *making)
     if (!found)
         return false;
     making->options.search = scene->search = search_new(scene->shown, found);
-    scene->found_cost = search_cost(scene->search, scene->shown, making->options.metric, SIDE_NEW);
+    scene->found_cost =
+        totals_of_functions(scene->shown, found, making->options.metric, SIDE_NEW, false);
     bool *present = totals_functions_present(scene->shown, making->options.metric);
     for (function_id id = 0; id < symbols->functions.count; id++)
         scene->found_functions += found[id] && present[id];

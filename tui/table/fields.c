@@ -50,8 +50,7 @@ static struct fields choose(const struct view *view, bool with_bar, const struct
                             size_t count)
 {
     const struct metric *metric = view_metric(view);
-    bool with_calls =
-        !metric->per_node && profile_find_metric(view->profile, METRIC_CALLS) != NO_METRIC;
+    bool with_calls = !metric->per_node && profile_calls_metric(view->profile) != NO_METRIC;
     struct fields fields = {0};
     for (size_t i = 0; i < count; i++) {
         struct field field = all[i];
@@ -144,9 +143,13 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
     /* Hidden rows have one sum that means something: of self in a flat view, else of total. */
     if (row->kind == ROW_HIDDEN && field->of_self != (view->options.kind == VIEW_FLAT))
         return;
+    if (field->of_self && field->kind != FIELD_CALLS && !row_has_self_cost(view, row))
+        return;
+    bool is_bound = !field->of_self && row_total_is_bound(view, row);
     amount value = value_of(field, view, row, field->side);
     switch (field->kind) {
     case FIELD_VALUE:
+        buffer_add_text(out, is_bound ? "<" : "");
         add_value(out, view, value, compact);
         break;
     case FIELD_SHARE:
@@ -158,7 +161,10 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
         add_value(out, view, value, compact);
         break;
     case FIELD_CHANGE:
-        add_change(out, field, view, row);
+        if (is_bound)
+            buffer_add_char(out, '?');
+        else
+            add_change(out, field, view, row);
         break;
     case FIELD_CALLS:
         value = (amount)row_calls(view, row, field->side);

@@ -84,6 +84,8 @@ static void add_scaling(struct heading *heading, const struct settings *settings
 static void add_filters(struct heading *heading, const struct settings *settings)
 {
     say(heading, HEADING_SETTING, "%s", settings->dedup ? "dedup" : "no dedup");
+    for (size_t i = 0; i < settings->renames.count; i++)
+        say(heading, HEADING_SETTING, "rename %s", settings->renames.items[i]);
     size_t count;
     struct filter *filters = settings_filters(settings, &count);
     for (size_t i = 0; i < count; i++)
@@ -111,6 +113,25 @@ static void add_threshold(struct heading *heading, const char *name, struct quan
     emit(heading, HEADING_SETTING, text);
 }
 
+static void add_caveats(struct heading *heading, const struct view *view, struct buffer *text)
+{
+    const struct profile *profile = view->profile;
+    if (view_is_estimate(view))
+        say(heading, HEADING_CAVEAT, "estimate");
+    else if (view_has_bounds(view))
+        say(heading, HEADING_CAVEAT, "< is at most");
+    if (profile->origin.containment)
+        say(heading, HEADING_CAVEAT, "containment, not calls");
+    struct detail_range details = details_of(&profile->details, ROOT_NODE);
+    for (size_t i = 0; i < details.count; i++) {
+        if (!details.items[i].is_caveat)
+            continue;
+        buffer_printf(text, "%s: ", symbols_string(profile->symbols, details.items[i].key).data);
+        detail_describe(&details.items[i], profile->symbols, text);
+        emit(heading, HEADING_CAVEAT, text);
+    }
+}
+
 struct heading heading_new(const struct settings *settings, const struct view *view)
 {
     struct heading heading = {0};
@@ -120,10 +141,7 @@ struct heading heading_new(const struct settings *settings, const struct view *v
         say(&heading, HEADING_ALARM, "INCOMPLETE");
     add_files(&heading, settings);
     add_total(&heading, view, &text);
-    if (view_is_estimate(view))
-        say(&heading, HEADING_CAVEAT, "estimate");
-    if (origin->containment)
-        say(&heading, HEADING_CAVEAT, "containment, not calls");
+    add_caveats(&heading, view, &text);
     if (profile_is_diff(view->profile))
         add_scaling(&heading, settings, view, &text);
     add_filters(&heading, settings);

@@ -21,15 +21,20 @@ void label_add_name(struct buffer *out, const struct view *view, const struct ro
         buffer_printf(out, "+0x%" PRIx64, site->offset);
 }
 
-void label_add_repeats(struct buffer *out, const struct view *view, const struct row *row,
+void label_add_remarks(struct buffer *out, const struct view *view, const struct row *row,
                        uint32_t repeat_threshold)
 {
-    int64_t calls = row_calls(view, row, SIDE_NEW);
-    if (calls <= 0 || calls < repeat_threshold)
-        return;
-    buffer_add_text(out, " (");
-    buffer_add_grouped(out, calls);
-    buffer_add_text(out, " times)");
+    int64_t calls = view_metric(view)->per_node ? 0 : row_calls(view, row, SIDE_NEW);
+    if (calls > 0 && calls >= repeat_threshold) {
+        buffer_add_text(out, " (");
+        buffer_add_grouped(out, calls);
+        buffer_add_text(out, " times)");
+    }
+    struct detail_range details = view_details(view, row);
+    for (size_t i = 0; i < details.count; i++)
+        if (details.items[i].is_caveat)
+            buffer_printf(out, " (%s)",
+                          symbols_string(view->profile->symbols, details.items[i].key).data);
 }
 
 void label_add_place(struct buffer *out, const struct symbols *symbols, frame_id frame,

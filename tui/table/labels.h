@@ -7,7 +7,7 @@
 void label_add_name(struct buffer *out, const struct view *view, const struct row *row);
 
 /* " (4,100 times)" if the row has at least `repeat_threshold` calls. */
-void label_add_repeats(struct buffer *out, const struct view *view, const struct row *row,
+void label_add_remarks(struct buffer *out, const struct view *view, const struct row *row,
                        uint32_t repeat_threshold);
 
 /* "rows.c:18", else the module, else nothing. Only base names unless `whole_path`. */

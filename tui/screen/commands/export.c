@@ -52,6 +52,8 @@ static void pin_to_view(struct settings *settings, const struct view *view)
         settings->sort = SORT_NAME;
     settings->metric = settings->metric ? view_metric(view)->name : NULL;
     settings->set_by[SETTING_VIEW] = settings->set_by[SETTING_PERCENT_THRESHOLD] = SET_BY_SCREEN;
+    if (settings_has(settings, SETTING_DEDUP))
+        settings->set_by[SETTING_DEDUP] = SET_BY_SCREEN;
     if (print_format(settings) == FORMAT_TRACEPROF)
         settings->set_by[SETTING_TIME_THRESHOLD] = SET_BY_SCREEN;
 }
@@ -108,9 +110,9 @@ struct writing {
 static void write_file(void *context, struct progress *progress)
 {
     struct writing *writing = context;
-    writing->is_written =
-        print_with_command(&writing->settings, writing->scene->loaded, writing->scene->shown,
-                           buffer_text(&writing->command), progress, &writing->error);
+    struct print_job job = {&writing->settings, writing->scene->loaded, NULL,
+                            buffer_text(&writing->command), progress};
+    writing->is_written = print_profile(&job, &writing->error) == STATUS_OK;
 }
 
 static bool may_write(struct browser *browser, const char *path)

@@ -1,5 +1,4 @@
 /* Undo, redo and reload. */
-#include <sys/stat.h>
 
 #include "loaders/load.h"
 #include "tui/screen/commands/commands.h"
@@ -37,34 +36,10 @@ void redo(struct browser *browser)
     travel(browser, &browser->redo, &browser->undo, "redo");
 }
 
-/* Zooms and bookmarks name nodes of a tree that is gone. */
-static void forget_places(struct steps *steps)
-{
-    for (size_t i = 0; i < steps->list.count; i++) {
-        struct step *step = &steps->list.items[i];
-        step->before.zoom = NULL;
-        step->from = step->to = (struct bookmark){0};
-    }
-}
-
 void reload(struct browser *browser)
 {
-    const struct text_list *files = &browser_settings(browser)->files;
-    for (size_t i = 0; i < files->count; i++) {
-        struct stat status;
-        const char *path = files->items[i];
-        if (strcmp(path, "-") == 0 ||
-            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))) {
-            browser_say(browser, ROLE_WARNING, "%s can be read only once", load_display_name(path));
-            return;
-        }
-    }
     struct scene_request request = browser_request(browser);
     request.reloads = true;
-    if (!browser_show(browser, request))
-        return;
-    forget_places(&browser->undo);
-    forget_places(&browser->redo);
-    if (!browser->message.size)
+    if (browser_show(browser, request) && !browser->message.size)
         browser_say(browser, ROLE_TEXT, "reloaded");
 }

@@ -54,8 +54,7 @@ static void draw_fields(struct painter *painter, struct pen *pen, const struct r
     for (const struct field *field = fields->items; field < fields->items + fields->count;
          field++) {
         painter->text.size = 0;
-        if (!field->of_self || field->kind == FIELD_CALLS || row_has_self_cost(view, row))
-            field_add_text(&painter->text, field, view, row, true);
+        field_add_text(&painter->text, field, view, row, true);
         if (field->kind == FIELD_BAR && row->kind != ROW_HIDDEN)
             draw_bar(pen, is_hot ? ROLE_HOT : ROLE_BAR, field_fraction(field, view, row),
                      field->width);
@@ -151,9 +150,8 @@ static void draw_name(struct painter *painter, struct pen *pen, const struct row
 {
     painter->name.size = painter->suffix.size = 0;
     label_add_name(&painter->name, painter->view, row);
-    if (strcmp(view_metric(painter->view)->name, METRIC_CALLS) != 0)
-        label_add_repeats(&painter->suffix, painter->view, row,
-                          painter->browser->scene->wish.settings.repeat_threshold);
+    label_add_remarks(&painter->suffix, painter->view, row,
+                      painter->browser->scene->wish.settings.repeat_threshold);
     size_t room = pen_room(pen);
     if (site_line(painter, row) && room > 2 * (size_t)SITE_LINE_WIDTH)
         room -= SITE_LINE_WIDTH;

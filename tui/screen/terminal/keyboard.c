@@ -88,18 +88,27 @@ void keyboard_start(void)
     mouseinterval(0);
 }
 
-/* After an Esc: the rest of a key that curses does not know must not run as commands. */
-static bool skip_unknown_sequence(void)
+/* In application mode the keypad sends Esc, 'O' and a letter that is 64 above the key's sign. */
+static struct event keypad_event(int letter)
 {
-    int next = getch();
-    if (next == '[') {
-        while ((next = getch()) >= ' ' && next < '@')
-            continue;
-        return true;
+    if (letter == 'M')
+        return key_event(PRESS_ENTER);
+    return letter >= 'j' && letter <= 'y' ? key_event((keystroke)(letter - 64))
+                                          : (struct event){EVENT_NONE};
+}
+
+/* After an Esc: the rest of a key that curses does not know must not run as commands. */
+static struct event escape_event(void)
+{
+    int next = getch(), introducer = next;
+    if (introducer != '[' && introducer != 'O') {
+        if (next != ERR)
+            ungetch(next);
+        return key_event(PRESS_ESCAPE);
     }
-    if (next != ERR)
-        ungetch(next);
-    return false;
+    while ((next = getch()) >= ' ' && next < '@')
+        continue;
+    return introducer == 'O' ? keypad_event(next) : (struct event){EVENT_NONE};
 }
 
 struct event keyboard_read(void)
@@ -108,11 +117,9 @@ struct event keyboard_read(void)
         return mouse_event();
     wint_t code;
     for (int result; (result = get_wch(&code)) != ERR;) {
-        if (result != KEY_CODE_YES && code == PRESS_ESCAPE && skip_unknown_sequence())
-            continue;
-        if (result != KEY_CODE_YES)
+        if (result != KEY_CODE_YES && code != PRESS_ESCAPE)
             return key_event(code == '\n' ? PRESS_ENTER : code == '\b' ? PRESS_BACKSPACE : code);
-        struct event event = special_event(code);
+        struct event event = result == KEY_CODE_YES ? special_event(code) : escape_event();
         if (event.kind != EVENT_NONE)
             return event;
     }

@@ -4,15 +4,12 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include "model/base/cleanup.h"
+#include "model/base/process.h"
 #include "tui/screen/terminal/keyboard.h"
-
-static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
-                                    SIGUSR2, SIGALRM, SIGPIPE, SIGXCPU};
 
 static struct {
     SCREEN *screen;
@@ -48,8 +45,10 @@ static void catch_signals(void)
     sigemptyset(&held);
     sigaddset(&held, SIGWINCH);
     catch_signal(SIGTSTP, &held);
-    for (size_t i = 0; i < ARRAY_LEN(fatal_signals); i++)
-        catch_signal(fatal_signals[i], &held);
+    sigset_t ending = cleanup_signals();
+    for (int number = 1; number < NSIG; number++)
+        if (number == SIGPIPE || sigismember(&ending, number) == 1)
+            catch_signal(number, &held);
     pthread_sigmask(SIG_BLOCK, &held, &terminal.usual_mask);
 }
 
@@ -86,6 +85,7 @@ static void take_back(const struct sigaction *on_stop)
 
 static _Noreturn void die_by(int number)
 {
+    cleanup_run();
     leave_curses();
     signal(number, SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &terminal.usual_mask, NULL);
@@ -216,29 +216,6 @@ struct event terminal_read(void)
                                 : terminal_poll(-1, -1);
 }
 
-static int run_and_wait(const char *const *arguments)
-{
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, fileno(terminal.input), STDIN_FILENO);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t all;
-    sigfillset(&all);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, &terminal.usual_mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    pid_t child;
-    int status = -1;
-    if (posix_spawnp(&child, arguments[0], &files, &attributes, (char *const *)arguments,
-                     environ) == 0)
-        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-            continue;
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    return status;
-}
-
 static void discard_pending(int number)
 {
     struct sigaction before;
@@ -250,7 +227,9 @@ int terminal_run(const char *const *arguments)
 {
     /* What is typed meanwhile is for the program: we stop with it, and are not interrupted. */
     struct sigaction on_stop = lend();
-    int status = run_and_wait(arguments);
+    pid_t child = process_start(&(struct process_spec){arguments, NULL, fileno(terminal.input),
+                                                       PROCESS_INHERIT, PROCESS_INHERIT});
+    int status = child ? process_wait(child) : -1;
     discard_pending(SIGINT);
     discard_pending(SIGQUIT);
     take_back(&on_stop);
