@@ -28,61 +28,116 @@ libncprof_a_SOURCES = \
 	config/values.c config/values.h
 libncprof_a_SOURCES += \
 	loaders/convert.c loaders/convert.h \
-	loaders/foreign.c \
+	loaders/event_log.c loaders/event_log.h \
 	loaders/load.c loaders/load.h \
 	loaders/load_several.c \
 	loaders/loader.c loaders/loader.h \
 	loaders/parts.c loaders/parts.h \
-	loaders/registry.c loaders/registry.def loaders/registry.h \
-	loaders/timeline.c loaders/timeline.h
+	loaders/registry.c loaders/registry.def loaders/registry.h
 libncprof_a_SOURCES += \
-	loaders/ark/ark.c \
-	loaders/ark/binary.c loaders/ark/binary.h \
-	loaders/ark/dump_list.c \
-	loaders/ark/dump_report.c \
-	loaders/ark/flat.c \
-	loaders/ark/forms.h \
-	loaders/ark/headerless.c \
-	loaders/ark/pools.c loaders/ark/pools.h \
-	loaders/ark/sectioned.c \
-	loaders/ark/sections.c loaders/ark/sections.h \
-	loaders/ark/text.c loaders/ark/text.h \
-	loaders/ark/tree.c loaders/ark/tree.h
+	loaders/formats/ark/ark.c \
+	loaders/formats/ark/binary.c loaders/formats/ark/binary.h \
+	loaders/formats/ark/dump_list.c \
+	loaders/formats/ark/dump_report.c \
+	loaders/formats/ark/flat.c \
+	loaders/formats/ark/forms.h \
+	loaders/formats/ark/headerless.c \
+	loaders/formats/ark/pools.c loaders/formats/ark/pools.h \
+	loaders/formats/ark/sectioned.c \
+	loaders/formats/ark/sections.c loaders/formats/ark/sections.h \
+	loaders/formats/ark/text.c loaders/formats/ark/text.h \
+	loaders/formats/ark/tree.c loaders/formats/ark/tree.h
 libncprof_a_SOURCES += \
-	loaders/callgrind/body.c \
-	loaders/callgrind/callgrind.c \
-	loaders/callgrind/header.c \
-	loaders/callgrind/names.c loaders/callgrind/names.h \
-	loaders/callgrind/reader.h \
-	loaders/callgrind/xdebug.c loaders/callgrind/xdebug.h
+	loaders/formats/callgrind/body.c \
+	loaders/formats/callgrind/callgrind.c \
+	loaders/formats/callgrind/header.c \
+	loaders/formats/callgrind/names.c loaders/formats/callgrind/names.h \
+	loaders/formats/callgrind/reader.h \
+	loaders/formats/callgrind/xdebug.c loaders/formats/callgrind/xdebug.h
 libncprof_a_SOURCES += \
-	loaders/folded/folded.c \
-	loaders/folded/line.c loaders/folded/line.h \
-	loaders/folded/stacks.c loaders/folded/stacks.h \
-	loaders/folded/survey.c loaders/folded/survey.h
+	loaders/formats/folded/folded.c \
+	loaders/formats/folded/stacks.c loaders/formats/folded/stacks.h
 libncprof_a_SOURCES += \
-	loaders/hermes/dump.c loaders/hermes/dump.h \
-	loaders/hermes/functions.c \
-	loaders/hermes/hermes.c \
-	loaders/hermes/native_calls.c \
-	loaders/hermes/opcodes.c \
-	loaders/hermes/sampling.c
+	loaders/formats/foreign/json.c \
+	loaders/formats/foreign/signatures.c
 libncprof_a_SOURCES += \
-	loaders/hhvm/build.c \
-	loaders/hhvm/dump.h \
-	loaders/hhvm/forms.h \
-	loaders/hhvm/guesses.c loaders/hhvm/guesses.h \
-	loaders/hhvm/hhvm.c \
-	loaders/hhvm/later.c \
-	loaders/hhvm/objects.c loaders/hhvm/objects.h \
-	loaders/hhvm/references.c loaders/hhvm/references.h \
-	loaders/hhvm/serialized.c \
-	loaders/hhvm/targets.c \
-	loaders/hhvm/trace.c \
-	loaders/hhvm/trace_targets.c loaders/hhvm/trace_targets.h \
-	loaders/hhvm/translations.c \
-	loaders/hhvm/tree.c loaders/hhvm/tree.h \
-	loaders/hhvm/types.c loaders/hhvm/types.h
+	loaders/formats/hermes/dump.c loaders/formats/hermes/dump.h \
+	loaders/formats/hermes/functions.c \
+	loaders/formats/hermes/hermes.c \
+	loaders/formats/hermes/native_calls.c \
+	loaders/formats/hermes/opcodes.c \
+	loaders/formats/hermes/sampling.c
+libncprof_a_SOURCES += \
+	loaders/formats/hhvm/build.c \
+	loaders/formats/hhvm/dump.h \
+	loaders/formats/hhvm/forms.h \
+	loaders/formats/hhvm/guesses.c loaders/formats/hhvm/guesses.h \
+	loaders/formats/hhvm/hhvm.c \
+	loaders/formats/hhvm/later.c \
+	loaders/formats/hhvm/objects.c loaders/formats/hhvm/objects.h \
+	loaders/formats/hhvm/references.c loaders/formats/hhvm/references.h \
+	loaders/formats/hhvm/serialized.c \
+	loaders/formats/hhvm/targets.c \
+	loaders/formats/hhvm/trace.c \
+	loaders/formats/hhvm/trace_targets.c loaders/formats/hhvm/trace_targets.h \
+	loaders/formats/hhvm/translations.c \
+	loaders/formats/hhvm/tree.c loaders/formats/hhvm/tree.h \
+	loaders/formats/hhvm/types.c loaders/formats/hhvm/types.h
+libncprof_a_SOURCES += \
+	loaders/formats/memprof/addresses.c loaders/formats/memprof/addresses.h \
+	loaders/formats/memprof/allocations.c loaders/formats/memprof/allocations.h \
+	loaders/formats/memprof/container.c loaders/formats/memprof/container.h \
+	loaders/formats/memprof/counters.c loaders/formats/memprof/counters.h \
+	loaders/formats/memprof/indexed.c loaders/formats/memprof/indexed.h \
+	loaders/formats/memprof/memprof.c \
+	loaders/formats/memprof/names.c loaders/formats/memprof/names.h \
+	loaders/formats/memprof/raw.c loaders/formats/memprof/raw.h \
+	loaders/formats/memprof/segments.c loaders/formats/memprof/segments.h \
+	loaders/formats/memprof/stacks.c loaders/formats/memprof/stacks.h \
+	loaders/formats/memprof/table.c loaders/formats/memprof/table.h
+libncprof_a_SOURCES += \
+	loaders/formats/perf/events.c loaders/formats/perf/events.h \
+	loaders/formats/perf/layout.c loaders/formats/perf/layout.h \
+	loaders/formats/perf/line.c loaders/formats/perf/line.h \
+	loaders/formats/perf/perf.c \
+	loaders/formats/perf/places.c loaders/formats/perf/places.h \
+	loaders/formats/perf/recording.c loaders/formats/perf/recording.h \
+	loaders/formats/perf/samples.c loaders/formats/perf/samples.h \
+	loaders/formats/perf/stack.c loaders/formats/perf/stack.h
+libncprof_a_SOURCES += \
+	loaders/formats/pprof/locations.c loaders/formats/pprof/locations.h \
+	loaders/formats/pprof/message.c loaders/formats/pprof/message.h \
+	loaders/formats/pprof/notes.c loaders/formats/pprof/notes.h \
+	loaders/formats/pprof/pprof.c \
+	loaders/formats/pprof/pruning.c loaders/formats/pprof/pruning.h \
+	loaders/formats/pprof/samples.c loaders/formats/pprof/samples.h \
+	loaders/formats/pprof/types.c loaders/formats/pprof/types.h \
+	loaders/formats/pprof/wire.c loaders/formats/pprof/wire.h
+libncprof_a_SOURCES += \
+	loaders/formats/speedscope/build.c \
+	loaders/formats/speedscope/document.h \
+	loaders/formats/speedscope/speedscope.c
+libncprof_a_SOURCES += \
+	loaders/formats/trace/calls.c loaders/formats/trace/calls.h \
+	loaders/formats/trace/includes.c loaders/formats/trace/includes.h \
+	loaders/formats/trace/keys.h \
+	loaders/formats/trace/scripts.c loaders/formats/trace/scripts.h \
+	loaders/formats/trace/spans.c loaders/formats/trace/spans.h \
+	loaders/formats/trace/threads.c loaders/formats/trace/threads.h \
+	loaders/formats/trace/trace.c
+libncprof_a_SOURCES += \
+	loaders/formats/traceprof/line.c loaders/formats/traceprof/line.h \
+	loaders/formats/traceprof/rows.c loaders/formats/traceprof/rows.h \
+	loaders/formats/traceprof/traceprof.c
+libncprof_a_SOURCES += \
+	loaders/formats/v8/cpuprofile.c \
+	loaders/formats/v8/nested.c \
+	loaders/formats/v8/profile.c loaders/formats/v8/profile.h
+libncprof_a_SOURCES += \
+	loaders/formats/xhprof/json.c loaders/formats/xhprof/json.h \
+	loaders/formats/xhprof/run.c loaders/formats/xhprof/run.h \
+	loaders/formats/xhprof/serialized.c loaders/formats/xhprof/serialized.h \
+	loaders/formats/xhprof/xhprof.c
 libncprof_a_SOURCES += \
 	loaders/input/cursor.c loaders/input/cursor.h \
 	loaders/input/decoders.c \
@@ -90,13 +145,12 @@ libncprof_a_SOURCES += \
 	loaders/input/input.c loaders/input/input.h \
 	loaders/input/program.c loaders/input/program.h \
 	loaders/input/read_ahead.c \
-	loaders/input/recording.c \
+	loaders/input/replay.c \
 	loaders/input/source.h
 libncprof_a_SOURCES += \
 	loaders/json/batch.c loaders/json/batch.h \
 	loaders/json/detect.c loaders/json/detect.h \
 	loaders/json/each.c \
-	loaders/json/foreign.c \
 	loaders/json/id_tree.c loaders/json/id_tree.h \
 	loaders/json/json.c loaders/json/json.h \
 	loaders/json/parser.h \
@@ -104,68 +158,16 @@ libncprof_a_SOURCES += \
 	loaders/json/steps.c loaders/json/steps.h \
 	loaders/json/value.h
 libncprof_a_SOURCES += \
-	loaders/memprof/addresses.c loaders/memprof/addresses.h \
-	loaders/memprof/allocations.c loaders/memprof/allocations.h \
-	loaders/memprof/container.c loaders/memprof/container.h \
-	loaders/memprof/counters.c loaders/memprof/counters.h \
-	loaders/memprof/indexed.c loaders/memprof/indexed.h \
-	loaders/memprof/memprof.c \
-	loaders/memprof/names.c loaders/memprof/names.h \
-	loaders/memprof/raw.c loaders/memprof/raw.h \
-	loaders/memprof/segments.c loaders/memprof/segments.h \
-	loaders/memprof/stacks.c loaders/memprof/stacks.h \
-	loaders/memprof/table.c loaders/memprof/table.h
-libncprof_a_SOURCES += \
-	loaders/perf/events.c loaders/perf/events.h \
-	loaders/perf/layout.c loaders/perf/layout.h \
-	loaders/perf/line.c loaders/perf/line.h \
-	loaders/perf/perf.c \
-	loaders/perf/places.c loaders/perf/places.h \
-	loaders/perf/recording.c loaders/perf/recording.h \
-	loaders/perf/samples.c loaders/perf/samples.h \
-	loaders/perf/stack.c loaders/perf/stack.h
-libncprof_a_SOURCES += \
-	loaders/pprof/locations.c loaders/pprof/locations.h \
-	loaders/pprof/message.c loaders/pprof/message.h \
-	loaders/pprof/notes.c loaders/pprof/notes.h \
-	loaders/pprof/pprof.c \
-	loaders/pprof/pruning.c loaders/pprof/pruning.h \
-	loaders/pprof/samples.c loaders/pprof/samples.h \
-	loaders/pprof/schema.h \
-	loaders/pprof/types.c loaders/pprof/types.h \
-	loaders/pprof/wire.c loaders/pprof/wire.h
-libncprof_a_SOURCES += \
-	loaders/speedscope/build.c \
-	loaders/speedscope/document.h \
-	loaders/speedscope/speedscope.c
-libncprof_a_SOURCES += \
 	loaders/symbols/binary.c loaders/symbols/binary.h \
 	loaders/symbols/debug_info.c loaders/symbols/debug_info.h \
 	loaders/symbols/demangle.c loaders/symbols/demangle.h \
 	loaders/symbols/range_index.c loaders/symbols/range_index.h \
 	loaders/symbols/unnamed.c loaders/symbols/unnamed.h
 libncprof_a_SOURCES += \
-	loaders/trace/calls.c loaders/trace/calls.h \
-	loaders/trace/includes.c loaders/trace/includes.h \
-	loaders/trace/keys.h \
-	loaders/trace/scripts.c loaders/trace/scripts.h \
-	loaders/trace/spans.c loaders/trace/spans.h \
-	loaders/trace/threads.c loaders/trace/threads.h \
-	loaders/trace/trace.c
-libncprof_a_SOURCES += \
-	loaders/traceprof/line.c loaders/traceprof/line.h \
-	loaders/traceprof/notes.h \
-	loaders/traceprof/rows.c loaders/traceprof/rows.h \
-	loaders/traceprof/traceprof.c
-libncprof_a_SOURCES += \
-	loaders/v8/cpuprofile.c \
-	loaders/v8/nested.c \
-	loaders/v8/profile.c loaders/v8/profile.h
-libncprof_a_SOURCES += \
-	loaders/xhprof/json.c loaders/xhprof/json.h \
-	loaders/xhprof/run.c loaders/xhprof/run.h \
-	loaders/xhprof/serialized.c loaders/xhprof/serialized.h \
-	loaders/xhprof/xhprof.c
+	loaders/syntax/folded_line.c loaders/syntax/folded_line.h \
+	loaders/syntax/folded_survey.c loaders/syntax/folded_survey.h \
+	loaders/syntax/pprof_schema.h \
+	loaders/syntax/traceprof_notes.h
 libncprof_a_SOURCES += \
 	model/converter.h \
 	model/details.c model/details.h \
@@ -193,7 +195,8 @@ libncprof_a_SOURCES += \
 	model/base/regex.c model/base/regex.h \
 	model/base/span.c model/base/span.h \
 	model/base/string_table.c model/base/string_table.h \
-	model/base/text.c model/base/text.h
+	model/base/text.c model/base/text.h \
+	model/base/work_queue.c model/base/work_queue.h
 libncprof_a_SOURCES += \
 	model/builder/builder.c model/builder/builder.h \
 	model/builder/graft.c model/builder/graft.h \
@@ -245,26 +248,28 @@ libncprof_a_SOURCES += \
 	tui/messages.c tui/messages.h \
 	tui/session.c tui/session.h
 libncprof_a_SOURCES += \
+	tui/export/folded.c \
+	tui/export/folded_names.c tui/export/folded_names.h \
+	tui/export/pprof.c \
+	tui/export/protobuf.c tui/export/protobuf.h \
+	tui/export/svg.c \
+	tui/export/svg_page.c tui/export/svg_page.h \
+	tui/export/traceprof.c
+libncprof_a_SOURCES += \
+	tui/output/destination.c tui/output/destination.h \
+	tui/output/encoder.c tui/output/encoder.h \
+	tui/output/escape.c tui/output/escape.h \
+	tui/output/output.c tui/output/output.h
+libncprof_a_SOURCES += \
 	tui/print/about.c tui/print/about.h \
 	tui/print/csv.c \
-	tui/print/destination.c tui/print/destination.h \
-	tui/print/encoder.c tui/print/encoder.h \
-	tui/print/escape.c tui/print/escape.h \
-	tui/print/folded.c \
-	tui/print/folded_names.c tui/print/folded_names.h \
 	tui/print/gate.c tui/print/gate.h \
 	tui/print/info.c \
 	tui/print/json.c \
-	tui/print/output.c tui/print/output.h \
-	tui/print/pprof.c \
 	tui/print/print.c tui/print/print.h \
-	tui/print/protobuf.c tui/print/protobuf.h \
 	tui/print/record.c tui/print/record.h \
 	tui/print/report.c tui/print/report.h \
-	tui/print/svg.c \
-	tui/print/svg_page.c tui/print/svg_page.h \
-	tui/print/text.c \
-	tui/print/traceprof.c
+	tui/print/text.c
 libncprof_a_SOURCES += \
 	tui/screen/browser.c tui/screen/browser.h \
 	tui/screen/foot.c tui/screen/foot.h \

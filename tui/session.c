@@ -73,7 +73,7 @@ struct profile *session_filter(const struct settings *settings, struct profile *
     };
     struct filter *filters = settings_filters(settings, &projection.filter_count);
     projection.filters = filters;
-    struct profile *projected = project(loaded, &projection, progress, unmatched, error);
+    struct profile *projected = profile_project(loaded, &projection, progress, unmatched, error);
     free(filters);
     return projected;
 }

@@ -15,7 +15,8 @@ struct profile *session_load_one(const struct settings *settings, const char *pa
 /* Whether two settings load alike, so that session_load() need not run again. */
 bool session_same_load(const struct settings *a, const struct settings *b);
 
-/* The loaded profile through dedup and the filters; see project(). The caller releases it. */
+/* The loaded profile through dedup and the filters; see profile_project(). The caller releases it.
+ */
 struct profile *session_filter(const struct settings *settings, struct profile *loaded,
                                const struct progress *progress, struct buffer *unmatched,
                                struct error *error);

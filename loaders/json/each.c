@@ -3,22 +3,18 @@
 #include "loaders/json/steps.h"
 #include "model/base/limits.h"
 #include "model/base/parallel.h"
+#include "model/base/work_queue.h"
 
 enum {
     BATCH_BYTES = 256 << 10,
     MOST_SLOTS = 5, /* cutting and visiting cannot keep more parsers busy */
 };
 
-struct slot {
-    struct json_batch batch;
-    pthread_t thread;
-    bool has_thread;
-};
-
 struct pipeline {
     struct json *json;
     bool has_names;
-    struct slot slots[MOST_SLOTS];
+    struct json_batch slots[MOST_SLOTS];
+    struct work_queue *queue;
     size_t slot_count, filled, visited;
     uint64_t singly_until; /* before this offset, a batch is one item */
 };
@@ -51,17 +47,19 @@ static size_t measure_batch(struct pipeline *pipeline)
     }
 }
 
-static void *parse_slot(void *slot)
+static void parse_batch(void *batch)
 {
-    json_batch_parse(&((struct slot *)slot)->batch);
-    return NULL;
+    json_batch_parse(batch);
 }
 
-/* One more than there are cores, so that none waits for the next batch to be cut. */
-static size_t count_slots(void)
+/* There is one slot more than there are workers, so that none waits for the next batch to be cut.
+ */
+static void start_queue(struct pipeline *pipeline, bool is_long)
 {
-    size_t jobs = parallel_parts(MOST_SLOTS - 1, 1);
-    return jobs == 1 ? 1 : jobs + 1;
+    size_t jobs = is_long ? parallel_parts(MOST_SLOTS - 1, 1) : 1;
+    size_t workers = jobs == 1 ? 0 : jobs;
+    pipeline->slot_count = workers + 1;
+    pipeline->queue = work_queue_new(workers, pipeline->slot_count, parse_batch);
 }
 
 static bool fill_slot(struct pipeline *pipeline)
@@ -72,33 +70,22 @@ static bool fill_slot(struct pipeline *pipeline)
         return false;
     struct span items = json_trim_end(span_first(json->input->held, size));
     span_take_suffix(&items, SPAN(","));
-    if (!pipeline->filled && size >= BATCH_BYTES)
-        pipeline->slot_count = count_slots();
+    if (!pipeline->queue)
+        start_queue(pipeline, size >= BATCH_BYTES);
 
-    struct slot *slot = &pipeline->slots[pipeline->filled++ % pipeline->slot_count];
-    json_batch_fill(&slot->batch, items, input_offset(json->input), json_closer(json), json->keys);
+    struct json_batch *batch = &pipeline->slots[pipeline->filled++ % pipeline->slot_count];
+    json_batch_fill(batch, items, input_offset(json->input), json_closer(json), json->keys);
     input_consume(json->input, items.size);
-    slot->has_thread = pipeline->slot_count > 1 && size >= BATCH_BYTES;
-    if (slot->has_thread)
-        slot->thread = thread_start(parse_slot, slot);
-    else
-        parse_slot(slot);
+    work_queue_submit(pipeline->queue, batch);
     return true;
-}
-
-static const struct json_batch *await_slot(struct pipeline *pipeline)
-{
-    struct slot *slot = &pipeline->slots[pipeline->visited++ % pipeline->slot_count];
-    if (slot->has_thread)
-        pthread_join(slot->thread, NULL);
-    return &slot->batch;
 }
 
 /* A failure here replaces one that cutting met further on, so the first in the file is reported. */
 static bool visit_slot(struct pipeline *pipeline, json_visitor *visit, void *context)
 {
     struct json *json = pipeline->json;
-    const struct json_batch *batch = json->current = await_slot(pipeline);
+    const struct json_batch *batch = json->current = work_queue_take(pipeline->queue);
+    pipeline->visited++;
     if (!batch->root)
         return json_stop_in_batch(json, batch);
     JSON_FOR_EACH (item, batch->root) {
@@ -121,10 +108,9 @@ void json_each(struct json *json, json_visitor *visit, void *context)
             has_more = fill_slot(&pipeline);
     } while (pipeline.visited < pipeline.filled && visit_slot(&pipeline, visit, context));
 
-    while (pipeline.visited < pipeline.filled)
-        await_slot(&pipeline);
+    work_queue_free(pipeline.queue);
     for (size_t i = 0; i < pipeline.slot_count; i++)
-        json_batch_free(&pipeline.slots[i].batch);
+        json_batch_free(&pipeline.slots[i]);
     json->current = NULL;
     json->name = SPAN("");
 }

@@ -45,6 +45,17 @@ size_t parallel_parts(size_t work, size_t least)
     return MIN(worthwhile, jobs);
 }
 
+size_t parallel_share(size_t thread_count)
+{
+    size_t share = available_jobs() / MAX(thread_count, 1);
+    return MAX(share, 1);
+}
+
+void parallel_limit_thread(size_t jobs)
+{
+    task_jobs = jobs;
+}
+
 static void *run_worker(void *argument)
 {
     struct worker *worker = argument;
@@ -62,11 +73,10 @@ void parallel_run(size_t count, void (*task)(void *context, size_t index), void 
             task(context, 0);
         return;
     }
-    size_t share = available_jobs() / count;
+    size_t share = parallel_share(count);
     struct worker *workers = xmalloc(count, sizeof *workers);
     for (size_t i = 0; i < count; i++) {
-        workers[i] =
-            (struct worker){.task = task, .context = context, .index = i, .jobs = MAX(share, 1)};
+        workers[i] = (struct worker){.task = task, .context = context, .index = i, .jobs = share};
         if (i > 0)
             workers[i].thread = thread_start(run_worker, &workers[i]);
     }

@@ -11,6 +11,10 @@ void parallel_set_jobs(size_t jobs);
  * Within a task it counts only that task's share of the cores. */
 size_t parallel_parts(size_t work, size_t least);
 
+/* The cores that each of so many threads may use, and the way for such a thread to keep to them. */
+size_t parallel_share(size_t thread_count);
+void parallel_limit_thread(size_t jobs);
+
 /* Runs task(context, 0) to task(context, count - 1), each on a thread, and waits for them. */
 void parallel_run(size_t count, void (*task)(void *context, size_t index), void *context);
 

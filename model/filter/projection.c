@@ -129,9 +129,9 @@ static struct profile *project_once(struct profile *profile, const struct projec
     return result;
 }
 
-struct profile *project(struct profile *profile, const struct projection *projection,
-                        const struct progress *progress, struct buffer *unmatched,
-                        struct error *error)
+struct profile *profile_project(struct profile *profile, const struct projection *projection,
+                                const struct progress *progress, struct buffer *unmatched,
+                                struct error *error)
 {
     struct request request = {progress, unmatched, error};
     struct projection rest = *projection;

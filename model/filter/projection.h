@@ -43,6 +43,6 @@ struct projection {
 /* Returns a profile for the caller to release: the same one, if nothing changes. Its metrics keep
  * their ids and unfiltered grand totals, and its symbols are shared. Patterns that match nothing
  * are listed in `unmatched` (which may be NULL), a line each. */
-struct profile *project(struct profile *profile, const struct projection *projection,
-                        const struct progress *progress, struct buffer *unmatched,
-                        struct error *error);
+struct profile *profile_project(struct profile *profile, const struct projection *projection,
+                                const struct progress *progress, struct buffer *unmatched,
+                                struct error *error);

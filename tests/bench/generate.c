@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "loaders/pprof/schema.h"
+#include "loaders/syntax/pprof_schema.h"
 #include "model/totals.h"
 #include "tests/bench/shapes.h"
-#include "tui/print/protobuf.h"
+#include "tui/export/protobuf.h"
 
 enum { MODULES = 12, SCRIPTS = 300 };
 

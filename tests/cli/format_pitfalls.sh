@@ -48,6 +48,7 @@ test_a_filter_that_matches_nothing_leaves_a_call_graph_exact() {
     expect_json '[.rows[] | select(.function == "leaf") | .self] | add > 35000' true
 }
 
+# shellcheck disable=SC2016  # the variable is jq's
 test_xdebug_gives_the_real_tree_in_real_units() {
     pitfalls call-graphs
     ok --format json --view flat mutual.cachegrind

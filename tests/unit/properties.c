@@ -70,7 +70,7 @@ static void filter_both(struct trial *trial, bool dedup)
     }
     reference_fold(&trial->stacks, projection.recursion);
     struct profile *loaded = trial->profile;
-    trial->profile = project(loaded, &projection, NULL, NULL, &(struct error){0});
+    trial->profile = profile_project(loaded, &projection, NULL, NULL, &(struct error){0});
     profile_release(loaded);
 }
 
@@ -198,8 +198,8 @@ TEST(more_filters_than_fit_one_pass_all_apply)
                                                   : i == 64  ? "c"
                                                   : i == 129 ? "e"
                                                              : "z"};
-    struct profile *filtered = project(loaded, &(struct projection){filters, ARRAY_LEN(filters)},
-                                       NULL, NULL, &(struct error){0});
+    struct profile *filtered = profile_project(
+        loaded, &(struct projection){filters, ARRAY_LEN(filters)}, NULL, NULL, &(struct error){0});
     assert_tree(filtered, "samples", "b=2(d=1)");
     profile_release(filtered);
     profile_release(loaded);

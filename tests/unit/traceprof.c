@@ -1,4 +1,4 @@
-#include "loaders/traceprof/notes.h"
+#include "loaders/syntax/traceprof_notes.h"
 #include "model/totals.h"
 #include "tests/unit/support.h"
 

@@ -1,5 +1,5 @@
 /* The writer, given the profiler's own trees, against the reports that the profiler printed. */
-#include "loaders/traceprof/notes.h"
+#include "loaders/syntax/traceprof_notes.h"
 #include "model/base/number.h"
 #include "model/builder/builder.h"
 #include "tests/unit/support.h"

@@ -4,7 +4,7 @@
 #include "config/help.h"
 #include "loaders/registry.h"
 #include "tui/messages.h"
-#include "tui/print/output.h"
+#include "tui/output/output.h"
 #include "tui/print/print.h"
 
 bool about_is_asked(const struct settings *settings)

@@ -1,5 +1,5 @@
 /* --format csv */
-#include "tui/print/escape.h"
+#include "tui/output/escape.h"
 #include "tui/print/record.h"
 
 static void add_row(void *out, const struct report_row *row)

@@ -5,8 +5,8 @@
 #include "config/budgets.h"
 #include "config/command_line.h"
 #include "model/base/text.h"
-#include "tui/print/escape.h"
-#include "tui/print/output.h"
+#include "tui/output/escape.h"
+#include "tui/output/output.h"
 #include "tui/print/print.h"
 #include "tui/table/labels.h"
 

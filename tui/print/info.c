@@ -2,8 +2,8 @@
 #include "model/base/number.h"
 #include "model/base/text.h"
 #include "tui/messages.h"
+#include "tui/output/output.h"
 #include "tui/print/gate.h"
-#include "tui/print/output.h"
 #include "tui/print/print.h"
 #include "tui/session.h"
 

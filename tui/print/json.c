@@ -1,6 +1,6 @@
 /* --format json */
 #include "model/view/values.h"
-#include "tui/print/escape.h"
+#include "tui/output/escape.h"
 #include "tui/print/record.h"
 
 struct json_writer {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/settings.h"
-#include "tui/print/output.h"
+#include "tui/output/output.h"
 
 /* Loads, filters and prints as the settings say. */
 enum exit_status print_run(const struct settings *settings);

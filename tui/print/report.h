@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/settings.h"
-#include "tui/print/output.h"
+#include "tui/output/output.h"
 
 struct report {
     const struct settings *settings;

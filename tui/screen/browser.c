@@ -9,7 +9,7 @@
 void browser_free(struct browser *browser)
 {
     for (size_t kind = 0; kind < MAIN_VIEW_COUNT; kind++)
-        tree_free(browser->left_views[kind]);
+        tree_free(browser->saved_views[kind]);
     for (size_t kind = 0; kind < PROMPT_KIND_COUNT; kind++)
         prompt_history_free(&browser->histories[kind]);
     scene_free(browser->scene);
@@ -79,10 +79,10 @@ void browser_warn(struct browser *browser, bool of_profile_too)
 
 struct scene_request browser_request(const struct browser *browser)
 {
-    return (struct scene_request){.wish = browser->scene->wish, .from = browser->scene};
+    return (struct scene_request){.spec = browser->scene->spec, .from = browser->scene};
 }
 
-struct making {
+struct scene_job {
     struct scene_request request;
     struct scene *scene;
     struct error error;
@@ -90,32 +90,32 @@ struct making {
 
 static void make(void *context, struct progress *progress)
 {
-    struct making *making = context;
-    making->scene = scene_new(&making->request, progress, &making->error);
+    struct scene_job *job = context;
+    job->scene = scene_new(&job->request, progress, &job->error);
 }
 
 struct scene *browser_make(struct browser *browser, struct scene_request request)
 {
-    struct making making = {request};
-    making.request.earlier = browser->left_views[request.wish.settings.view];
-    bool cancelled = work_run(request.reloads ? "Reading" : "Working", make, &making);
-    if (!making.scene && cancelled)
+    struct scene_job job = {request};
+    job.request.earlier = browser->saved_views[request.spec.settings.view];
+    bool cancelled = work_run(request.reloads ? "Reading" : "Working", make, &job);
+    if (!job.scene && cancelled)
         browser_say(browser, ROLE_WARNING, CANCELLED_MESSAGE);
-    else if (!making.scene)
-        browser_complain(browser, &making.error);
-    return making.scene;
+    else if (!job.scene)
+        browser_complain(browser, &job.error);
+    return job.scene;
 }
 
 /* A view is kept only while it costs no tree of its own. */
-static void leave_view(struct browser *browser, struct scene *old)
+static void save_view(struct browser *browser, struct scene *old)
 {
-    enum view_kind kind = old->wish.settings.view;
-    tree_free(browser->left_views[kind]);
-    browser->left_views[kind] = old->trees[TREE_MAIN];
-    browser->left_views[kind]->view->options.search = NULL;
+    enum view_kind kind = old->spec.settings.view;
+    tree_free(browser->saved_views[kind]);
+    browser->saved_views[kind] = old->trees[TREE_MAIN];
+    browser->saved_views[kind]->view->options.search = NULL;
     old->trees[TREE_MAIN] = NULL;
     for (kind = 0; kind < (enum view_kind)MAIN_VIEW_COUNT; kind++) {
-        struct tree **left = &browser->left_views[kind];
+        struct tree **left = &browser->saved_views[kind];
         if (*left && (kind == browser_settings(browser)->view ||
                       (*left)->view->profile != browser->scene->shown)) {
             tree_free(*left);
@@ -152,7 +152,7 @@ static void forget_places(struct steps *steps)
 bool browser_show(struct browser *browser, struct scene_request request)
 {
     request.reloads |=
-        browser->scene && !session_same_load(browser_settings(browser), &request.wish.settings);
+        browser->scene && !session_same_load(browser_settings(browser), &request.spec.settings);
     if (request.reloads && browser->scene && !can_read_again(browser))
         return false;
     struct scene *scene = browser_make(browser, request), *old = browser->scene;
@@ -163,12 +163,12 @@ bool browser_show(struct browser *browser, struct scene_request request)
         forget_places(&browser->undo);
         forget_places(&browser->redo);
     }
-    if (!scene->wish.subject || request.reloads)
+    if (!scene->spec.subject || request.reloads)
         browser->earlier_subjects.count = 0;
-    if (request.reloads || !session_same_projection(&old->wish.settings, &scene->wish.settings))
+    if (request.reloads || !session_same_projection(&old->spec.settings, &scene->spec.settings))
         browser_warn(browser, request.reloads);
     if (old)
-        leave_view(browser, old);
+        save_view(browser, old);
     scene_free(old);
     return true;
 }
@@ -177,7 +177,7 @@ bool browser_change(struct browser *browser, const struct settings *settings)
 {
     struct step step = {*browser_settings(browser), bookmark_of(browser->scene)};
     struct scene_request request = browser_request(browser);
-    request.wish.settings = *settings;
+    request.spec.settings = *settings;
     if (!browser_show(browser, request))
         return false;
     step.to = bookmark_of(browser->scene);
@@ -190,12 +190,12 @@ bool browser_set(struct browser *browser, enum setting_id id, const char *text)
 {
     struct scene_request request = browser_request(browser);
     struct error error = {0};
-    if (!settings_set(&request.wish.settings, id, text, SET_BY_SCREEN, &error))
+    if (!settings_set(&request.spec.settings, id, text, SET_BY_SCREEN, &error))
         return browser_complain(browser, &error);
     if (id != SETTING_VIEW)
-        return browser_change(browser, &request.wish.settings);
+        return browser_change(browser, &request.spec.settings);
     /* Looking at the same thing another way is nothing to undo. */
-    request.wish.subject = NO_FUNCTION;
+    request.spec.subject = NO_FUNCTION;
     request.follows = true;
     return browser_show(browser, request);
 }

@@ -21,8 +21,8 @@ struct steps {
 
 struct browser {
     struct scene *scene;
-    struct tree *left_views[MAIN_VIEW_COUNT]; /* as they were left, for what was open in them */
-    ARRAY(function_id) earlier_subjects;      /* of the callers pane, to go back to */
+    struct tree *saved_views[MAIN_VIEW_COUNT]; /* as they were left, for what was open in them */
+    ARRAY(function_id) earlier_subjects;       /* of the callers pane, to go back to */
     struct steps undo, redo;
 
     struct page *overlay; /* help, source or a menu: it takes the keys */
@@ -55,7 +55,7 @@ static inline struct row *browser_row(const struct browser *browser)
 
 static inline const struct settings *browser_settings(const struct browser *browser)
 {
-    return &browser->scene->wish.settings;
+    return &browser->scene->spec.settings;
 }
 
 /* The function of the selected row. If it has none, says so and returns NO_FUNCTION. */

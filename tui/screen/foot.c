@@ -93,7 +93,7 @@ static void offer_for_page(struct hints *hints, const struct page *page)
 static void offer_for_tree(struct hints *hints, const struct browser *browser)
 {
     const struct scene *scene = browser->scene;
-    bool is_diff = profile_is_diff(scene->shown), has_subject = scene->wish.subject;
+    bool is_diff = profile_is_diff(scene->shown), has_subject = scene->spec.subject;
     offer(hints, scene->search, ACTION_NEXT_MATCH, "next");
     offer(hints, has_subject || browser->details, ACTION_NEXT_PANE, "next pane");
     offer(hints, has_subject || scene->zoomed, ACTION_BACK, has_subject ? "back" : "zoom out");
@@ -137,7 +137,7 @@ void foot_draw_hints(const struct browser *browser, int line)
         offer_for_tree(&hints, browser);
     struct pen pen = pen_at(line);
     pen.column = 1;
-    bool closes = browser->overlay || browser->details || browser->scene->wish.subject;
+    bool closes = browser->overlay || browser->details || browser->scene->spec.subject;
     for (size_t i = 0; i < hints.list.count; i++)
         draw_hint(&pen, browser->keymap, hints.list.items[i], strlen("  ? help  q quit") + closes);
     draw_hint(&pen, browser->keymap, (struct hint){ACTION_HELP, "help"}, 0);

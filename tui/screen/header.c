@@ -63,7 +63,7 @@ static enum action action_of_view(unsigned kind)
 
 static void add_tab(struct buffer *out, const struct browser *browser, enum view_kind kind)
 {
-    bool is_current = kind == browser_settings(browser)->view && !browser->scene->wish.subject;
+    bool is_current = kind == browser_settings(browser)->view && !browser->scene->spec.subject;
     buffer_add_char(out, is_current ? '[' : ' ');
     keymap_add_names(out, browser->keymap, action_of_view(kind), 1);
     buffer_printf(out, " %s%c", tab_names[kind], is_current ? ']' : ' ');
@@ -90,7 +90,7 @@ static void draw_findings(struct pen *pen, const struct scene *scene)
 {
     struct buffer findings = {0};
     add_findings(&findings, scene);
-    struct span pattern = span_of(scene->wish.search);
+    struct span pattern = span_of(scene->spec.search);
     span_take_prefix(&pattern, SPAN(IGNORING_CASE));
     int room = (int)pen_room(pen) - (int)findings.size - (int)strlen(" /  ");
     pattern = text_head(pattern, (size_t)MAX(room, 0));
@@ -116,7 +116,7 @@ void header_draw_tabs(const struct browser *browser, int line)
         pen_write(&pen, tab.data[0] == '[' ? ROLE_ACCENT : ROLE_FAINT, buffer_span(&tab));
     }
     buffer_free(&tab);
-    if (browser->scene->wish.subject)
+    if (browser->scene->spec.subject)
         pen_say(&pen, ROLE_ACCENT, "[Callers]");
     if (browser->scene->search)
         draw_findings(&pen, browser->scene);

@@ -92,7 +92,7 @@ static struct row *place_in_neighbours(const struct scene_request *request, stru
     if (!subject)
         return NULL;
     subject->open = true;
-    if (from && from->wish.subject == request->wish.subject)
+    if (from && from->spec.subject == request->spec.subject)
         kept = reopen(from->trees[id], tree, (struct row_pair){0});
     if (kept)
         return kept;

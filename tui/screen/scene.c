@@ -7,7 +7,7 @@
 #include "tui/screen/place.h"
 #include "tui/session.h"
 
-struct making {
+struct scene_job {
     struct scene *scene;
     const struct scene_request *request;
     struct view_options options;
@@ -15,84 +15,83 @@ struct making {
     struct error *error;
 };
 
-static bool load(struct making *making)
+static bool load(struct scene_job *job)
 {
-    struct scene *scene = making->scene;
-    const struct scene *from = making->request->from;
-    scene->loaded = from && !making->request->reloads
+    struct scene *scene = job->scene;
+    const struct scene *from = job->request->from;
+    scene->loaded = from && !job->request->reloads
                         ? profile_share(from->loaded)
-                        : session_load(&scene->wish.settings, making->progress, making->error);
+                        : session_load(&scene->spec.settings, job->progress, job->error);
     if (scene->loaded && from)
-        scene->wish.subject =
-            carry_function(from->loaded->symbols, scene->wish.subject, scene->loaded->symbols);
-    return scene->loaded && session_view_options(&scene->wish.settings, scene->loaded,
-                                                 &making->options, making->error);
+        scene->spec.subject =
+            carry_function(from->loaded->symbols, scene->spec.subject, scene->loaded->symbols);
+    return scene->loaded &&
+           session_view_options(&scene->spec.settings, scene->loaded, &job->options, job->error);
 }
 
-static bool filter(struct making *making)
+static bool filter(struct scene_job *job)
 {
-    struct scene *scene = making->scene;
-    const struct scene *from = making->request->from;
+    struct scene *scene = job->scene;
+    const struct scene *from = job->request->from;
     if (from && from->loaded == scene->loaded &&
-        session_same_projection(&from->wish.settings, &scene->wish.settings)) {
+        session_same_projection(&from->spec.settings, &scene->spec.settings)) {
         scene->filtered = profile_share(from->filtered);
         buffer_add(&scene->unmatched, buffer_span(&from->unmatched));
     } else {
-        scene->filtered = session_filter(&scene->wish.settings, scene->loaded, making->progress,
-                                         &scene->unmatched, making->error);
+        scene->filtered = session_filter(&scene->spec.settings, scene->loaded, job->progress,
+                                         &scene->unmatched, job->error);
     }
     return scene->filtered != NULL;
 }
 
 /* A zoom names a node of the filtered tree, so it has to be named again when that changes. */
-static void carry_zoom(struct making *making)
+static void carry_zoom(struct scene_job *job)
 {
-    struct scene *scene = making->scene;
-    const struct scene *from = making->request->from;
-    node_id node =
-        carry_node(from->filtered, from->zoomed, scene->filtered, making->options.metric);
+    struct scene *scene = job->scene;
+    const struct scene *from = job->request->from;
+    node_id node = carry_node(from->filtered, from->zoomed, scene->filtered, job->options.metric);
     struct buffer name = {0};
     if (node != NO_NODE)
         zoom_describe(&name, scene->filtered, node);
-    settings_set(&scene->wish.settings, SETTING_ZOOM, buffer_text(&name), SET_BY_SCREEN,
-                 making->error);
+    settings_set(&scene->spec.settings, SETTING_ZOOM, buffer_text(&name), SET_BY_SCREEN,
+                 job->error);
     buffer_free(&name);
 }
 
-static bool zoom(struct making *making)
+static bool zoom(struct scene_job *job)
 {
-    struct scene *scene = making->scene;
-    const struct scene *from = making->request->from;
-    const struct settings *settings = &scene->wish.settings;
-    bool is_kept = from && from->wish.settings.zoom == settings->zoom;
+    struct scene *scene = job->scene;
+    const struct scene *from = job->request->from;
+    const struct settings *settings = &scene->spec.settings;
+    bool is_kept = from && from->spec.settings.zoom == settings->zoom;
     if (is_kept && from->filtered == scene->filtered) {
         scene->zoomed = from->zoomed;
         scene->shown = profile_share(from->shown);
         return true;
     }
     if (is_kept && settings->zoom)
-        carry_zoom(making);
+        carry_zoom(job);
     if (!settings->zoom)
         scene->shown = profile_share(scene->filtered);
-    else if ((scene->zoomed = zoom_find(scene->filtered, settings->zoom, making->error)) != NO_NODE)
-        scene->shown = zoom_into(scene->filtered, scene->zoomed, making->error);
+    else if ((scene->zoomed = zoom_find(scene->filtered, settings->zoom, job->error)) != NO_NODE)
+        scene->shown = zoom_into(scene->filtered, scene->zoomed, job->error);
     return scene->shown != NULL;
 }
 
-static bool search(struct making *making)
+static bool search(struct scene_job *job)
 {
-    struct scene *scene = making->scene;
-    if (!scene->wish.search)
+    struct scene *scene = job->scene;
+    if (!scene->spec.search)
         return true;
     const struct symbols *symbols = scene->shown->symbols;
-    bool *found = pattern_match(scene->wish.search, symbols, MATCH_FUNCTIONS, making->progress,
-                                making->error);
+    bool *found =
+        pattern_match(scene->spec.search, symbols, MATCH_FUNCTIONS, job->progress, job->error);
     if (!found)
         return false;
-    making->options.search = scene->search = search_new(scene->shown, found);
+    job->options.search = scene->search = search_new(scene->shown, found);
     scene->found_cost =
-        totals_of_functions(scene->shown, found, making->options.metric, SIDE_NEW, false);
-    bool *present = totals_functions_present(scene->shown, making->options.metric);
+        totals_of_functions(scene->shown, found, job->options.metric, SIDE_NEW, false);
+    bool *present = totals_functions_present(scene->shown, job->options.metric);
     for (function_id id = 0; id < symbols->functions.count; id++)
         scene->found_functions += found[id] && present[id];
     free(present);
@@ -100,19 +99,19 @@ static bool search(struct making *making)
 }
 
 /* --peek starts on the matching function with the largest total. */
-static bool peek(struct making *making)
+static bool peek(struct scene_job *job)
 {
-    struct scene *scene = making->scene;
-    const char *pattern = scene->wish.settings.peek;
+    struct scene *scene = job->scene;
+    const char *pattern = scene->spec.settings.peek;
     if (!pattern)
         return true;
-    scene->wish.settings.peek = NULL;
+    scene->spec.settings.peek = NULL;
     const struct symbols *symbols = scene->shown->symbols;
-    bool *found = pattern_match(pattern, symbols, MATCH_FUNCTIONS, making->progress, making->error);
+    bool *found = pattern_match(pattern, symbols, MATCH_FUNCTIONS, job->progress, job->error);
     if (!found)
         return false;
-    const struct cost *costs = totals_by_function(scene->shown, making->options.metric, SIDE_NEW);
-    function_id *best = &scene->wish.subject;
+    const struct cost *costs = totals_by_function(scene->shown, job->options.metric, SIDE_NEW);
+    function_id *best = &scene->spec.subject;
     for (function_id id = 0; id < symbols->functions.count; id++)
         if (found[id] && (!*best || llabs(costs[id].total) > llabs(costs[*best].total)))
             *best = id;
@@ -122,23 +121,23 @@ static bool peek(struct making *making)
     return true;
 }
 
-static bool open_trees(struct making *making)
+static bool open_trees(struct scene_job *job)
 {
-    struct scene *scene = making->scene;
-    struct view_options options = making->options;
-    options.subject = scene->wish.subject;
+    struct scene *scene = job->scene;
+    struct view_options options = job->options;
+    options.subject = scene->spec.subject;
     for (enum tree_id id = 0; id < (options.subject ? TREE_COUNT : 1); id++) {
         if (id != TREE_MAIN) {
             options.kind = id == TREE_CALLERS ? VIEW_CALLERS : VIEW_CALLEES;
             options.depth += id == TREE_CALLERS && options.depth; /* the subject is no level */
         }
-        struct view *view = view_new(scene->shown, &options, making->error);
+        struct view *view = view_new(scene->shown, &options, job->error);
         if (!view)
             return false;
         scene->trees[id] = tree_new(view);
-        keep_place(making->request, scene, id);
+        keep_place(job->request, scene, id);
     }
-    const struct scene *from = making->request->from;
+    const struct scene *from = job->request->from;
     if (options.subject)
         scene->focus = from && from->focus != TREE_MAIN ? from->focus : TREE_CALLERS;
     return true;
@@ -147,12 +146,13 @@ static bool open_trees(struct making *making)
 struct scene *scene_new(const struct scene_request *request, struct progress *progress,
                         struct error *error)
 {
-    static bool (*const steps[])(struct making *) = {load, filter, zoom, search, peek, open_trees};
+    static bool (*const steps[])(struct scene_job *) = {load,   filter, zoom,
+                                                        search, peek,   open_trees};
     struct scene *scene = xcalloc(1, sizeof *scene);
-    scene->wish = request->wish;
-    struct making making = {scene, request, .progress = progress, .error = error};
+    scene->spec = request->spec;
+    struct scene_job job = {scene, request, .progress = progress, .error = error};
     for (size_t i = 0; i < ARRAY_LEN(steps); i++) {
-        if (!steps[i](&making) ||
+        if (!steps[i](&job) ||
             (progress_cancelled(progress) && !error_set(error, CANCELLED_MESSAGE))) {
             scene_free(scene);
             return NULL;

@@ -9,7 +9,7 @@
 #define IGNORING_CASE "(?i)" /* starts a pattern that was typed without a capital */
 
 /* What a scene is to show. A plain value, like the settings. */
-struct wish {
+struct scene_spec {
     struct settings settings;
     const char *search;  /* a pattern in the settings' pool, or NULL */
     function_id subject; /* whose callers and callees cover the view, or NO_FUNCTION */
@@ -18,7 +18,7 @@ struct wish {
 enum tree_id { TREE_MAIN, TREE_CALLERS, TREE_CALLEES, TREE_COUNT };
 
 struct scene {
-    struct wish wish;
+    struct scene_spec spec;
     struct profile *loaded, *filtered, *shown; /* the last is the filtered one, zoomed */
     node_id zoomed;                            /* in `filtered`; ROOT_NODE without a zoom */
     struct buffer unmatched;                   /* a line for each pattern that matches nothing */
@@ -30,9 +30,9 @@ struct scene {
 };
 
 struct scene_request {
-    struct wish wish;
+    struct scene_spec spec;
     const struct scene *from;   /* whose place is kept; NULL at the start */
-    const struct tree *earlier; /* how the wished view was last left, or NULL */
+    const struct tree *earlier; /* how the new view was last left, or NULL */
     bool reloads;
     bool follows; /* the view is to select what has the focus now */
 };

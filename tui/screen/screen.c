@@ -80,7 +80,7 @@ enum exit_status screen_run(const struct settings *settings)
     canvas_start(settings);
     struct browser browser = {.keymap = keymap_of(settings)};
     bool is_open =
-        browser_show(&browser, (struct scene_request){.wish.settings = *settings, .reloads = true});
+        browser_show(&browser, (struct scene_request){.spec.settings = *settings, .reloads = true});
     if (is_open)
         browse(&browser);
     terminal_stop();

@@ -23,7 +23,7 @@ command ask_filter, show_from_function, ignore_function, prune_function, hide_fu
     toggle_dedup, cycle_recursion, ask_threshold, ask_count_threshold, clear_filters;
 
 /* history.c */
-command undo, redo, reload;
+command browser_undo, browser_redo, browser_reload;
 
 /* columns.c */
 command cycle_sort, reverse_sort, toggle_percent_base, toggle_full_names, scroll_names_back,

@@ -60,12 +60,12 @@ static void pin_to_view(struct settings *settings, const struct view *view)
 
 static struct settings settings_for_file(const struct scene *scene, const char *path)
 {
-    struct settings settings = scene->wish.settings;
+    struct settings settings = scene->spec.settings;
     settings.output = path;
     settings.format = FORMAT_TEXT;
-    if (scene->wish.subject) {
+    if (scene->spec.subject) {
         struct buffer pattern = {0};
-        pattern_add_function(&pattern, scene->shown->symbols, scene->wish.subject);
+        pattern_add_function(&pattern, scene->shown->symbols, scene->spec.subject);
         settings_set(&settings, SETTING_PEEK, buffer_text(&pattern), SET_BY_SCREEN,
                      &(struct error){0});
         buffer_free(&pattern);

@@ -12,10 +12,10 @@ static void travel(struct browser *browser, struct steps *from, struct steps *to
     struct step step = array_last(&from->list);
     struct step back = {*browser_settings(browser), bookmark_of(browser->scene)};
     struct scene_request request = browser_request(browser);
-    request.wish.settings = step.before;
+    request.spec.settings = step.before;
     /* The view stays, unless another metric might not suit it. */
     if (step.before.metric == back.before.metric)
-        request.wish.settings.view = back.before.view;
+        request.spec.settings.view = back.before.view;
     if (!browser_show(browser, request))
         return;
     /* A selection that the user has moved since stays where it is. */
@@ -26,17 +26,17 @@ static void travel(struct browser *browser, struct steps *from, struct steps *to
     array_push(&to->list, back);
 }
 
-void undo(struct browser *browser)
+void browser_undo(struct browser *browser)
 {
     travel(browser, &browser->undo, &browser->redo, "undo");
 }
 
-void redo(struct browser *browser)
+void browser_redo(struct browser *browser)
 {
     travel(browser, &browser->redo, &browser->undo, "redo");
 }
 
-void reload(struct browser *browser)
+void browser_reload(struct browser *browser)
 {
     struct scene_request request = browser_request(browser);
     request.reloads = true;

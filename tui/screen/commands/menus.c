@@ -84,7 +84,7 @@ void choose_thread(struct browser *browser)
     const int64_t *totals = totals_by_node(profile, id, SIDE_NEW);
     qsort_r(threads.items, threads.count, sizeof *threads.items, heavier_first, (void *)totals);
 
-    const struct settings *settings = &scene->wish.settings;
+    const struct settings *settings = &scene->spec.settings;
     bool merged = session_merges_threads(settings, profile);
     struct menu menu = menu_new(ACTION_THREADS, "Threads");
     offer(&menu, SPAN("all threads"), SETTING_THREAD, "", !settings->thread);

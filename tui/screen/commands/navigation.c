@@ -7,13 +7,13 @@
 static bool show_subject(struct browser *browser, function_id subject)
 {
     struct scene_request request = browser_request(browser);
-    request.wish.subject = subject;
+    request.spec.subject = subject;
     return browser_show(browser, request);
 }
 
 void show_callers(struct browser *browser)
 {
-    function_id function = browser_function(browser), before = browser->scene->wish.subject;
+    function_id function = browser_function(browser), before = browser->scene->spec.subject;
     if (function && function != before && show_subject(browser, function) && before)
         array_push(&browser->earlier_subjects, before);
 }
@@ -38,7 +38,7 @@ static void next_view(struct browser *browser)
 void next_pane(struct browser *browser)
 {
     struct scene *scene = browser->scene;
-    if (!scene->wish.subject && !browser->details) {
+    if (!scene->spec.subject && !browser->details) {
         next_view(browser);
     } else if (scene->focus == TREE_CALLERS && !browser->details_have_focus) {
         scene->focus = TREE_CALLEES;
@@ -48,7 +48,7 @@ void next_pane(struct browser *browser)
         browser->details_have_focus = true;
     } else {
         browser->details_have_focus = false;
-        scene->focus = scene->wish.subject ? TREE_CALLERS : TREE_MAIN;
+        scene->focus = scene->spec.subject ? TREE_CALLERS : TREE_MAIN;
     }
 }
 
@@ -76,10 +76,10 @@ void zoom_in(struct browser *browser)
 static const char *outer_zoom(const struct browser *browser)
 {
     const struct scene *scene = browser->scene;
-    const char *tried = scene->wish.settings.zoom;
+    const char *tried = scene->spec.settings.zoom;
     for (size_t i = browser->undo.list.count; i--;) {
         const struct settings *earlier = &browser->undo.list.items[i].before;
-        if (!earlier->zoom || !session_same_projection(earlier, &scene->wish.settings))
+        if (!earlier->zoom || !session_same_projection(earlier, &scene->spec.settings))
             break;
         if (earlier->zoom == tried)
             continue;
@@ -98,17 +98,17 @@ void zoom_out(struct browser *browser)
 
 void go_back(struct browser *browser)
 {
-    const struct wish *wish = &browser->scene->wish;
+    const struct scene_spec *spec = &browser->scene->spec;
     if (browser->earlier_subjects.count) {
         if (show_subject(browser, array_last(&browser->earlier_subjects)))
             browser->earlier_subjects.count--;
-    } else if (wish->subject) {
+    } else if (spec->subject) {
         show_subject(browser, NO_FUNCTION);
-    } else if (wish->settings.zoom) {
+    } else if (spec->settings.zoom) {
         zoom_out(browser);
-    } else if (wish->search) {
+    } else if (spec->search) {
         struct scene_request request = browser_request(browser);
-        request.wish.search = NULL;
+        request.spec.search = NULL;
         browser_show(browser, request);
     } else if (browser->details) {
         toggle_details(browser);
@@ -119,7 +119,7 @@ void close_or_quit(struct browser *browser)
 {
     if (browser->details)
         toggle_details(browser);
-    else if (browser->scene->wish.subject)
+    else if (browser->scene->spec.subject)
         show_subject(browser, NO_FUNCTION);
     else
         browser->is_done = true;

@@ -93,8 +93,8 @@ static bool try_pattern(struct browser *browser, const char *text, void *context
     struct buffer pattern = {0};
     struct scene *scene = NULL;
     if (add_typed_pattern(browser, &pattern, text)) {
-        struct scene_request request = {attempt->origin->wish, attempt->origin};
-        request.wish.search = settings_keep(&request.wish.settings, buffer_span(&pattern));
+        struct scene_request request = {attempt->origin->spec, attempt->origin};
+        request.spec.search = settings_keep(&request.spec.settings, buffer_span(&pattern));
         scene = browser_make(browser, request);
     }
     buffer_free(&pattern);

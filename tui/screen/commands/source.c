@@ -31,7 +31,7 @@ static void count_lines(void *context, struct progress *progress)
     struct source *source = context;
     const struct scene *scene = source->scene;
     metric_id metric = source->view->options.metric;
-    struct settings settings = scene->wish.settings;
+    struct settings settings = scene->spec.settings;
     if (!settings.dedup) {
         source->costs = line_costs_new(scene->shown, metric, source->function, NULL);
         return;

@@ -151,7 +151,7 @@ static void draw_name(struct painter *painter, struct pen *pen, const struct row
     painter->name.size = painter->suffix.size = 0;
     label_add_name(&painter->name, painter->view, row);
     label_add_remarks(&painter->suffix, painter->view, row,
-                      painter->browser->scene->wish.settings.repeat_threshold);
+                      painter->browser->scene->spec.settings.repeat_threshold);
     size_t room = pen_room(pen);
     if (site_line(painter, row) && room > 2 * (size_t)SITE_LINE_WIDTH)
         room -= SITE_LINE_WIDTH;

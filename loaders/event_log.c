@@ -1,0 +1,239 @@
+#include "loaders/event_log.h"
+
+#include <inttypes.h>
+
+enum {
+    TOLERANCE_NS = 1000, /* by which rounding can make a call outlast its caller */
+    MOST_TIED_LEAVES = 1000,
+};
+
+struct open_call {
+    node_id node;
+    int64_t end;
+    int64_t covered_until; /* its time up to here has been given to it or to its callees */
+};
+
+/* Events of one moment keep their order, or calls that touch would be confused. */
+static int compare_moments(const void *left, const void *right)
+{
+    const struct event *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->order, b->order);
+}
+
+int event_log_compare_callers_first(const void *left, const void *right)
+{
+    const struct event *a = left, *b = right;
+    return a->start == b->start && a->end != b->end ? COMPARE(b->end, a->end)
+                                                    : compare_moments(a, b);
+}
+
+static void sort_events(struct event_log *event_log, int (*compare)(const void *, const void *))
+{
+    qsort(event_log->events.items, event_log->events.count, sizeof(struct event), compare);
+}
+
+/* Puts the enter and leave events in order of time, and returns the last time of all. */
+static int64_t order_for_pairing(struct event_log *event_log)
+{
+    int64_t last = INT64_MIN, previous = INT64_MIN;
+    bool is_in_order = true;
+    for (size_t i = 0; i < event_log->events.count; i++) {
+        const struct event *event = &event_log->events.items[i];
+        if (event->kind != EVENT_WHOLE_CALL) {
+            is_in_order &= event->start >= previous;
+            previous = event->start;
+        }
+        last = MAX(last, event->kind == EVENT_WHOLE_CALL ? event->end : event->start);
+    }
+    if (!is_in_order)
+        sort_events(event_log, compare_moments);
+    return last;
+}
+
+struct pairing {
+    struct event_nester *builder;
+    ARRAY(struct event *) open;
+};
+
+static uint32_t end_innermost(struct pairing *pairing, int64_t time)
+{
+    struct event *call = pairing->open.items[--pairing->open.count];
+    call->end = time;
+    pairing->builder->open_counts[call->name]--;
+    return call->name;
+}
+
+static void pair_leave(struct pairing *pairing, struct event leave)
+{
+    struct event_nester *builder = pairing->builder;
+    if (!pairing->open.count || (leave.name != ANY_NAME && !builder->open_counts[leave.name])) {
+        builder->stray_leaves++;
+        return;
+    }
+    while (end_innermost(pairing, leave.start) != leave.name && builder->leave_ends_inner_calls)
+        builder->unfinished_calls++;
+}
+
+/* Writers that sort by time can swap the leave events of one moment. Puts the one that is due
+ * first. */
+static void untie_leaves(struct event *events, size_t count, uint32_t innermost)
+{
+    for (size_t i = 0; i < MIN(count, MOST_TIED_LEAVES); i++) {
+        struct event candidate = events[i];
+        if (candidate.kind == EVENT_WHOLE_CALL)
+            continue;
+        if (candidate.kind != EVENT_LEAVE || candidate.start != events[0].start)
+            return;
+        if (candidate.name == innermost || (i == 0 && candidate.name == ANY_NAME)) {
+            events[i] = events[0];
+            events[0] = candidate;
+            return;
+        }
+    }
+}
+
+/* Gives each enter event its end, and removes the leave events. */
+static void pair_events(struct event_nester *builder, struct event_log *event_log, int64_t end)
+{
+    struct pairing pairing = {builder};
+    struct event *events = event_log->events.items, *kept = events;
+    for (size_t i = 0; i < event_log->events.count; i++) {
+        if (events[i].kind == EVENT_LEAVE) {
+            if (pairing.open.count && !builder->leave_ends_inner_calls)
+                untie_leaves(events + i, event_log->events.count - i,
+                             array_last(&pairing.open)->name);
+            pair_leave(&pairing, events[i]);
+            continue;
+        }
+        *kept = events[i];
+        if (kept->kind == EVENT_ENTER) {
+            kept->depth = (uint32_t)pairing.open.count;
+            builder->open_counts[kept->name]++;
+            array_push(&pairing.open, kept);
+        }
+        kept++;
+    }
+    builder->unfinished_calls += pairing.open.count;
+    while (pairing.open.count)
+        end_innermost(&pairing, end);
+    event_log->events.count = (size_t)(kept - events);
+    array_free(&pairing.open);
+}
+
+struct nesting {
+    struct builder *builder;
+    metric_id metric, calls;
+    ARRAY(struct open_call) stack; /* the base comes first */
+};
+
+/* Gives a call the time up to `until` that no callee has covered. */
+static void add_self_time(struct nesting *nesting, struct open_call *call, int64_t until)
+{
+    int64_t length;
+    if (until <= call->covered_until)
+        return;
+    if (__builtin_sub_overflow(until, call->covered_until, &length))
+        builder_fail_overflow(nesting->builder, nesting->metric);
+    else
+        builder_add(nesting->builder, call->node, nesting->metric, length);
+    call->covered_until = until;
+}
+
+static void close_call(struct nesting *nesting)
+{
+    struct open_call *call = &nesting->stack.items[--nesting->stack.count];
+    add_self_time(nesting, call, call->end);
+}
+
+static uint64_t time_between(int64_t from, int64_t to)
+{
+    return to > from ? (uint64_t)to - (uint64_t)from : 0;
+}
+
+/* Both calls count in full, so their caller's total is more than its length. */
+static void note_overlap(struct nesting *nesting, uint64_t length)
+{
+    struct detail_spec note = {SPAN("calls overlap"), .number = (int64_t)MIN(length, INT64_MAX),
+                               .unit = UNIT_NANOSECONDS, .is_caveat = length > TOLERANCE_NS};
+    builder_detail(nesting->builder, ROOT_NODE, &note);
+    if (nesting->stack.count > 1)
+        builder_detail(nesting->builder, array_last(&nesting->stack).node, &note);
+}
+
+static void open_call(struct nesting *nesting, const struct event *event, frame_id frame)
+{
+    struct open_call *caller = &array_last(&nesting->stack);
+    struct open_call call = {caller->node, MIN(event->end, caller->end), event->start};
+    if (nesting->stack.count > 1)
+        add_self_time(nesting, caller, event->start);
+    if (caller->covered_until > event->start && call.end > event->start)
+        note_overlap(nesting, time_between(event->start, MIN(caller->covered_until, call.end)));
+    caller->covered_until = MAX(caller->covered_until, call.end);
+    if (frame != NO_FRAME) {
+        call.node = builder_append(nesting->builder, caller->node, frame);
+        builder_add(nesting->builder, call.node, nesting->calls, 1);
+    }
+    array_push(&nesting->stack, call);
+}
+
+/* Only times tell how whole calls nest. Without any, the order of the events does, which also
+ * knows the caller of a call that took no time. */
+static bool is_within_open_call(const struct nesting *nesting, const struct event_log *event_log,
+                                const struct event *event)
+{
+    int64_t end = array_last(&nesting->stack).end;
+    return event_log->has_whole_calls
+               ? event->start < end && time_between(end, event->end) <= TOLERANCE_NS
+               : nesting->stack.count - 1 <= event->depth;
+}
+
+static bool nest_calls(struct event_nester *builder, const struct event_log *event_log,
+                       node_id base, metric_id metric)
+{
+    struct nesting nesting = {builder->load->builder, metric};
+    nesting.calls = builder_calls_metric(nesting.builder);
+    array_push(&nesting.stack, (struct open_call){base, INT64_MAX, INT64_MIN});
+    for (size_t i = 0; i < event_log->events.count; i++) {
+        const struct event *event = &event_log->events.items[i];
+        while (nesting.stack.count > 1 && !is_within_open_call(&nesting, event_log, event))
+            close_call(&nesting);
+        open_call(&nesting, event, builder->frames[event->function]);
+    }
+    while (nesting.stack.count > 1)
+        close_call(&nesting);
+    array_free(&nesting.stack);
+    return !error_is_set(&nesting.builder->failure) || load_fail_building(builder->load);
+}
+
+bool event_log_build(struct event_nester *builder, struct event_log *event_log, node_id base,
+                     metric_id metric, int64_t end)
+{
+    if (!event_log->events.count)
+        return true;
+    if (!builder->open_counts)
+        builder->open_counts = xcalloc(builder->frame_count, sizeof *builder->open_counts);
+    int64_t last = order_for_pairing(event_log);
+    pair_events(builder, event_log, MAX(end, last));
+    if (event_log->has_whole_calls)
+        sort_events(event_log, event_log_compare_callers_first);
+    bool built = nest_calls(builder, event_log, base, metric);
+    event_log_free(event_log);
+    return built;
+}
+
+void event_log_free(struct event_log *event_log)
+{
+    array_free(&event_log->events);
+}
+
+void event_nester_finish(struct event_nester *builder)
+{
+    if (builder->stray_leaves)
+        load_warn(builder->load, "end events that matched no open call were ignored: %" PRIu64,
+                  builder->stray_leaves);
+    if (builder->unfinished_calls)
+        load_warn(builder->load,
+                  "calls with no end event last as long as their caller or thread: %" PRIu64,
+                  builder->unfinished_calls);
+    free(builder->open_counts);
+}

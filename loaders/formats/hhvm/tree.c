@@ -1,0 +1,51 @@
+#include "loaders/formats/hhvm/tree.h"
+
+#include "model/base/number.h"
+
+struct hhvm_tree hhvm_tree_new(struct builder *builder)
+{
+    builder->profile->origin.containment = true;
+    metric_id count = builder_metric(builder, &(struct metric_spec){.name = SPAN("count")});
+    return (struct hhvm_tree){.builder = builder, .metric = count};
+}
+
+void hhvm_tree_free(struct hhvm_tree *tree)
+{
+    buffer_free(&tree->name);
+}
+
+node_id hhvm_tree_function(struct hhvm_tree *tree, struct span path, struct span stand_in,
+                           struct span name)
+{
+    struct builder *builder = tree->builder;
+    frame_id unit =
+        builder_function(builder, &(struct function_spec){.name = path.size ? path : stand_in});
+    frame_id function = builder_function(builder, &(struct function_spec){name, .file = path});
+    return builder_child(builder, builder_child(builder, ROOT_NODE, unit), function);
+}
+
+node_id hhvm_tree_add_translation(struct hhvm_tree *tree, node_id function, struct hhvm_start start,
+                                  int64_t executions, struct span description)
+{
+    struct builder *builder = tree->builder;
+    struct function_spec spec =
+        symbols_function_spec(builder->profile->symbols, node_function(builder->profile, function));
+    tree->name.size = 0;
+    buffer_add(&tree->name, spec.name);
+    buffer_add_char(&tree->name, '+');
+    buffer_add_text(&tree->name, start.kind);
+    buffer_add_i64(&tree->name, start.number);
+    spec.name = buffer_span(&tree->name);
+    spec.line = start.line;
+    node_id node = builder_child(builder, function, builder_function(builder, &spec));
+    builder_add(builder, node, tree->metric, executions);
+    builder_detail(builder, node,
+                   &(struct detail_spec){SPAN("translation"), DETAIL_SET, .text = description});
+    return node;
+}
+
+void hhvm_tree_add_target_profile(struct hhvm_tree *tree, node_id node, struct span description)
+{
+    builder_detail(tree->builder, node,
+                   &(struct detail_spec){SPAN("target profile"), DETAIL_SET, .text = description});
+}

@@ -1,0 +1,134 @@
+#include "loaders/formats/perf/places.h"
+
+#include "model/builder/graft.h"
+#include "model/identity/identity.h"
+
+struct home {
+    string_id file;
+    uint64_t offset;
+};
+
+struct homes {
+    string_id *modules;       /* by function */
+    struct key_table symbols; /* pairs of name and module */
+    ARRAY(struct home) list;
+};
+
+void perf_extents_add(struct perf_extents *extents, struct span module, struct perf_extent extent)
+{
+    pthread_mutex_lock(&extents->lock);
+    uint32_t id = string_table_intern(&extents->modules, module);
+    array_extend(&extents->list, id + 1, PERF_NO_EXTENT);
+    perf_extent_widen(&extents->list.items[id], extent);
+    pthread_mutex_unlock(&extents->lock);
+}
+
+void perf_extents_free(struct perf_extents *extents)
+{
+    string_table_free(&extents->modules);
+    array_free(&extents->list);
+}
+
+/* Samples rarely reach the ends of a module, so it is taken to go on for a quarter each way. */
+static struct span module_at(const struct perf_extents *extents, uint64_t address)
+{
+    struct span found = SPAN("");
+    for (size_t i = 0; i < extents->list.count; i++) {
+        struct perf_extent extent = extents->list.items[i];
+        uint64_t distance =
+            address < extent.low ? extent.low - address : address - MIN(address, extent.high);
+        if (!extents->modules.strings.items[i].size || extent.low > extent.high ||
+            distance > (extent.high - extent.low) / 4 + (1 << PERF_ADDRESS_SHIFT))
+            continue;
+        if (found.size)
+            return SPAN("");
+        found = extents->modules.strings.items[i];
+    }
+    return found;
+}
+
+/* By function, for the caller to free: its module as it is settled, a string of the same symbols.
+ */
+static string_id *find_modules(struct symbols *symbols, const struct perf_extents *extents)
+{
+    string_id *modules = xmalloc(symbols->functions.count, sizeof *modules);
+    for (function_id id = 0; id < symbols->functions.count; id++) {
+        const struct function *function = &symbols->functions.items[id];
+        modules[id] =
+            function->discriminator
+                ? symbols_intern_string(
+                      symbols, module_at(extents, function->discriminator << PERF_ADDRESS_SHIFT))
+                : function->module;
+    }
+    return modules;
+}
+
+static struct home *home_of(struct homes *homes, const struct symbols *symbols, frame_id frame)
+{
+    uint64_t key = key_of_pair(frame_function(symbols, frame)->name,
+                               homes->modules[frame_function_id(symbols, frame)]);
+    uint32_t id = key_table_intern(&homes->symbols, key);
+    if (id == homes->list.count)
+        array_push(&homes->list, (struct home){NO_STRING, 0});
+    return &homes->list.items[id];
+}
+
+static void find_homes(const struct symbols *symbols, struct homes *homes)
+{
+    for (frame_id frame = 0; frame < symbols_frame_count(symbols); frame++) {
+        const struct function *function = frame_function(symbols, frame);
+        const struct site *site = &symbols->sites.items[frame];
+        if (!function->file)
+            continue;
+        struct home *home = home_of(homes, symbols, frame);
+        uint64_t offset = site->has_offset ? site->offset : UINT64_MAX;
+        if (!home->file || offset < home->offset)
+            *home = (struct home){function->file, offset};
+    }
+}
+
+static frame_id move_home(struct builder *builder, const struct symbols *symbols, frame_id frame,
+                          struct homes *homes)
+{
+    struct function_spec spec = symbols_function_spec(symbols, frame_function_id(symbols, frame));
+    struct site_spec site = symbols_site_spec(symbols, frame);
+    const struct function *function = frame_function(symbols, frame);
+    string_id file =
+        frame_is_group(symbols, frame) ? NO_STRING : home_of(homes, symbols, frame)->file;
+    if (file != function->file)
+        site.line = 0;
+    spec.file = symbols_string(symbols, file);
+    spec.module = symbols_string(symbols, homes->modules[frame_function_id(symbols, frame)]);
+    spec.discriminator = 0;
+    return builder_site(builder, builder_function(builder, &spec), &site);
+}
+
+static struct builder *rebuild(struct builder *old, struct homes *homes)
+{
+    const struct symbols *symbols = old->profile->symbols;
+    struct builder *builder = builder_new(NULL);
+    builder->failure = old->failure;
+    namer_ok(&old->namer, &builder->failure);
+    frame_id *frames = xmalloc(symbols_frame_count(symbols), sizeof *frames);
+    for (frame_id frame = 0; frame < symbols_frame_count(symbols); frame++)
+        frames[frame] = move_home(builder, symbols, frame, homes);
+    metric_id *metrics = graft_all_metrics(builder, old->profile);
+    graft_tree(builder, &(struct graft){old->profile, frames, metrics});
+    free(metrics);
+    free(frames);
+    builder_free(old);
+    return builder;
+}
+
+struct builder *perf_settle_places(struct builder *builder, const struct perf_extents *extents)
+{
+    if (!(identity_parts(builder->profile) & (IDENTITY_FILE | IDENTITY_POSITION)))
+        return builder;
+    struct homes homes = {find_modules(builder->profile->symbols, extents)};
+    find_homes(builder->profile->symbols, &homes);
+    builder = rebuild(builder, &homes);
+    free(homes.modules);
+    key_table_free(&homes.symbols);
+    array_free(&homes.list);
+    return builder;
+}

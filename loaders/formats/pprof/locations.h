@@ -1,0 +1,37 @@
+/* Mappings, functions and locations, as the frames that each location stands for. */
+#pragma once
+
+#include "loaders/formats/pprof/message.h"
+#include "model/builder/builder.h"
+
+/* A run of `frames`, the innermost inlined function first. It is never empty. */
+struct pprof_location {
+    size_t first, count;
+};
+
+struct pprof_locations {
+    struct key_table ids;
+    ARRAY(struct pprof_location) list; /* in the order of the ids */
+    ARRAY(frame_id) frames;
+    bool *dropped;             /* see pprof_dropped_frames() */
+    size_t most_frames;        /* of one location */
+    size_t unsymbolized_count; /* of the locations */
+};
+
+/* The caller frees the locations even after a failure. */
+bool pprof_locations_read(struct pprof_locations *locations, const struct pprof_message *message,
+                          struct builder *builder);
+void pprof_locations_free(struct pprof_locations *locations);
+
+/* The place of an id in a table. If it has none, fails at `referrer` and returns NO_KEY. */
+uint32_t pprof_search_id(const struct key_table *ids, uint64_t id, const char *kind,
+                         const struct cursor *referrer);
+
+/* Ids can be any numbers, but most writers count from 1. */
+static inline uint32_t pprof_find_id(const struct key_table *ids, uint64_t id, const char *kind,
+                                     const struct cursor *referrer)
+{
+    if (id - 1 < ids->keys.count && ids->keys.items[id - 1] == id)
+        return (uint32_t)(id - 1);
+    return pprof_search_id(ids, id, kind, referrer);
+}

@@ -1,8 +1,0 @@
-/* An XHProf run as PHP's serialize() writes it. */
-#pragma once
-
-#include "loaders/loader.h"
-#include "loaders/xhprof/run.h"
-
-bool xhprof_is_serialized(struct span head);
-bool xhprof_read_serialized(struct load *load, struct xhprof_run *run);

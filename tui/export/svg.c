@@ -1,0 +1,221 @@
+/* --format svg: a flame graph that needs nothing but a browser. Each frame is a small viewport
+ * placed in percent, which clips its own name and follows the width of the window. */
+#include <math.h>
+
+#include "model/base/text.h"
+#include "model/view/values.h"
+#include "tui/export/svg_page.h"
+#include "tui/output/escape.h"
+#include "tui/print/report.h"
+#include "tui/table/fields.h"
+#include "tui/table/heading.h"
+#include "tui/table/labels.h"
+
+enum { FRAME_HEIGHT = 17, LINE_HEIGHT = 18, HEADER_HEIGHT = 3 * LINE_HEIGHT + 10, MARGIN = 8 };
+
+/* More frames than this would stall a browser, and no screen has the pixels for them. */
+enum { MOST_FRAMES = 100000, RANKS = 1024, RANKS_PER_HALVING = 8 };
+
+struct graph {
+    const struct report *report;
+    struct buffer *out;
+    amount whole;
+    struct {
+        size_t frames;
+        uint32_t levels;
+    } ranks[RANKS];
+    unsigned drawn_ranks;
+    bool is_cut;
+    uint32_t levels;
+    ARRAY(amount) next_left; /* by level: where the next frame starts */
+    struct buffer name, numbers;
+};
+
+/* In a diff both sides count, so that what is gone is still to be seen. */
+static amount width_of(const struct view *view, const struct row *row)
+{
+    return row_amounts(view, row, SIDE_NEW).total + row_amounts(view, row, SIDE_OLD).total;
+}
+
+static bool is_drawn(const struct report_row *row)
+{
+    return row->row->kind != ROW_HIDDEN && width_of(row->view, row->row) > 0;
+}
+
+/* Wide frames near the top come first, and so no frame comes before its parent. */
+static unsigned rank_of(const struct graph *graph, const struct report_row *row)
+{
+    double share = (double)(width_of(row->view, row->row) / graph->whole) / (row->row->depth + 1);
+    return (unsigned)fmin(fmax(-log2(share) * RANKS_PER_HALVING, 0), RANKS - 1);
+}
+
+static void count_frame(void *context, const struct report_row *row)
+{
+    struct graph *graph = context;
+    if (!is_drawn(row))
+        return;
+    unsigned rank = rank_of(graph, row);
+    graph->ranks[rank].frames++;
+    graph->ranks[rank].levels = MAX(graph->ranks[rank].levels, row->row->depth + 1);
+}
+
+static void choose_frames(struct graph *graph)
+{
+    report_visit(graph->report, count_frame, graph);
+    for (size_t frames = 0; graph->drawn_ranks < RANKS; graph->drawn_ranks++) {
+        frames += graph->ranks[graph->drawn_ranks].frames;
+        graph->is_cut = frames > MOST_FRAMES;
+        if (graph->is_cut)
+            break;
+        graph->levels = MAX(graph->levels, graph->ranks[graph->drawn_ranks].levels);
+    }
+}
+
+static void add_fill(struct buffer *out, const struct view *view, const struct row *row)
+{
+    if (profile_is_diff(view->profile)) {
+        enum tone tone = field_tone(&(struct field){.kind = FIELD_DELTA}, view, row);
+        amount delta = view_delta(view, row->cost[SIDE_OLD].total, row->cost[SIDE_NEW].total);
+        if (tone == TONE_WORSE || tone == TONE_BETTER) {
+            double strength = sqrt((double)(fabsl(delta) / width_of(view, row)));
+            buffer_printf(out, "hsl(%d,90%%,%.0f%%)", tone == TONE_WORSE ? 2 : 215,
+                          93 - 30 * strength);
+            return;
+        }
+    } else if (row->kind == ROW_FUNCTION) {
+        const struct symbols *symbols = view->profile->symbols;
+        const struct function *function = frame_function(symbols, row->source.frame);
+        struct span name = symbols_string(symbols, function->name);
+        struct span family =
+            function->module ? span_base_name(symbols_string(symbols, function->module)) : name;
+        buffer_printf(out, "hsl(%u,88%%,%u%%)",
+                      (unsigned)(8 + hash_bytes(family.data, family.size) % 48),
+                      (unsigned)(62 + (hash_bytes(name.data, name.size) >> 32) % 14));
+        return;
+    }
+    buffer_add_text(out, "#dedede");
+}
+
+static void add_field(struct graph *graph, const char *before, struct field field,
+                      const struct row *row)
+{
+    buffer_add_text(&graph->numbers, before);
+    field_add_text(&graph->numbers, &field, graph->report->view, row, false);
+}
+
+static void describe(struct graph *graph, const struct row *row)
+{
+    const struct view *view = graph->report->view;
+    graph->numbers.size = 0;
+    if (profile_is_diff(view->profile)) {
+        add_field(graph, "", (struct field){.kind = FIELD_VALUE, .side = SIDE_OLD}, row);
+        add_field(graph, " -> ", (struct field){.kind = FIELD_VALUE}, row);
+        add_field(graph, ", ", (struct field){.kind = FIELD_DELTA}, row);
+        add_field(graph, " ", (struct field){.kind = FIELD_CHANGE}, row);
+        graph->numbers.size = span_trim_end(buffer_span(&graph->numbers)).size;
+        add_field(graph, "; self ", (struct field){.kind = FIELD_DELTA, .of_self = true}, row);
+    } else {
+        add_field(graph, "", (struct field){.kind = FIELD_VALUE}, row);
+        add_field(graph, ", ", (struct field){.kind = FIELD_SHARE}, row);
+        add_field(graph, "%; self ", (struct field){.kind = FIELD_VALUE, .of_self = true}, row);
+    }
+    const struct function *function = frame_function(view->profile->symbols, row->source.frame);
+    if (function->file || function->module) {
+        buffer_add_text(&graph->numbers, "; ");
+        label_add_place(&graph->numbers, view->profile->symbols, row->source.frame, false);
+    }
+}
+
+static void add_frame(struct graph *graph, const struct row *row, uint32_t level)
+{
+    const struct view *view = graph->report->view;
+    amount left = graph->next_left.items[level], width = width_of(view, row);
+    graph->next_left.count = level + 1;
+    array_last(&graph->next_left) += width;
+    array_push(&graph->next_left, left);
+
+    describe(graph, row);
+    buffer_printf(graph->out, "<svg x=\"%.6f%%\" y=\"%zu\" width=\"%.6f%%\" height=\"%d\"><title>",
+                  graph->whole != 0 ? (double)(left * 100 / graph->whole) : 0,
+                  (size_t)level * FRAME_HEIGHT,
+                  graph->whole != 0 ? (double)(width * 100 / graph->whole) : 100, FRAME_HEIGHT);
+    escape_xml(graph->out, buffer_span(&graph->name));
+    buffer_add_text(graph->out, " (");
+    escape_xml(graph->out, buffer_span(&graph->numbers));
+    buffer_add_text(graph->out, ")</title><rect width=\"100%\" height=\"100%\" fill=\"");
+    add_fill(graph->out, view, row);
+    buffer_add_text(graph->out, "\"/><text x=\"3\" y=\"13\">");
+    escape_xml(graph->out, buffer_span(&graph->name));
+    buffer_add_text(graph->out, "</text></svg>\n");
+}
+
+static void add_row(void *context, const struct report_row *row)
+{
+    struct graph *graph = context;
+    if (!is_drawn(row) || rank_of(graph, row) >= graph->drawn_ranks)
+        return;
+    graph->name.size = 0;
+    label_add_name(&graph->name, row->view, row->row);
+    add_frame(graph, row->row, row->row->depth + 1);
+}
+
+static void add_header(struct graph *graph)
+{
+    struct buffer *out = graph->out;
+    const struct view *view = graph->report->view;
+    buffer_printf(out,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"100%%\" "
+                  "height=\"%zu\">\n<style>\n%s</style>\n"
+                  "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n<text id=\"heading\" "
+                  "x=\"%d\" y=\"%d\">",
+                  HEADER_HEIGHT + ((size_t)graph->levels + 1) * FRAME_HEIGHT + MARGIN, svg_style,
+                  MARGIN, LINE_HEIGHT);
+    struct heading heading = heading_new(graph->report->settings, view);
+    for (size_t i = 0; i < heading.items.count; i++) {
+        buffer_add_text(out, i ? " | " : "");
+        escape_xml(out, span_of(heading.items.items[i].text));
+    }
+    heading_free(&heading);
+    buffer_printf(
+        out, "</text>\n<text id=\"legend\" x=\"%d\" y=\"%d\">%s Click to zoom.%s%s</text>\n",
+        MARGIN, 2 * LINE_HEIGHT,
+        view->options.kind == VIEW_BOTTOM_UP ? "Callers hang below." : "Callees hang below.",
+        profile_is_diff(view->profile)
+            ? " Width is old plus new; red grew, blue shrank, grey did neither for sure."
+            : "",
+        graph->is_cut ? " The narrowest and deepest frames are left out." : "");
+    buffer_printf(out,
+                  "<text id=\"search\" x=\"100%%\" dx=\"-110\" y=\"%d\">Search (/)</text>\n"
+                  "<text id=\"reset\" x=\"100%%\" dx=\"-%d\" y=\"%d\">Reset (Esc)</text>\n"
+                  "<text id=\"status\" x=\"%d\" y=\"%d\"></text>\n",
+                  2 * LINE_HEIGHT, MARGIN, 2 * LINE_HEIGHT, MARGIN, 3 * LINE_HEIGHT);
+}
+
+bool write_svg(const struct report *report, struct error *error)
+{
+    const struct metric *metric = view_metric(report->view);
+    if (metric->per_node)
+        return error_set(error,
+                         "'%s' does not add up along a stack, so no flame graph can be drawn by it",
+                         metric->name);
+    if (!report_require_positive(report, "a flame graph", error))
+        return false;
+    const struct row *root = &report->view->root;
+    struct graph graph = {
+        .report = report, .out = &report->output->text, .whole = width_of(report->view, root)};
+    choose_frames(&graph);
+    add_header(&graph);
+
+    buffer_printf(graph.out, "<svg id=\"frames\" y=\"%d\">\n", HEADER_HEIGHT);
+    array_push(&graph.next_left, 0);
+    buffer_add_text(&graph.name, "all");
+    add_frame(&graph, root, 0);
+    report_visit(report, add_row, &graph);
+    buffer_printf(graph.out, "</svg>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", svg_script);
+
+    array_free(&graph.next_left);
+    buffer_free(&graph.name);
+    buffer_free(&graph.numbers);
+    return true;
+}

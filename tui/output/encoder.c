@@ -1,0 +1,93 @@
+#include "tui/output/encoder.h"
+
+#include <strings.h>
+#include <zstd.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "model/base/memory.h"
+
+enum { STEP_BYTES = 64 << 10, GZIP_WINDOW_BITS = 15 + 16, GZIP_MEMORY_LEVEL = 8 };
+
+struct encoder {
+    ZSTD_CCtx *zstd; /* NULL for gzip */
+    z_stream gzip;
+};
+
+bool path_take_extension(struct span *path, struct span extension)
+{
+    if (path->size < extension.size ||
+        strncasecmp(span_end(*path) - extension.size, extension.data, extension.size) != 0)
+        return false;
+    path->size -= extension.size;
+    return true;
+}
+
+enum compression compression_take_extension(struct span *path)
+{
+    return path_take_extension(path, SPAN(".gz"))    ? COMPRESSION_GZIP
+           : path_take_extension(path, SPAN(".zst")) ? COMPRESSION_ZSTD
+                                                     : COMPRESSION_NONE;
+}
+
+struct encoder *encoder_new(enum compression compression)
+{
+    if (compression == COMPRESSION_NONE)
+        return NULL;
+    struct encoder *encoder = xcalloc(1, sizeof *encoder);
+    if (compression == COMPRESSION_ZSTD)
+        encoder->zstd = ZSTD_createCCtx();
+    if (compression == COMPRESSION_ZSTD
+            ? !encoder->zstd
+            : deflateInit2(&encoder->gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS,
+                           GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        out_of_memory();
+    if (encoder->zstd)
+        ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_checksumFlag, 1);
+    return encoder;
+}
+
+void encoder_free(struct encoder *encoder)
+{
+    if (encoder && encoder->zstd)
+        ZSTD_freeCCtx(encoder->zstd);
+    else if (encoder)
+        deflateEnd(&encoder->gzip);
+    free(encoder);
+}
+
+static void add_to_gzip(z_stream *gzip, struct span bytes, bool is_last, struct buffer *out)
+{
+    do {
+        struct span step = span_first(bytes, STEP_BYTES);
+        gzip->next_in = (const Bytef *)step.data;
+        gzip->avail_in = (uInt)step.size;
+        gzip->next_out = (Bytef *)buffer_room(out, STEP_BYTES);
+        gzip->avail_out = STEP_BYTES;
+        deflate(gzip, is_last && step.size == bytes.size ? Z_FINISH : Z_NO_FLUSH);
+        out->size += STEP_BYTES - gzip->avail_out;
+        bytes = span_skip(bytes, step.size - gzip->avail_in);
+    } while (bytes.size || gzip->avail_out == 0);
+}
+
+static void add_to_zstd(ZSTD_CCtx *zstd, struct span bytes, bool is_last, struct buffer *out)
+{
+    ZSTD_inBuffer in = {bytes.data, bytes.size, 0};
+    size_t left;
+    do {
+        ZSTD_outBuffer room = {buffer_room(out, STEP_BYTES), STEP_BYTES, 0};
+        left = ZSTD_compressStream2(zstd, &room, &in, is_last ? ZSTD_e_end : ZSTD_e_continue);
+        if (ZSTD_isError(left))
+            out_of_memory();
+        out->size += room.pos;
+    } while (is_last ? left > 0 : in.pos < in.size);
+}
+
+void encoder_add(struct encoder *encoder, struct span bytes, bool is_last, struct buffer *out)
+{
+    if (encoder->zstd)
+        add_to_zstd(encoder->zstd, bytes, is_last, out);
+    else
+        add_to_gzip(&encoder->gzip, bytes, is_last, out);
+}
