@@ -23,6 +23,7 @@ libncprof_a_SOURCES = \
 	config/document.c config/document.h \
 	config/help.c config/help.h \
 	config/keys.c config/keys.h \
+	config/selections.c config/selections.h \
 	config/settings.c config/settings.def config/settings.h \
 	config/suggest.c config/suggest.h \
 	config/values.c config/values.h
@@ -66,7 +67,8 @@ libncprof_a_SOURCES += \
 	loaders/formats/hermes/hermes.c \
 	loaders/formats/hermes/native_calls.c \
 	loaders/formats/hermes/opcodes.c \
-	loaders/formats/hermes/sampling.c
+	loaders/formats/hermes/sampling.c \
+	loaders/formats/hermes/threads.c loaders/formats/hermes/threads.h
 libncprof_a_SOURCES += \
 	loaders/formats/hhvm/build.c \
 	loaders/formats/hhvm/dump.h \
@@ -103,8 +105,10 @@ libncprof_a_SOURCES += \
 	loaders/formats/perf/places.c loaders/formats/perf/places.h \
 	loaders/formats/perf/recording.c loaders/formats/perf/recording.h \
 	loaders/formats/perf/samples.c loaders/formats/perf/samples.h \
-	loaders/formats/perf/stack.c loaders/formats/perf/stack.h
+	loaders/formats/perf/stack.c loaders/formats/perf/stack.h \
+	loaders/formats/perf/threads.c loaders/formats/perf/threads.h
 libncprof_a_SOURCES += \
+	loaders/formats/pprof/labels.c loaders/formats/pprof/labels.h \
 	loaders/formats/pprof/locations.c loaders/formats/pprof/locations.h \
 	loaders/formats/pprof/message.c loaders/formats/pprof/message.h \
 	loaders/formats/pprof/notes.c loaders/formats/pprof/notes.h \
@@ -171,11 +175,17 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	model/converter.h \
 	model/details.c model/details.h \
-	model/graph.h \
+	model/graph.c model/graph.h \
+	model/labels.c model/labels.h \
 	model/line_costs.c model/line_costs.h \
 	model/metric.c model/metric.h \
-	model/period.c model/period.h \
+	model/metrics.c model/metrics.h \
+	model/origin.c model/origin.h \
 	model/profile.c model/profile.h \
+	model/recording.c model/recording.h \
+	model/samples.c model/samples.h \
+	model/scope.c model/scope.h \
+	model/stacks.c model/stacks.h \
 	model/symbols.c model/symbols.h \
 	model/totals.c model/totals.h \
 	model/units.c model/units.h
@@ -200,8 +210,11 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	model/builder/builder.c model/builder/builder.h \
 	model/builder/graft.c model/builder/graft.h \
-	model/builder/preorder.c model/builder/preorder.h \
-	model/builder/stack_batch.c model/builder/stack_batch.h
+	model/builder/metrics.c \
+	model/builder/period.c model/builder/period.h \
+	model/builder/samples.c model/builder/samples.h \
+	model/builder/stack_batch.c model/builder/stack_batch.h \
+	model/builder/stack_builder.c model/builder/stack_builder.h
 libncprof_a_SOURCES += \
 	model/call_graph/call_graph.c model/call_graph/call_graph.h \
 	model/call_graph/costs.c model/call_graph/costs.h \
@@ -219,6 +232,7 @@ libncprof_a_SOURCES += \
 	model/compare/sampling.c model/compare/sampling.h \
 	model/compare/scaling.c model/compare/scaling.h
 libncprof_a_SOURCES += \
+	model/filter/derive.c model/filter/derive.h \
 	model/filter/pattern.c model/filter/pattern.h \
 	model/filter/placement.c model/filter/placement.h \
 	model/filter/projection.c model/filter/projection.h \
@@ -230,6 +244,12 @@ libncprof_a_SOURCES += \
 	model/identity/namesakes.c model/identity/namesakes.h \
 	model/identity/path_table.c model/identity/path_table.h
 libncprof_a_SOURCES += \
+	model/select/grouping.c model/select/grouping.h \
+	model/select/resolve.c model/select/resolve.h \
+	model/select/selection.c model/select/selection.h \
+	model/select/time_range.c model/select/time_range.h \
+	model/select/trail.c model/select/trail.h
+libncprof_a_SOURCES += \
 	model/view/carry.c model/view/carry.h \
 	model/view/chains.c \
 	model/view/expand.c \
@@ -237,10 +257,12 @@ libncprof_a_SOURCES += \
 	model/view/flat.c \
 	model/view/graph_edges.c \
 	model/view/hot_path.c model/view/hot_path.h \
+	model/view/labels.c model/view/labels.h \
 	model/view/method.h \
 	model/view/order.c model/view/order.h \
 	model/view/outline.c model/view/outline.h \
 	model/view/thresholds.c model/view/thresholds.h \
+	model/view/timeline.c model/view/timeline.h \
 	model/view/top_down.c \
 	model/view/values.c model/view/values.h \
 	model/view/view.c model/view/view.h
@@ -376,11 +398,13 @@ tests_unit_run_SOURCES += \
 	tests/unit/recognition.c \
 	tests/unit/reference.c tests/unit/reference.h \
 	tests/unit/run.c \
+	tests/unit/selections.c \
 	tests/unit/shorten.c \
 	tests/unit/stack_batch.c \
 	tests/unit/support.c tests/unit/support.h \
 	tests/unit/traceprof.c \
 	tests/unit/traceprof_writer.c \
+	tests/unit/trial.c tests/unit/trial.h \
 	tests/unit/xhprof.c
 if WITH_JSON
 tests_unit_run_SOURCES += \
@@ -411,6 +435,7 @@ script_tests = \
 	tests/cli/limits.sh \
 	tests/cli/output.sh \
 	tests/cli/recognition.sh \
+	tests/cli/selections.sh \
 	tests/cli/traceprof.sh \
 	tests/cli/views.sh
 script_tests += \
@@ -418,6 +443,7 @@ script_tests += \
 	tests/screen/filters.sh \
 	tests/screen/outside.sh \
 	tests/screen/random.sh \
+	tests/screen/selections.sh \
 	tests/screen/terminal.sh \
 	tests/screen/tree.sh \
 	tests/screen/views.sh

@@ -9,6 +9,22 @@
 
 #define THRESHOLDS_KEY "thresholds"
 
+static bool apply_words(struct settings *settings, enum setting_id id,
+                        const struct document_node *value, enum setter setter, struct error *error)
+{
+    const char *name = setting_table[id].name;
+    struct buffer text = {0};
+    bool applied = true;
+    for (size_t i = 0; i < document_item_count(value) && applied; i++) {
+        applied = document_expect(document_item(value, i), DOCUMENT_SCALAR, name, error);
+        buffer_printf(&text, "%s%s", i ? "," : "", applied ? document_item(value, i)->text : "");
+    }
+    applied = applied && (settings_set(settings, id, buffer_text(&text), setter, error) ||
+                          document_blame(value, name, error));
+    buffer_free(&text);
+    return applied;
+}
+
 static bool apply_setting(struct settings *settings, enum setting_id id,
                           const struct document_node *key, const struct document_node *value,
                           enum setter setter, struct error *error)
@@ -23,10 +39,13 @@ static bool apply_setting(struct settings *settings, enum setting_id id,
         settings->set_by[id] = setter;
         return setting->type->read(settings, value, error);
     }
-    if (setting->type->is_list)
+    if (setting->type->has_commas)
+        return apply_words(settings, id, value, setter, error);
+    if (setting_is_list(setting))
         settings_set(settings, id, "", setter, error);
-    for (size_t i = 0; i < (setting->type->is_list ? document_item_count(value) : 1); i++) {
-        const struct document_node *item = setting->type->is_list ? document_item(value, i) : value;
+    for (size_t i = 0; i < (setting_is_list(setting) ? document_item_count(value) : 1); i++) {
+        const struct document_node *item =
+            setting_is_list(setting) ? document_item(value, i) : value;
         if (!document_expect(item, DOCUMENT_SCALAR, key->text, error))
             return false;
         if (!settings_set(settings, id, item->text, setter, error))
@@ -138,22 +157,18 @@ static void dump_value(const struct settings *settings, enum setting_id id, stru
     const struct setting *setting = &setting_table[id];
     if (setting->type->dump) {
         setting->type->dump(settings, out);
-    } else if (setting->type->is_list) {
-        const struct text_list *list = settings_value(settings, id);
-        buffer_add_text(out, " [");
-        for (size_t i = 0; i < list->count; i++) {
-            buffer_add_text(out, i ? ", " : "");
-            document_add_scalar(out, span_of(list->items[i]));
-        }
-        buffer_add_text(out, "]\n");
-    } else {
-        struct buffer text = {0};
-        setting->type->describe(setting, settings_value(settings, id), &text);
-        buffer_add_char(out, ' ');
-        document_add_scalar(out, buffer_span(&text));
-        buffer_add_char(out, '\n');
-        buffer_free(&text);
+        return;
     }
+    struct buffer text = {0};
+    buffer_add_text(out, setting_is_list(setting) ? " [" : " ");
+    for (size_t i = 0; i < settings_item_count(settings, id); i++) {
+        text.size = 0;
+        settings_describe_item(settings, id, i, &text);
+        buffer_add_text(out, i ? ", " : "");
+        document_add_scalar(out, buffer_span(&text));
+    }
+    buffer_add_text(out, setting_is_list(setting) ? "]\n" : "\n");
+    buffer_free(&text);
 }
 
 /* These have defaults that depend on the run, which a written value would put an end to. */

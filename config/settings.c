@@ -4,9 +4,17 @@
 #include "config/colors.h"
 #include "config/converters.h"
 #include "config/keys.h"
+#include "config/selections.h"
 #include "config/values.h"
+#include "model/view/timeline.h"
 
 enum { MOST_LIST_ITEMS = 1000 };
+
+/* Every kind of list is laid out as this one, and is copied into it to be handled. */
+struct any_list {
+    const char *items;
+    size_t count;
+};
 
 struct settings_pool {
     ARRAY(void *) blocks;
@@ -27,8 +35,10 @@ const struct setting setting_table[SETTING_COUNT] = {
 
 struct settings settings_new(void)
 {
-    return (struct settings){
-        .pool = xcalloc(1, sizeof(struct settings_pool)), .dedup = true, .repeat_threshold = 2};
+    return (struct settings){.pool = xcalloc(1, sizeof(struct settings_pool)),
+                             .dedup = true,
+                             .repeat_threshold = 2,
+                             .slices = DEFAULT_SLICES};
 }
 
 void settings_free(struct settings *settings)
@@ -68,45 +78,81 @@ const struct setting *setting_named(struct span name)
     return NULL;
 }
 
-static bool add_item(struct settings *settings, struct text_list *list, const char *text,
+static struct any_list list_of(const struct settings *settings, enum setting_id id)
+{
+    struct any_list list;
+    memcpy(&list, settings_value(settings, id), sizeof list);
+    return list;
+}
+
+static void store_list(struct settings *settings, enum setting_id id, struct any_list list)
+{
+    memcpy((char *)settings + setting_table[id].offset, &list, sizeof list);
+}
+
+static bool add_item(struct settings *settings, enum setting_id id, const void *item,
                      struct error *error)
 {
-    if (list->count == MOST_LIST_ITEMS)
+    struct any_list list = list_of(settings, id);
+    size_t size = setting_table[id].type->item_size;
+    if (list.count == MOST_LIST_ITEMS)
         return error_set(error, "the list is past the limit of %d items", MOST_LIST_ITEMS);
-    *list = settings_append(settings, *list, text);
+    char *items = settings_allocate(settings, list.count + 1, size);
+    if (list.count)
+        memcpy(items, list.items, list.count * size);
+    memcpy(items + list.count * size, item, size);
+    store_list(settings, id, (struct any_list){items, list.count + 1});
     return true;
 }
 
-static bool add_screen_filter(struct settings *settings, const char *kind, const char *pattern,
-                              struct error *error)
+static bool set_list(struct settings *settings, enum setting_id id, const char *text,
+                     enum setter setter, struct error *error)
 {
-    struct buffer filter = {0};
-    buffer_printf(&filter, "%s:%s", kind, pattern);
-    bool added = add_item(settings, &settings->later_filters, buffer_text(&filter), error);
-    settings->set_by[SETTING_FILTER] = SET_BY_SCREEN;
-    buffer_free(&filter);
-    return added;
+    const struct setting *setting = &setting_table[id];
+    void *item = settings_allocate(settings, 1, setting->type->item_size);
+    if (text[0] &&
+        !setting->type->parse(&(struct setting_slot){settings, setting, item}, text, error))
+        return false;
+    if (setter == SET_BY_SCREEN && setting->type == &setting_type_patterns && text[0]) {
+        settings->set_by[SETTING_FILTER] = setter;
+        return add_item(
+            settings, SETTING_FILTER,
+            &(struct filter){(enum filter_kind)(id - SETTING_FOCUS), *(const char **)item}, error);
+    }
+    if (!text[0] || (settings->set_by[id] != setter && setter != SET_BY_SCREEN))
+        store_list(settings, id, (struct any_list){0});
+    settings->set_by[id] = setter;
+    return !text[0] || add_item(settings, id, item, error);
 }
 
 bool settings_set(struct settings *settings, enum setting_id id, const char *text,
                   enum setter setter, struct error *error)
 {
     const struct setting *setting = &setting_table[id];
-    void *value = (char *)settings + setting->offset;
-    bool empties_list = setting->type->is_list && !text[0];
-    if (!empties_list &&
-        !setting->type->parse(&(struct setting_slot){settings, setting, value}, text, error))
+    if (setting_is_list(setting))
+        return set_list(settings, id, text, setter, error);
+    if (!setting->type->parse(
+            &(struct setting_slot){settings, setting, (char *)settings + setting->offset}, text,
+            error))
         return false;
-    if (setter == SET_BY_SCREEN && setting->type == &setting_type_patterns && !empties_list)
-        return add_screen_filter(settings, setting->name, text, error);
-
-    bool replaces = settings->set_by[id] != setter && setter != SET_BY_SCREEN;
     settings->set_by[id] = setter;
-    if (!setting->type->is_list)
-        return true;
-    if (replaces || empties_list)
-        *(struct text_list *)value = (struct text_list){0};
-    return empties_list || add_item(settings, value, text, error);
+    return true;
+}
+
+size_t settings_item_count(const struct settings *settings, enum setting_id id)
+{
+    return setting_is_list(&setting_table[id]) ? list_of(settings, id).count : 1;
+}
+
+void settings_describe_item(const struct settings *settings, enum setting_id id, size_t index,
+                            struct buffer *out)
+{
+    const struct setting *setting = &setting_table[id];
+    setting->type->describe(setting,
+                            setting_is_list(setting)
+                                ? list_of(settings, id).items + index * setting->type->item_size
+                                : settings_value(settings, id),
+                            out);
 }
 
 const void *settings_value(const struct settings *settings, enum setting_id id)
@@ -123,16 +169,12 @@ void settings_visit_values(const struct settings *settings,
         const struct setting *setting = &setting_table[id];
         if (!settings_has(settings, id) || (setting->flags & ONLY_IN_YAML))
             continue;
-        if (setting->type->is_list) {
-            const struct text_list *list = settings_value(settings, id);
-            for (size_t i = 0; i < list->count; i++)
-                visit(context, id, span_of(list->items[i]));
-            continue;
+        for (size_t i = 0; i < settings_item_count(settings, id); i++) {
+            text.size = 0;
+            settings_describe_item(settings, id, i, &text);
+            if (text.size)
+                visit(context, id, buffer_span(&text));
         }
-        text.size = 0;
-        setting->type->describe(setting, settings_value(settings, id), &text);
-        if (text.size)
-            visit(context, id, buffer_span(&text));
     }
     buffer_free(&text);
 }
@@ -144,7 +186,7 @@ struct filter *settings_filters(const struct settings *settings, size_t *count)
         for (size_t i = 0; i < settings->patterns[kind].count; i++)
             array_push(&filters, (struct filter){kind, settings->patterns[kind].items[i]});
     for (size_t i = 0; i < settings->later_filters.count; i++)
-        array_push(&filters, filter_from_text(settings->later_filters.items[i]));
+        array_push(&filters, settings->later_filters.items[i]);
     *count = filters.count;
     return filters.items;
 }

@@ -4,6 +4,7 @@
 #include "model/compare/budget.h"
 #include "model/converter.h"
 #include "model/filter/projection.h"
+#include "model/select/selection.h"
 #include "model/view/view.h"
 
 enum setting_id {
@@ -42,6 +43,16 @@ struct text_list {
     size_t count;
 };
 
+struct filter_list {
+    const struct filter *items;
+    size_t count;
+};
+
+struct label_filter_list {
+    const struct label_filter *items;
+    size_t count;
+};
+
 struct budget_list {
     const struct budget *items;
     size_t count;
@@ -68,9 +79,12 @@ struct settings {
     unsigned view, sort, recursion, format, color; /* each holds its enum */
     const char *metric, *thread, *zoom;
     bool reverse, percent_of_filtered, dedup, merge_threads;
-    uint32_t depth, top, repeat_threshold, jobs;
+    uint32_t depth, top, repeat_threshold, jobs, slices;
+    struct time_range times[SIDE_COUNT];
+    struct label_filter_list labels[SIDE_COUNT];
+    struct text_list group_by;
     struct text_list patterns[FILTER_KIND_COUNT];
-    struct text_list later_filters; /* "KIND:REGEX", in the order given */
+    struct filter_list later_filters; /* in the order given */
     struct thresholds thresholds;
     amount period;
     struct normalize normalize;
@@ -96,7 +110,7 @@ struct setting_slot {
 struct setting_type {
     /* From the command line, the screen or a YAML scalar. A failure need not name the setting. */
     bool (*parse)(const struct setting_slot *slot, const char *text, struct error *error);
-    /* Appends a text that `parse` reads back. Lists do without. */
+    /* Appends a text that `parse` reads back. */
     void (*describe)(const struct setting *setting, const void *value, struct buffer *out);
 
     /* For a section that only YAML can hold, in place of those two. `read` gives its own errors a
@@ -104,7 +118,9 @@ struct setting_type {
     bool (*read)(struct settings *settings, const struct document_node *node, struct error *error);
     void (*dump)(const struct settings *settings, struct buffer *out);
 
-    bool is_list; /* the value is a text_list, and `parse` only checks one item */
+    /* Not 0 for a list, such as a text_list. Then `parse` and `describe` are of one item. */
+    size_t item_size;
+    bool has_commas; /* its text is several words, which YAML may give as a list */
 };
 
 enum setting_flag {
@@ -154,6 +170,11 @@ bool settings_set(struct settings *settings, enum setting_id id, const char *tex
 /* The member that holds the setting's value. */
 const void *settings_value(const struct settings *settings, enum setting_id id);
 
+/* The number of items of a list, and the text of one, which is appended. */
+size_t settings_item_count(const struct settings *settings, enum setting_id id);
+void settings_describe_item(const struct settings *settings, enum setting_id id, size_t index,
+                            struct buffer *out);
+
 /* Visits what has been set and has a value, as text that sets it again; a list item by item. */
 void settings_visit_values(const struct settings *settings,
                            void (*visit)(void *context, enum setting_id id, struct span value),
@@ -161,6 +182,11 @@ void settings_visit_values(const struct settings *settings,
 
 /* The filters in the order in which they apply. The caller frees the array, not the patterns. */
 struct filter *settings_filters(const struct settings *settings, size_t *count);
+
+static inline bool setting_is_list(const struct setting *setting)
+{
+    return setting->type->item_size > 0;
+}
 
 static inline bool settings_has(const struct settings *settings, enum setting_id id)
 {

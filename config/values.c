@@ -70,10 +70,10 @@ static void describe_text(const struct setting *setting, const void *value, stru
     buffer_add_text(out, *(const char *const *)value);
 }
 
-static bool accept_path(const struct setting_slot *slot, const char *text, struct error *error)
+static bool parse_path(const struct setting_slot *slot, const char *text, struct error *error)
 {
-    (void)slot;
-    return strlen(text) < PATH_MAX || error_set(error, "the path is too long");
+    return strlen(text) < PATH_MAX ? parse_text(slot, text, error)
+                                   : error_set(error, "the path is too long");
 }
 
 bool check_pattern(const char *text, struct error *error)
@@ -84,46 +84,39 @@ bool check_pattern(const char *text, struct error *error)
     return valid;
 }
 
-static bool accept_pattern(const struct setting_slot *slot, const char *text, struct error *error)
-{
-    (void)slot;
-    return check_pattern(text, error);
-}
-
 static bool parse_pattern(const struct setting_slot *slot, const char *text, struct error *error)
 {
     return check_pattern(text, error) && parse_text(slot, text, error);
 }
 
-struct filter filter_from_text(const char *text)
+static bool parse_filter(const struct setting_slot *slot, const char *text, struct error *error)
 {
-    struct span pattern = span_of(text);
-    struct span name = span_take_until(&pattern, ':');
+    struct span pattern = span_of(text), name = span_take_until(&pattern, ':');
     enum filter_kind kind = 0;
     while (kind < FILTER_KIND_COUNT && !span_equal(name, span_of(filter_names[kind])))
         kind++;
-    return (struct filter){kind, pattern.data};
-}
-
-static bool accept_filter(const struct setting_slot *slot, const char *text, struct error *error)
-{
-    (void)slot;
-    struct filter filter = filter_from_text(text);
-    if (filter.kind == FILTER_KIND_COUNT || !filter.pattern[0])
+    if (kind == FILTER_KIND_COUNT || !pattern.size)
         return error_set(
             error,
             "expected the name of a filter, a colon and a regex, as in 'hide:^std::', found '%s'",
             text);
-    return check_pattern(filter.pattern, error);
+    *(struct filter *)slot->value = (struct filter){kind, settings_keep(slot->settings, pattern)};
+    return check_pattern(pattern.data, error);
 }
 
-static bool accept_rename(const struct setting_slot *slot, const char *text, struct error *error)
+static void describe_filter(const struct setting *setting, const void *value, struct buffer *out)
 {
-    (void)slot;
+    (void)setting;
+    const struct filter *filter = value;
+    buffer_printf(out, "%s:%s", filter_names[filter->kind], filter->pattern);
+}
+
+static bool parse_rename(const struct setting_slot *slot, const char *text, struct error *error)
+{
     struct renames renames;
     bool valid = renames_compile(&renames, &text, 1, error);
     renames_free(&renames);
-    return valid;
+    return valid && parse_text(slot, text, error);
 }
 
 static bool parse_time(const struct setting_slot *slot, const char *text, struct error *error)
@@ -215,11 +208,14 @@ const struct setting_type setting_type_number = {.parse = parse_number,
 const struct setting_type setting_type_choice = {.parse = parse_choice,
                                                  .describe = describe_choice};
 const struct setting_type setting_type_text = {.parse = parse_text, .describe = describe_text};
-const struct setting_type setting_type_paths = {.parse = accept_path, .is_list = true};
+const struct setting_type setting_type_paths = {parse_path, describe_text,
+                                                .item_size = sizeof(char *)};
 const struct setting_type setting_type_pattern = {.parse = parse_pattern,
                                                   .describe = describe_text};
-const struct setting_type setting_type_patterns = {.parse = accept_pattern, .is_list = true};
-const struct setting_type setting_type_filters = {.parse = accept_filter, .is_list = true};
+const struct setting_type setting_type_patterns = {parse_pattern, describe_text,
+                                                   .item_size = sizeof(char *)};
+const struct setting_type setting_type_filters = {parse_filter, describe_filter,
+                                                  .item_size = sizeof(struct filter)};
 const struct setting_type setting_type_time = {.parse = parse_time, .describe = describe_time};
 const struct setting_type setting_type_count = {.parse = parse_count, .describe = describe_count};
 const struct setting_type setting_type_percent = {.parse = parse_percent,
@@ -227,4 +223,5 @@ const struct setting_type setting_type_percent = {.parse = parse_percent,
 const struct setting_type setting_type_normalize = {.parse = parse_normalize,
                                                     .describe = describe_normalize};
 
-const struct setting_type setting_type_renames = {.parse = accept_rename, .is_list = true};
+const struct setting_type setting_type_renames = {parse_rename, describe_text,
+                                                  .item_size = sizeof(char *)};

@@ -8,8 +8,5 @@ extern const struct setting_type setting_type_switch, setting_type_number, setti
     setting_type_filters, setting_type_renames, setting_type_time, setting_type_count,
     setting_type_percent, setting_type_normalize;
 
-/* Splits "KIND:REGEX", whose text the result borrows. An unknown kind gives FILTER_KIND_COUNT. */
-struct filter filter_from_text(const char *text);
-
 /* Whether it is a valid regular expression. */
 bool check_pattern(const char *text, struct error *error);

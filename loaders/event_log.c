@@ -9,7 +9,8 @@ enum {
 
 struct open_call {
     node_id node;
-    int64_t end;
+    sample_id first_sample; /* which counts the call; NO_SAMPLE for one that has no frame */
+    int64_t start, end;
     int64_t covered_until; /* its time up to here has been given to it or to its callees */
 };
 
@@ -122,9 +123,18 @@ static void pair_events(struct event_nester *builder, struct event_log *event_lo
 
 struct nesting {
     struct builder *builder;
+    label_set labels;
     metric_id metric, calls;
+    bool has_times;                /* else the events are in another unit */
     ARRAY(struct open_call) stack; /* the base comes first */
 };
+
+/* Gives a call the time up to `until` that no callee has covered. */
+static sample_id add_sample(const struct nesting *nesting, node_id node, int64_t time)
+{
+    return builder_timed_sample(nesting->builder, node, nesting->labels,
+                                nesting->has_times ? time : NO_TIME);
+}
 
 /* Gives a call the time up to `until` that no callee has covered. */
 static void add_self_time(struct nesting *nesting, struct open_call *call, int64_t until)
@@ -132,10 +142,14 @@ static void add_self_time(struct nesting *nesting, struct open_call *call, int64
     int64_t length;
     if (until <= call->covered_until)
         return;
+    sample_id sample = call->covered_until == call->start && call->first_sample != NO_SAMPLE
+                           ? call->first_sample
+                           : add_sample(nesting, call->node, call->covered_until);
+    builder_end_sample(nesting->builder, sample, until);
     if (__builtin_sub_overflow(until, call->covered_until, &length))
         builder_fail_overflow(nesting->builder, nesting->metric);
     else
-        builder_add(nesting->builder, call->node, nesting->metric, length);
+        builder_add_value(nesting->builder, sample, nesting->metric, length);
     call->covered_until = until;
 }
 
@@ -156,14 +170,15 @@ static void note_overlap(struct nesting *nesting, uint64_t length)
     struct detail_spec note = {SPAN("calls overlap"), .number = (int64_t)MIN(length, INT64_MAX),
                                .unit = UNIT_NANOSECONDS, .is_caveat = length > TOLERANCE_NS};
     builder_detail(nesting->builder, ROOT_NODE, &note);
-    if (nesting->stack.count > 1)
-        builder_detail(nesting->builder, array_last(&nesting->stack).node, &note);
+    if (array_last(&nesting->stack).first_sample != NO_SAMPLE)
+        builder_sample_detail(nesting->builder, array_last(&nesting->stack).first_sample, &note);
 }
 
 static void open_call(struct nesting *nesting, const struct event *event, frame_id frame)
 {
     struct open_call *caller = &array_last(&nesting->stack);
-    struct open_call call = {caller->node, MIN(event->end, caller->end), event->start};
+    struct open_call call = {caller->node, NO_SAMPLE, event->start, MIN(event->end, caller->end),
+                             event->start};
     if (nesting->stack.count > 1)
         add_self_time(nesting, caller, event->start);
     if (caller->covered_until > event->start && call.end > event->start)
@@ -171,7 +186,8 @@ static void open_call(struct nesting *nesting, const struct event *event, frame_
     caller->covered_until = MAX(caller->covered_until, call.end);
     if (frame != NO_FRAME) {
         call.node = builder_append(nesting->builder, caller->node, frame);
-        builder_add(nesting->builder, call.node, nesting->calls, 1);
+        call.first_sample = add_sample(nesting, call.node, event->start);
+        builder_add_value(nesting->builder, call.first_sample, nesting->calls, 1);
     }
     array_push(&nesting->stack, call);
 }
@@ -188,11 +204,13 @@ static bool is_within_open_call(const struct nesting *nesting, const struct even
 }
 
 static bool nest_calls(struct event_nester *builder, const struct event_log *event_log,
-                       node_id base, metric_id metric)
+                       label_set labels, metric_id metric)
 {
-    struct nesting nesting = {builder->load->builder, metric};
+    struct nesting nesting = {builder->load->builder, labels, metric};
+    nesting.has_times = builder_metrics(nesting.builder)->items[metric].unit == UNIT_NANOSECONDS;
     nesting.calls = builder_calls_metric(nesting.builder);
-    array_push(&nesting.stack, (struct open_call){base, INT64_MAX, INT64_MIN});
+    array_push(&nesting.stack,
+               (struct open_call){ROOT_NODE, NO_SAMPLE, INT64_MIN, INT64_MAX, INT64_MIN});
     for (size_t i = 0; i < event_log->events.count; i++) {
         const struct event *event = &event_log->events.items[i];
         while (nesting.stack.count > 1 && !is_within_open_call(&nesting, event_log, event))
@@ -202,10 +220,10 @@ static bool nest_calls(struct event_nester *builder, const struct event_log *eve
     while (nesting.stack.count > 1)
         close_call(&nesting);
     array_free(&nesting.stack);
-    return !error_is_set(&nesting.builder->failure) || load_fail_building(builder->load);
+    return !builder_failure(nesting.builder) || load_fail_building(builder->load);
 }
 
-bool event_log_build(struct event_nester *builder, struct event_log *event_log, node_id base,
+bool event_log_build(struct event_nester *builder, struct event_log *event_log, label_set labels,
                      metric_id metric, int64_t end)
 {
     if (!event_log->events.count)
@@ -216,7 +234,7 @@ bool event_log_build(struct event_nester *builder, struct event_log *event_log, 
     pair_events(builder, event_log, MAX(end, last));
     if (event_log->has_whole_calls)
         sort_events(event_log, event_log_compare_callers_first);
-    bool built = nest_calls(builder, event_log, base, metric);
+    bool built = nest_calls(builder, event_log, labels, metric);
     event_log_free(event_log);
     return built;
 }

@@ -45,9 +45,10 @@ static inline void event_log_add(struct event_log *event_log, struct event event
     array_push(&event_log->events, event);
 }
 
-/* Adds the calls below `base`, with their self cost in `metric` and their number in `calls`, and
- * frees the log. A call that is never left ends with the last event, or at `end` if later. */
-bool event_log_build(struct event_nester *builder, struct event_log *event_log, node_id base,
+/* Adds the calls, with a sample in `metric` for each stretch of self time and their number in
+ * `calls`, and frees the log. A call that is never left ends with the last event, or at `end` if
+ * later. */
+bool event_log_build(struct event_nester *builder, struct event_log *event_log, label_set labels,
                      metric_id metric, int64_t end);
 
 /* For qsort(), on whole calls. */

@@ -5,7 +5,7 @@
 
 #include "loaders/convert.h"
 #include "loaders/registry.h"
-#include "model/period.h"
+#include "model/builder/period.h"
 
 const char *load_display_name(const char *path)
 {
@@ -60,7 +60,7 @@ static void note_losses(struct load *load)
     if (!load->damage.file[0])
         error_in_file(&load->damage, load_display_name(load->path));
     error_describe(&load->damage, &reason);
-    load->builder->profile->origin.incomplete = buffer_release(&reason);
+    builder_origin(load->builder)->incomplete = buffer_release(&reason);
 }
 
 static bool ends_lines_in_cr(struct span head)
@@ -82,22 +82,16 @@ static const struct loader *read_input(struct load *load)
     return loaded ? loader : NULL;
 }
 
-static bool has_data(const struct profile *profile, metric_id metric)
-{
-    return !profile_metric(profile, metric)->per_node &&
-           (profile_column(profile, metric, SIDE_NEW)->weight || profile_is_diff(profile));
-}
-
 /* Formats list related metrics together, so the nearest with data is the best stand-in. */
 static void avoid_empty_default(struct builder *builder)
 {
-    const struct profile *profile = builder->profile;
-    metric_id count = (metric_id)profile->measures.count, usual = profile->default_metric;
-    if (!count || profile_column(profile, usual, SIDE_NEW)->weight)
+    const struct metrics *metrics = builder_metrics(builder);
+    metric_id count = (metric_id)metrics->count, usual = metrics->default_id;
+    if (!count || builder_has_values(builder, usual))
         return;
     for (metric_id step = 0; step < count; step++) {
         metric_id metric = step <= usual ? usual - step : step;
-        if (has_data(profile, metric)) {
+        if (!metrics->items[metric].per_node && builder_has_values(builder, metric)) {
             builder_set_default_metric(builder, metric);
             return;
         }
@@ -119,12 +113,14 @@ static bool run_loader(struct load *load)
         name_source(load, &load->error);
         return false;
     }
-    if (profile_is_empty(load->builder->profile))
+    if (builder_is_empty(load->builder))
         load_warn(load, "the profile has no samples");
     if (!load->file_names_default)
         avoid_empty_default(load->builder);
+    if (load->options->period != 0)
+        builder_apply_period(load->builder, load->options->period);
     note_losses(load);
-    struct origin *origin = &load->builder->profile->origin;
+    struct origin *origin = builder_origin(load->builder);
     if (!origin->format)
         origin->format = xstrdup(loader->name);
     return true;
@@ -139,26 +135,23 @@ static bool open_input(struct load *load)
     return load->input != NULL;
 }
 
-struct profile *profile_load(const char *path, const struct load_options *options,
-                             struct error *error)
+struct recording *recording_load(const char *path, const struct load_options *options,
+                                 struct error *error)
 {
-    struct profile *profile = NULL;
-    struct load load = {.path = path, .options = options, .builder = builder_new(options->renames)};
+    struct recording *recording = NULL;
+    struct load load = {.path = path,
+                        .options = options,
+                        .builder = builder_new(load_display_name(path), options->renames)};
     bool loaded = open_input(&load) && run_loader(&load);
     input_close(load.input);
     if (loaded)
-        profile = builder_finish(load.builder, &load.error);
+        recording = builder_finish(load.builder, &load.error);
     else
         builder_free(load.builder);
-    if (profile && options->period != 0 && period_applies(profile) &&
-        !period_add_time(profile, options->period, &load.error)) {
-        profile_release(profile);
-        profile = NULL;
-    }
-    if (!profile) {
+    if (!recording) {
         *error = load.error;
         if (!error->file[0])
             error_in_file(error, load_display_name(path));
     }
-    return profile;
+    return recording;
 }

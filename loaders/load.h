@@ -1,10 +1,10 @@
-/* From paths to a profile: what the rest of ncprof sees of the loaders. */
+/* From paths to a recording: what the rest of ncprof sees of the loaders. */
 #pragma once
 
 #include "model/base/progress.h"
 #include "model/converter.h"
 #include "model/identity/names.h"
-#include "model/profile.h"
+#include "model/recording.h"
 
 /* Borrows everything that it points to. */
 struct load_options {
@@ -20,15 +20,15 @@ struct load_options {
 
 /* "-" is standard input. The caller releases the result. On failure returns NULL, and the error
  * names the file. */
-struct profile *profile_load(const char *path, const struct load_options *options,
-                             struct error *error);
+struct recording *recording_load(const char *path, const struct load_options *options,
+                                 struct error *error);
 
 /* One file as it is, or the sum of several. */
-struct profile *profile_load_merged(const char *const *paths, size_t count,
-                                    const struct load_options *options, struct error *error);
+struct recording *recording_load_merged(const char *const *paths, size_t count,
+                                        const struct load_options *options, struct error *error);
 
-struct profile *profile_load_diff(const char *old_path, const char *new_path,
-                                  const struct load_options *options, struct error *error);
+struct recording *recording_load_diff(const char *old_path, const char *new_path,
+                                      const struct load_options *options, struct error *error);
 
 /* What messages call a path. */
 const char *load_display_name(const char *path);

@@ -1,88 +1,76 @@
-/* Loading several files into one profile. */
+/* Loading several files into one recording. */
 #include <sys/stat.h>
 
 #include "loaders/load.h"
 #include "model/base/parallel.h"
+#include "model/base/work_queue.h"
 #include "model/compare/diff.h"
 #include "model/compare/merge.h"
 
 enum { LEAST_BYTES_FOR_A_THREAD = 64 << 10 };
 
-/* Files are loaded side by side but added in order, so the sum is the same on any number of cores.
- */
-struct merging {
-    const char *const *paths;
-    size_t count;
-    const struct load_options *options;
-    struct merge merge;
-    struct error *error;
-    _Atomic size_t next_to_load;
-    _Atomic bool failed;
-    size_t next_to_add;
-    pthread_mutex_t lock;
-    pthread_cond_t added;
-};
-
-static void add_in_turn(struct merging *merging, size_t index, const struct profile *profile,
-                        struct error *error)
-{
-    pthread_mutex_lock(&merging->lock);
-    while (merging->next_to_add != index)
-        pthread_cond_wait(&merging->added, &merging->lock);
-    if (!merging->failed && !(profile && merge_add(&merging->merge, profile, error))) {
-        if (profile)
-            error_in_file(error, load_display_name(merging->paths[index]));
-        *merging->error = *error;
-        merging->failed = true;
-    }
-    merging->next_to_add++;
-    pthread_mutex_unlock(&merging->lock);
-    pthread_cond_broadcast(&merging->added);
-}
-
-static void load_and_add(void *context, size_t worker)
-{
-    (void)worker;
-    struct merging *merging = context;
-    for (size_t index; !merging->failed && (index = merging->next_to_load++) < merging->count;) {
-        struct error error = {0};
-        struct profile *profile = profile_load(merging->paths[index], merging->options, &error);
-        add_in_turn(merging, index, profile, &error);
-        profile_release(profile);
-    }
-}
-
-struct profile *profile_load_merged(const char *const *paths, size_t count,
-                                    const struct load_options *options, struct error *error)
-{
-    if (count == 1)
-        return profile_load(paths[0], options, error);
-    struct merging merging = {paths,
-                              count,
-                              options,
-                              merge_start(options->metric),
-                              error,
-                              .lock = PTHREAD_MUTEX_INITIALIZER,
-                              .added = PTHREAD_COND_INITIALIZER};
-    /* With few files, it is better that each in turn has all the cores. */
-    parallel_run(parallel_parts(count, 2), load_and_add, &merging);
-    if (!merging.failed)
-        return merge_finish(&merging.merge, error);
-    merge_abandon(&merging.merge);
-    return NULL;
-}
-
-struct side_load {
+struct file_load {
     const char *path;
     const struct load_options *options;
-    struct profile *profile;
+    struct recording *recording;
     struct error error;
 };
 
-static void load_side(void *sides, size_t index)
+static void load_file(void *item)
 {
-    struct side_load *side = (struct side_load *)sides + index;
-    side->profile = profile_load(side->path, side->options, &side->error);
+    struct file_load *file = item;
+    file->recording = recording_load(file->path, file->options, &file->error);
+}
+
+/* Loads files side by side, and hands them to `add` in order, so that the result is the same on any
+ * number of cores. `add` takes over the recording. Stops at the first failure. */
+static bool load_in_order(const char *const *paths, size_t count, size_t workers,
+                          const struct load_options *options,
+                          bool (*add)(void *context, struct recording *recording,
+                                      struct error *error),
+                          void *context, struct error *error)
+{
+    size_t capacity = workers > 1 ? workers + 1 : 1, submitted = 0;
+    struct file_load *files = xcalloc(capacity, sizeof *files);
+    struct work_queue *queue = work_queue_new(capacity - 1, capacity, load_file);
+    bool added = true;
+    for (size_t taken = 0; taken < count && added; taken++) {
+        for (; submitted < MIN(count, taken + capacity); submitted++) {
+            files[submitted % capacity] = (struct file_load){paths[submitted], options};
+            work_queue_submit(queue, &files[submitted % capacity]);
+        }
+        struct file_load *file = work_queue_take(queue);
+        added = file->recording && (add(context, file->recording, &file->error) ||
+                                    error_in_file(&file->error, load_display_name(file->path)));
+        file->recording = NULL;
+        if (!added)
+            *error = file->error;
+    }
+    work_queue_free(queue);
+    for (size_t i = 0; i < capacity; i++)
+        recording_release(files[i].recording);
+    free(files);
+    return added;
+}
+
+static bool add_to_merge(void *merge, struct recording *recording, struct error *error)
+{
+    bool added = merge_add(merge, recording, error);
+    recording_release(recording);
+    return added;
+}
+
+struct recording *recording_load_merged(const char *const *paths, size_t count,
+                                        const struct load_options *options, struct error *error)
+{
+    if (count == 1)
+        return recording_load(paths[0], options, error);
+    struct merge merge = merge_start(options->metric);
+    /* With few files, it is better that each in turn has all the cores. */
+    if (load_in_order(paths, count, parallel_parts(count, 2), options, add_to_merge, &merge, error))
+        return merge_finish(&merge, error);
+    merge_abandon(&merge);
+    return NULL;
 }
 
 /* Then half of the cores for each wastes less than all of them for each in turn. */
@@ -94,24 +82,23 @@ static bool are_large_and_alike(const char *first, const char *second)
            parallel_parts((size_t)a.st_size, LEAST_BYTES_FOR_A_THREAD) % 2 == 0;
 }
 
-struct profile *profile_load_diff(const char *old_path, const char *new_path,
-                                  const struct load_options *options, struct error *error)
+static bool keep_side(void *context, struct recording *recording, struct error *error)
 {
-    struct side_load sides[] = {{old_path, options}, {new_path, options}}, *old = &sides[0],
-                     *new = &sides[1];
-    if (are_large_and_alike(old_path, new_path)) {
-        parallel_run(ARRAY_LEN(sides), load_side, sides);
-    } else {
-        load_side(sides, 0);
-        if (old->profile)
-            load_side(sides, 1);
-    }
-    struct profile *diff = NULL;
-    if (old->profile && new->profile)
-        diff = diff_profiles(old->profile, new->profile, options->metric, error);
-    else
-        *error = old->profile ? new->error : old->error;
-    profile_release(old->profile);
-    profile_release(new->profile);
+    (void)error;
+    struct recording **sides = context;
+    sides[sides[SIDE_OLD] ? SIDE_NEW : SIDE_OLD] = recording;
+    return true;
+}
+
+struct recording *recording_load_diff(const char *old_path, const char *new_path,
+                                      const struct load_options *options, struct error *error)
+{
+    const char *const paths[] = {old_path, new_path};
+    struct recording *sides[SIDE_COUNT] = {0}, *diff = NULL;
+    if (load_in_order(paths, SIDE_COUNT, are_large_and_alike(old_path, new_path) ? SIDE_COUNT : 1,
+                      options, keep_side, sides, error))
+        diff = diff_recordings(sides[SIDE_OLD], sides[SIDE_NEW], options->metric, error);
+    recording_release(sides[SIDE_OLD]);
+    recording_release(sides[SIDE_NEW]);
     return diff;
 }

@@ -35,7 +35,7 @@ void load_warn(struct load *load, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&warning, format, arguments);
     va_end(arguments);
-    origin_warn(&load->builder->profile->origin, buffer_text(&warning));
+    origin_warn(builder_origin(load->builder), buffer_text(&warning));
     buffer_free(&warning);
 }
 
@@ -46,7 +46,7 @@ void load_set_version(struct load *load, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&version, format, arguments);
     va_end(arguments);
-    struct origin *origin = &load->builder->profile->origin;
+    struct origin *origin = builder_origin(load->builder);
     free(origin->version);
     origin->version = buffer_release(&version);
 }
@@ -74,7 +74,7 @@ void load_lose_line(struct load *load)
 
 bool load_fail_building(struct load *load)
 {
-    load->error = load->builder->failure;
+    load->error = *builder_failure(load->builder);
     load->error.position = at_line(load->input->line_number, 0);
     return false;
 }

@@ -89,7 +89,7 @@ static void open_parts(struct load *load, struct parts *parts)
         uint64_t end = next_record(whole, MAX(start, share), parts->reader);
         parts->loads[i] = (struct load){
             .input = input_open_part(whole, start, end),
-            .builder = i ? builder_new(load->options->renames) : load->builder,
+            .builder = i ? builder_new(NULL, load->options->renames) : load->builder,
             .path = load->path,
             .options = load->options,
         };

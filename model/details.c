@@ -9,6 +9,7 @@ enum { LONGEST_RUN = 16 };
 static void merge(struct detail *into, const struct detail *other)
 {
     into->is_caveat |= other->is_caveat;
+    into->is_exempt |= other->is_exempt;
     switch ((enum detail_rule)into->rule) {
     case DETAIL_SUM:
     case DETAIL_MEAN:

@@ -23,13 +23,14 @@ struct detail_spec {
     enum unit unit;
     bool internal;  /* kept for a writer, never shown */
     bool is_caveat; /* its key is shown beside the row's numbers, or in the header */
+    bool is_exempt; /* the row passes any count threshold */
 };
 
 struct detail {
-    uint32_t owner; /* a node or a function */
+    uint32_t owner; /* a sample, a node or a function */
     string_id key, text;
     uint8_t rule, unit;
-    bool internal, is_caveat;
+    bool internal : 1, is_caveat : 1, is_exempt : 1;
     int64_t number, weight;
 };
 
@@ -47,6 +48,12 @@ struct detail_range {
 
 /* Gives an owner a copy of the note, or merges it with the one it has under that key. */
 void details_add(struct details *details, uint32_t owner, const struct detail *detail);
+
+/* Whether the note changes how its row is shown, and so matters on the OLD side of a diff too. */
+static inline bool detail_affects_row(const struct detail *detail)
+{
+    return detail->is_caveat || detail->is_exempt;
+}
 
 /* Orders the notes by owner, for details_of(). None can be added afterwards. */
 void details_seal(struct details *details);

@@ -1,6 +1,6 @@
-/* The exact table of a profile that records a call graph and no stacks.
+/* The exact table of an input that records a call graph and no stacks.
  *
- * An entry is a pair of frames without sites, and has a value in each column:
+ * An entry is a pair of frames without sites, and has a value for each metric and side:
  *
  *     (caller, callee)      the inclusive cost of those calls, or their number for `calls`
  *     (function, NO_FRAME)  the function's self cost
@@ -8,26 +8,72 @@
  */
 #pragma once
 
-#include "model/profile.h"
+#include "model/base/key_table.h"
+#include "model/metrics.h"
+#include "model/symbols.h"
 
 struct graph_pair {
     frame_id caller, callee;
 };
 
-static inline size_t graph_entry_count(const struct profile *profile)
+struct graph_column {
+    ARRAY(int64_t) values; /* by entry; those past its end are 0 */
+};
+
+/* Read-only once it is shared. */
+struct graph {
+    struct key_table pairs;
+    ARRAY(bool) bounds;                 /* by entry: its values are only upper bounds */
+    ARRAY(struct graph_column) columns; /* by metric, then by side */
+    _Atomic unsigned references;
+};
+
+struct graph *graph_new(void);
+struct graph *graph_share(struct graph *graph); /* NULL gives NULL */
+void graph_release(struct graph *graph);
+
+/* The entry for this pair, added if it is new. */
+uint32_t graph_entry(struct graph *graph, frame_id caller, frame_id callee);
+
+/* These return false if a value overflows. */
+bool graph_add(struct graph *graph, uint32_t entry, metric_id metric, enum side side,
+               int64_t value);
+bool graph_scale(struct graph *graph, metric_id metric, int64_t factor);
+
+/* Where the parts of one table go in another. A NULL array leaves ids as they are. */
+struct graph_mapping {
+    const frame_id *frames;
+    const metric_id *metrics; /* NO_METRIC leaves one out */
+    enum side side;
+};
+
+/* Adds the NEW side of `source`. Returns the metric that overflowed, or NO_METRIC. */
+metric_id graph_add_table(struct graph *graph, const struct graph *source,
+                          struct graph_mapping mapping);
+
+static inline size_t graph_entry_count(const struct graph *graph)
 {
-    return profile->graph.keys.count;
+    return graph->pairs.keys.count;
 }
 
-static inline struct graph_pair graph_pair_at(const struct profile *profile, size_t entry)
+static inline struct graph_pair graph_pair_at(const struct graph *graph, size_t entry)
 {
-    uint64_t key = profile->graph.keys.items[entry];
+    uint64_t key = graph->pairs.keys.items[entry];
     return (struct graph_pair){key_high(key), key_low(key)};
 }
 
-/* Whether the entry is there, and its values are only upper bounds. */
-static inline bool graph_is_bound(const struct profile *profile, struct graph_pair pair)
+static inline int64_t graph_value(const struct graph *graph, size_t entry, metric_id metric,
+                                  enum side side)
 {
-    uint32_t entry = key_table_find(&profile->graph, key_of_pair(pair.caller, pair.callee));
-    return entry != NO_KEY && profile->graph_bounds.items[entry];
+    size_t column = (size_t)metric * SIDE_COUNT + side;
+    return column < graph->columns.count && entry < graph->columns.items[column].values.count
+               ? graph->columns.items[column].values.items[entry]
+               : 0;
+}
+
+/* Whether the entry is there, and its values are only upper bounds. */
+static inline bool graph_is_bound(const struct graph *graph, struct graph_pair pair)
+{
+    uint32_t entry = key_table_find(&graph->pairs, key_of_pair(pair.caller, pair.callee));
+    return entry != NO_KEY && graph->bounds.items[entry];
 }

@@ -24,17 +24,17 @@ struct line_costs line_costs_new(const struct profile *profile, metric_id metric
                                  function_id function, const bool *within)
 {
     const struct symbols *symbols = profile->symbols;
-    const int64_t *self = profile_column(profile, metric, SIDE_NEW)->self;
+    const int64_t *self = profile_self(profile, metric, SIDE_NEW);
     const int64_t *totals = totals_by_node(profile, metric, SIDE_NEW);
     bool per_node = profile_metric(profile, metric)->per_node;
     string_id file = symbols->functions.items[function].file;
     struct line_costs costs = {.hottest = symbols->functions.items[function].line};
     struct key_table lines = {0};
     ARRAY(struct tally) tallies = {0};
-    for (node_id node = 1; node < profile->node_count; node++) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
         if (within && !within[node])
             continue;
-        frame_id frame = profile->nodes[node].frame;
+        frame_id frame = profile->stacks.nodes[node].frame;
         bool is_of_function = node_function(profile, node) == function;
         if (!is_of_function && (!file || frame_function(symbols, frame)->file != file))
             continue;
@@ -52,7 +52,7 @@ struct line_costs line_costs_new(const struct profile *profile, metric_id metric
         tally->line.cost.self += self[node];
         if (per_node || node >= tally->counted_until) {
             tally->line.cost.total += per_node ? self[node] : totals[node];
-            tally->counted_until = profile->ends[node];
+            tally->counted_until = profile->stacks.ends[node];
         }
     }
     struct cost hottest = {0};

@@ -15,6 +15,7 @@ struct metric metric_new(const struct metric_spec *spec)
         .unweighted = spec->unweighted,
         .per_node = spec->per_node,
         .in_milliseconds = spec->in_milliseconds,
+        .is_count = spec->is_count,
         .scale = 1,
     };
 }
@@ -23,7 +24,8 @@ struct metric_spec metric_spec_of(const struct metric *metric)
 {
     return (struct metric_spec){
         span_of(metric->name), metric->unit,       span_of(metric->label), span_of(metric->family),
-        metric->unit_unknown,  metric->unweighted, metric->per_node,       metric->in_milliseconds};
+        metric->unit_unknown,  metric->unweighted, metric->per_node,       metric->in_milliseconds,
+        metric->is_count};
 }
 
 void metric_free(struct metric *metric)
@@ -37,6 +39,27 @@ bool metric_has_unit_of(const struct metric *metric, const struct metric_spec *o
 {
     return metric->unit == other->unit && span_equal(span_of(metric->label), other->label) &&
            metric->unweighted == other->unweighted && metric->per_node == other->per_node;
+}
+
+bool metric_fail_overflow(const struct metric *metric, struct error *error)
+{
+    return error_set(error, "the sum of '%s' overflows: it is past the limit of %s", metric->name,
+                     metric->scale == 1 ? "2^63" : "2^63 millionths");
+}
+
+bool metric_check_times(const struct metric *metric, struct error *error)
+{
+    return !metric->lost_untimed ||
+           error_set(error, "some of '%s' has no times, so no range can be taken from it",
+                     metric->name);
+}
+
+int64_t metric_samples_in(const struct metric *metric, enum side side, int64_t part)
+{
+    int64_t count = metric->sample_count[side], whole = metric->grand_total[side];
+    if (part == whole || !count)
+        return count;
+    return part > 0 && part < whole ? MAX(llroundl((amount)count * part / whole), 1) : 0;
 }
 
 const char *metric_unit_name(const struct metric *metric)

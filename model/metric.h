@@ -21,18 +21,20 @@ struct metric_spec {
     bool unweighted;      /* it counts the samples of an event, whose weights the file lacks */
     bool per_node;        /* it belongs to its node and does not add up along a stack, like calls */
     bool in_milliseconds; /* the file has no finer times, so none are shown to people */
+    bool is_count; /* it says how often something happened, so a count threshold can go by it */
 };
 
 struct metric {
     char *name, *label, *family; /* never NULL */
     enum unit unit;
-    bool unit_unknown, unweighted, per_node, in_milliseconds;
+    bool unit_unknown, unweighted, per_node, in_milliseconds, is_count;
     int64_t scale; /* stored values are this many times the real ones: 1 or METRIC_FRACTION_SCALE */
 
-    /* Of the whole profile, before any filter, as stored values. */
+    /* Of the selected samples, before any filter of stacks or threads, as stored values. */
     int64_t grand_total[SIDE_COUNT];
     /* How many samples the grand total was made of; 0 unless that is truly known. */
     int64_t sample_count[SIDE_COUNT];
+    bool lost_untimed; /* a time range has left out cost that has no time */
 };
 
 struct metric metric_new(const struct metric_spec *spec);
@@ -41,6 +43,15 @@ void metric_free(struct metric *metric);
 
 /* Whether values of the two can be added or compared, as far as their units are known. */
 bool metric_has_unit_of(const struct metric *metric, const struct metric_spec *other);
+
+/* Says that a sum of the metric is past its limit, and returns false. */
+bool metric_fail_overflow(const struct metric *metric, struct error *error);
+
+/* Fails if a time range has left out some of its cost for having no time. */
+bool metric_check_times(const struct metric *metric, struct error *error);
+
+/* How many samples a part of a side's grand total stands for; 0 if that is not known. */
+int64_t metric_samples_in(const struct metric *metric, enum side side, int64_t part);
 
 /* "ns", "bytes", "count" or the metric's own label. */
 const char *metric_unit_name(const struct metric *metric);

@@ -5,6 +5,7 @@
 static frame_id add_frame(struct symbols *symbols, function_id function, struct site site)
 {
     array_push(&symbols->sites, site);
+    array_push(&symbols->frame_groups, symbols->functions.items[function].flags & FUNCTION_GROUP);
     array_push(&symbols->frame_functions, function);
     return (frame_id)(symbols->sites.count - 1);
 }
@@ -12,23 +13,15 @@ static frame_id add_frame(struct symbols *symbols, function_id function, struct 
 struct symbols *symbols_new(void)
 {
     struct symbols *symbols = xcalloc(1, sizeof *symbols);
-    symbols->references = 1;
     string_table_intern(&symbols->strings, SPAN(""));
     symbols_intern_function(
         symbols, &(struct function_spec){SPAN("[no frame]"), .flags = FUNCTION_SYNTHETIC});
     return symbols;
 }
 
-struct symbols *symbols_share(struct symbols *symbols)
+void symbols_free(struct symbols *symbols)
 {
-    symbols->references++;
-    return symbols;
-}
-
-void symbols_release(struct symbols *symbols)
-{
-    if (!symbols || --symbols->references)
-        return;
+    array_free(&symbols->frame_groups);
     string_table_free(&symbols->strings);
     array_free(&symbols->functions);
     array_free(&symbols->sites);
@@ -87,8 +80,8 @@ frame_id symbols_intern_function(struct symbols *symbols, const struct function_
 
     function_id id = find_function(symbols, &wanted);
     if (id == symbols->functions.count) {
-        wanted.frame = add_frame(symbols, id, (struct site){0});
         array_push(&symbols->functions, wanted);
+        symbols->functions.items[id].frame = add_frame(symbols, id, (struct site){0});
     }
     symbols->functions.items[id].flags |= wanted.flags;
     return symbols->functions.items[id].frame;

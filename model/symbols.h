@@ -1,4 +1,4 @@
-/* The interned strings, functions and frames of a profile. Everything else holds their ids. */
+/* The interned strings, functions and frames of a recording. Everything else holds their ids. */
 #pragma once
 
 #include "model/base/string_table.h"
@@ -14,12 +14,13 @@ enum {
 };
 
 enum function_flag {
-    FUNCTION_GROUP = 1 << 0,      /* a thread or process: top-level only, and in no function list */
-    FUNCTION_SYNTHETIC = 1 << 1,  /* ncprof's own, and so none that a file calls the same */
-    FUNCTION_ALWAYS_HOT = 1 << 2, /* reaches any count threshold; no part of the identity */
-    FUNCTION_OPTIONAL_LEVEL = 1 << 3, /* a container that only some forms of a format name */
-    FUNCTION_IDLE = 1 << 4,           /* the program was waiting for work: no budget counts it */
-    FUNCTION_KIND_FLAGS = FUNCTION_GROUP | FUNCTION_SYNTHETIC, /* those that tell functions apart */
+    FUNCTION_GROUP = 1 << 0,     /* the value of a label, which can stand above the stacks */
+    FUNCTION_TRACK = 1 << 1,     /* a group that is the title of a thread, and may hold its id */
+    FUNCTION_SYNTHETIC = 1 << 2, /* ncprof's own, and so none that a file calls the same */
+    FUNCTION_IDLE = 1 << 3,      /* the program was waiting for work: no budget counts it */
+
+    /* Those that tell functions apart. */
+    FUNCTION_KIND_FLAGS = FUNCTION_GROUP | FUNCTION_TRACK | FUNCTION_SYNTHETIC,
 };
 
 /* A function as a loader describes it. Only the name is required. */
@@ -54,20 +55,18 @@ struct site {
     bool has_offset;
 };
 
-/* Shared by a profile and its projections. */
 struct symbols {
     struct string_table strings;
     ARRAY(struct function) functions;
     ARRAY(struct site) sites;           /* by frame */
     ARRAY(function_id) frame_functions; /* by frame */
+    ARRAY(bool) frame_groups;           /* by frame: whether it is a group's */
     ARRAY(function_id) first_named;     /* by string */
     struct hash_index function_index, frame_index;
-    _Atomic unsigned references;
 };
 
 struct symbols *symbols_new(void);
-struct symbols *symbols_share(struct symbols *symbols);
-void symbols_release(struct symbols *symbols);
+void symbols_free(struct symbols *symbols);
 
 string_id symbols_intern_string(struct symbols *symbols, struct span text);
 
@@ -111,7 +110,7 @@ static inline struct span frame_name(const struct symbols *symbols, frame_id fra
 
 static inline bool frame_is_group(const struct symbols *symbols, frame_id frame)
 {
-    return frame_function(symbols, frame)->flags & FUNCTION_GROUP;
+    return symbols->frame_groups.items[frame];
 }
 
 /* The line of the site if it has one, else the function's first; 0 if unknown. */

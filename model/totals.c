@@ -1,18 +1,54 @@
 #include "model/totals.h"
 
 #include "model/base/number.h"
-#include "model/graph.h"
+
+struct column_totals {
+    int64_t *subtrees;
+    struct cost *functions;
+};
+
+struct totals {
+    struct details function_details;
+    node_id *function_nodes; /* first, by function, where in this array its nodes start */
+    size_t column_count;
+    struct column_totals columns[];
+};
+
+struct totals *totals_new(size_t metric_count)
+{
+    struct totals *totals =
+        xcalloc(1, sizeof *totals + metric_count * SIDE_COUNT * sizeof *totals->columns);
+    totals->column_count = metric_count * SIDE_COUNT;
+    return totals;
+}
+
+void totals_free(struct totals *totals)
+{
+    for (size_t i = 0; i < totals->column_count; i++) {
+        free(totals->columns[i].subtrees);
+        free(totals->columns[i].functions);
+    }
+    details_free(&totals->function_details);
+    free(totals->function_nodes);
+    free(totals);
+}
+
+static struct column_totals *totals_of(const struct profile *profile, metric_id metric,
+                                       enum side side)
+{
+    return &profile->totals->columns[(size_t)metric * SIDE_COUNT + side];
+}
 
 const int64_t *totals_by_node(const struct profile *profile, metric_id metric, enum side side)
 {
-    struct column *column = profile_column(profile, metric, side);
+    struct column_totals *column = totals_of(profile, metric, side);
     if (column->subtrees)
         return column->subtrees;
-    int64_t *totals = xmalloc(profile->node_count, sizeof *totals);
-    memcpy(totals, column->self, profile->node_count * sizeof *totals);
+    int64_t *totals = xmalloc(profile->stacks.count, sizeof *totals);
+    memcpy(totals, profile_self(profile, metric, side), profile->stacks.count * sizeof *totals);
     bool per_node = profile_metric(profile, metric)->per_node;
-    for (node_id node = profile->node_count - 1; node != ROOT_NODE; node--) {
-        int64_t *above = &totals[profile->nodes[node].parent];
+    for (node_id node = profile->stacks.count - 1; node != ROOT_NODE; node--) {
+        int64_t *above = &totals[profile->stacks.nodes[node].parent];
         if (!per_node)
             *above += totals[node];
         else if (magnitude(totals[node]) > magnitude(*above))
@@ -21,15 +57,17 @@ const int64_t *totals_by_node(const struct profile *profile, metric_id metric, e
     return column->subtrees = totals;
 }
 
-static void read_graph(const struct profile *profile, const struct column *column,
+static void read_graph(const struct profile *profile, metric_id metric, enum side side,
                        struct cost *costs)
 {
-    for (size_t entry = 0; entry < graph_entry_count(profile); entry++) {
-        struct graph_pair pair = graph_pair_at(profile, entry);
+    for (size_t entry = 0; entry < graph_entry_count(profile->graph); entry++) {
+        struct graph_pair pair = graph_pair_at(profile->graph, entry);
         if (pair.callee == NO_FRAME)
-            costs[frame_function_id(profile->symbols, pair.caller)].self = column->graph[entry];
+            costs[frame_function_id(profile->symbols, pair.caller)].self =
+                graph_value(profile->graph, entry, metric, side);
         else if (pair.caller == NO_FRAME)
-            costs[frame_function_id(profile->symbols, pair.callee)].total = column->graph[entry];
+            costs[frame_function_id(profile->symbols, pair.callee)].total =
+                graph_value(profile->graph, entry, metric, side);
     }
 }
 
@@ -38,13 +76,13 @@ static void sum_tree(const struct profile *profile, const int64_t *self, const i
                      struct cost *costs)
 {
     node_id *counted_until = xcalloc(profile->symbols->functions.count, sizeof *counted_until);
-    for (node_id node = 0; node < profile->node_count; node++) {
+    for (node_id node = 0; node < profile->stacks.count; node++) {
         function_id function =
             node_is_call(profile, node) ? node_function(profile, node) : NO_FUNCTION;
         costs[function].self += self[node];
         if (node >= counted_until[function]) {
             costs[function].total += totals[node];
-            counted_until[function] = profile->ends[node];
+            counted_until[function] = profile->stacks.ends[node];
         }
     }
     free(counted_until);
@@ -53,17 +91,19 @@ static void sum_tree(const struct profile *profile, const int64_t *self, const i
 const struct cost *totals_by_function(const struct profile *profile, metric_id metric,
                                       enum side side)
 {
-    struct column *column = profile_column(profile, metric, side);
+    struct column_totals *column = totals_of(profile, metric, side);
     if (column->functions)
         return column->functions;
     size_t count = profile->symbols->functions.count;
     struct cost *costs = xcalloc(count, sizeof *costs);
     bool per_node = profile_metric(profile, metric)->per_node;
-    if (profile->has_graph)
-        read_graph(profile, column, costs);
+    if (profile->graph)
+        read_graph(profile, metric, side, costs);
     else
-        sum_tree(profile, column->self,
-                 per_node ? column->self : totals_by_node(profile, metric, side), costs);
+        sum_tree(profile, profile_self(profile, metric, side),
+                 per_node ? profile_self(profile, metric, side)
+                          : totals_by_node(profile, metric, side),
+                 costs);
     for (function_id function = 0; function < (per_node ? count : NO_FUNCTION + 1); function++)
         costs[function].total = costs[function].self;
     return column->functions = costs;
@@ -72,10 +112,11 @@ const struct cost *totals_by_function(const struct profile *profile, metric_id m
 bool *totals_functions_present(const struct profile *profile, metric_id metric)
 {
     bool *present = xcalloc(profile->symbols->functions.count, sizeof *present);
-    for (node_id node = 1; node < profile->node_count && !profile->has_graph; node++)
+    for (node_id node = 1; node < profile->stacks.count && !profile->graph; node++)
         present[node_function(profile, node)] = node_is_call(profile, node);
-    for (size_t entry = 0; entry < graph_entry_count(profile) && profile->has_graph; entry++)
-        present[frame_function_id(profile->symbols, graph_pair_at(profile, entry).caller)] = true;
+    for (size_t entry = 0; profile->graph && entry < graph_entry_count(profile->graph); entry++)
+        present[frame_function_id(profile->symbols, graph_pair_at(profile->graph, entry).caller)] =
+            true;
     present[NO_FUNCTION] = false;
     for (enum side side = 0; side < profile->side_count; side++)
         present[NO_FUNCTION] |= totals_by_function(profile, metric, side)[NO_FUNCTION].self != 0;
@@ -83,19 +124,21 @@ bool *totals_functions_present(const struct profile *profile, metric_id metric)
 }
 
 static int64_t total_in_graph(const struct profile *profile, const bool *functions,
-                              const struct cost *costs, const int64_t *values)
+                              metric_id metric, enum side side)
 {
+    const struct cost *costs = totals_by_function(profile, metric, side);
     int64_t with_calls = 0, of_each = 0;
     for (function_id id = 0; id < profile->symbols->functions.count; id++) {
         with_calls = saturating_sum(with_calls, functions[id] ? costs[id].self : 0);
         of_each = saturating_sum(of_each, functions[id] ? costs[id].total : 0);
     }
-    for (size_t entry = 0; entry < graph_entry_count(profile); entry++) {
-        struct graph_pair pair = graph_pair_at(profile, entry);
+    for (size_t entry = 0; entry < graph_entry_count(profile->graph); entry++) {
+        struct graph_pair pair = graph_pair_at(profile->graph, entry);
         if (pair.caller != NO_FRAME && pair.callee != NO_FRAME &&
             functions[frame_function_id(profile->symbols, pair.caller)] &&
             !functions[frame_function_id(profile->symbols, pair.callee)])
-            with_calls = saturating_sum(with_calls, values[entry]);
+            with_calls =
+                saturating_sum(with_calls, graph_value(profile->graph, entry, metric, side));
     }
     return MIN(with_calls, of_each);
 }
@@ -110,14 +153,13 @@ int64_t totals_of_functions(const struct profile *profile, const bool *functions
             sum = saturating_sum(sum, functions[id] ? costs[id].self : 0);
         return sum;
     }
-    if (profile->has_graph)
-        return total_in_graph(profile, functions, totals_by_function(profile, metric, side),
-                              profile_column(profile, metric, side)->graph);
+    if (profile->graph)
+        return total_in_graph(profile, functions, metric, side);
     const int64_t *totals = totals_by_node(profile, metric, side);
-    for (node_id node = 1; node < profile->node_count;) {
+    for (node_id node = 1; node < profile->stacks.count;) {
         bool is_one = functions[node_function(profile, node)];
         sum += is_one ? totals[node] : 0;
-        node = is_one ? profile->ends[node] : node + 1;
+        node = is_one ? profile->stacks.ends[node] : node + 1;
     }
     return sum;
 }
@@ -135,9 +177,9 @@ int64_t totals_sum(const struct profile *profile, metric_id metric, enum side si
 {
     if (!profile_metric(profile, metric)->per_node)
         return totals_by_node(profile, metric, side)[ROOT_NODE];
-    const int64_t *self = profile_column(profile, metric, side)->self;
+    const int64_t *self = profile_self(profile, metric, side);
     int64_t sum = 0;
-    for (node_id node = 0; node < profile->node_count; node++)
+    for (node_id node = 0; node < profile->stacks.count; node++)
         sum += self[node];
     return sum;
 }
@@ -145,28 +187,28 @@ int64_t totals_sum(const struct profile *profile, metric_id metric, enum side si
 static node_id *index_nodes(const struct profile *profile)
 {
     size_t function_count = profile->symbols->functions.count;
-    node_id *index = xcalloc(function_count + 1 + profile->node_count, sizeof *index);
-    for (node_id node = 0; node < profile->node_count; node++)
+    node_id *index = xcalloc(function_count + 1 + profile->stacks.count, sizeof *index);
+    for (node_id node = 0; node < profile->stacks.count; node++)
         index[node_function(profile, node)]++;
     index[0] += (node_id)function_count + 1;
     for (function_id function = 1; function <= function_count; function++)
         index[function] += index[function - 1];
-    for (node_id node = profile->node_count; node--;)
+    for (node_id node = profile->stacks.count; node--;)
         index[--index[node_function(profile, node)]] = node;
     return index;
 }
 
-struct node_range totals_function_nodes(struct profile *profile, function_id function)
+struct node_range totals_function_nodes(const struct profile *profile, function_id function)
 {
-    if (!profile->function_nodes)
-        profile->function_nodes = index_nodes(profile);
-    const node_id *index = profile->function_nodes;
+    if (!profile->totals->function_nodes)
+        profile->totals->function_nodes = index_nodes(profile);
+    const node_id *index = profile->totals->function_nodes;
     return (struct node_range){index + index[function], index[function + 1] - index[function]};
 }
 
-struct detail_range totals_function_details(struct profile *profile, function_id function)
+struct detail_range totals_function_details(const struct profile *profile, function_id function)
 {
-    struct details *merged = &profile->function_details;
+    struct details *merged = &profile->totals->function_details;
     if (!merged->list.items) {
         for (size_t i = 0; i < profile->details.list.count; i++) {
             const struct detail *detail = &profile->details.list.items[i];

@@ -1,7 +1,11 @@
-/* Sums over a profile, worked out on first use and kept with it. One thread at a time. */
+/* Sums over a profile. Each is worked out on first use and kept in the profile's `totals`, which
+ * only one thread may use at a time. */
 #pragma once
 
 #include "model/profile.h"
+
+struct totals *totals_new(size_t metric_count);
+void totals_free(struct totals *totals);
 
 /* By node: the total of its subtree. For a per-node metric, the largest magnitude in it. */
 const int64_t *totals_by_node(const struct profile *profile, metric_id metric, enum side side);
@@ -32,7 +36,7 @@ struct node_range {
 };
 
 /* The nodes of a function, in pre-order. */
-struct node_range totals_function_nodes(struct profile *profile, function_id function);
+struct node_range totals_function_nodes(const struct profile *profile, function_id function);
 
 /* The notes of all the nodes of a function, merged. */
-struct detail_range totals_function_details(struct profile *profile, function_id function);
+struct detail_range totals_function_details(const struct profile *profile, function_id function);

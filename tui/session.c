@@ -2,8 +2,8 @@
 
 #include "model/filter/zoom.h"
 
-static struct profile *load_files(const struct settings *settings, struct text_list files,
-                                  bool is_diff, struct progress *progress, struct error *error)
+static struct recording *load_files(const struct settings *settings, struct progress *progress,
+                                    struct error *error)
 {
     struct renames renames;
     struct load_options options = {
@@ -16,32 +16,33 @@ static struct profile *load_files(const struct settings *settings, struct text_l
         .renames = settings->renames.count ? &renames : NULL,
         .progress = progress,
     };
-    struct profile *profile = NULL;
+    const struct text_list *files = &settings->files;
+    struct recording *recording = NULL;
     if (renames_compile(&renames, settings->renames.items, settings->renames.count, error))
-        profile = is_diff ? profile_load_diff(files.items[0], files.items[1], &options, error)
-                          : profile_load_merged(files.items, files.count, &options, error);
+        recording = settings->diff
+                        ? recording_load_diff(files->items[0], files->items[1], &options, error)
+                        : recording_load_merged(files->items, files->count, &options, error);
     renames_free(&renames);
-    return profile;
+    return recording;
 }
 
-struct profile *session_load(const struct settings *settings, struct progress *progress,
-                             struct error *error)
+struct recording *session_load(const struct settings *settings, struct progress *progress,
+                               struct error *error)
 {
-    struct profile *profile =
-        load_files(settings, settings->files, settings->diff, progress, error);
-    if (!profile || profile->origin.has_used_binaries ||
+    struct recording *recording = load_files(settings, progress, error);
+    if (!recording || recording->origin.has_used_binaries ||
         !settings_demands(settings, SETTING_BINARY) || !settings->binaries.count)
-        return profile;
+        return recording;
     error_set(error,
               "--binary names the addresses in MemProf's profiles and Hermes's native calls; "
               "%s has no use for it",
-              profile->origin.format);
-    profile_release(profile);
+              recording->origin.format);
+    recording_release(recording);
     return NULL;
 }
 
-struct profile *session_load_one(const struct settings *settings, const char *path,
-                                 struct error *error)
+struct recording *session_load_one(const struct settings *settings, const char *path,
+                                   struct error *error)
 {
     struct settings alone = *settings;
     alone.files = (struct text_list){&path, 1};
@@ -54,67 +55,138 @@ bool session_same_load(const struct settings *a, const struct settings *b)
     return a->renames.items == b->renames.items;
 }
 
-bool session_merges_threads(const struct settings *settings, const struct profile *loaded)
+static bool compares_parts(const struct settings *settings)
 {
-    return settings_has(settings, SETTING_MERGE_THREADS) ? settings->merge_threads
-                                                         : profile_is_diff(loaded);
+    return settings->times[SIDE_OLD].is_set || settings->labels[SIDE_OLD].count;
 }
 
-struct profile *session_filter(const struct settings *settings, struct profile *loaded,
+bool session_merges_threads(const struct settings *settings, const struct recording *recording)
+{
+    return settings_has(settings, SETTING_MERGE_THREADS)
+               ? settings->merge_threads
+               : recording->has_old_side || compares_parts(settings);
+}
+
+bool session_groups_by_keys(const struct settings *settings, const struct recording *recording)
+{
+    bool applies = settings->group_by.count > 0;
+    for (size_t i = 0;
+         i < settings->group_by.count && !settings_demands(settings, SETTING_GROUP_BY); i++)
+        applies &= recording_has_key(recording, settings->group_by.items[i]);
+    return applies;
+}
+
+static bool names_key(struct label_filter_list filters, const char *key)
+{
+    for (size_t i = 0; i < filters.count; i++)
+        if (strcmp(filters.items[i].key, key) == 0)
+            return true;
+    return false;
+}
+
+/* The caller frees the labels. */
+static struct sample_filter filter_of(const struct settings *settings,
+                                      const struct recording *recording, enum side side)
+{
+    struct label_filter_list common = settings->labels[SIDE_NEW],
+                             own = side == SIDE_OLD ? settings->labels[side]
+                                                    : (struct label_filter_list){0};
+    ARRAY(struct label_filter) labels = {0};
+    for (size_t i = 0; i < common.count; i++)
+        if (!names_key(own, common.items[i].key) &&
+            (settings_demands(settings, SETTING_LABEL) ||
+             recording_has_key(recording, common.items[i].key)))
+            array_push(&labels, common.items[i]);
+    for (size_t i = 0; i < own.count; i++)
+        array_push(&labels, own.items[i]);
+    return (struct sample_filter){settings->times[settings->times[side].is_set ? side : SIDE_NEW],
+                                  labels.items, labels.count};
+}
+
+struct profile *session_select(const struct settings *settings, struct recording *recording,
+                               struct buffer *unmatched, struct error *error)
+{
+    struct selection selection = {
+        {filter_of(settings, recording, SIDE_NEW), filter_of(settings, recording, SIDE_OLD)},
+        .compares = compares_parts(settings),
+        .thread = settings->thread,
+        .grouping = session_groups_by_keys(settings, recording)   ? GROUP_BY_KEYS
+                    : session_merges_threads(settings, recording) ? GROUP_BY_NOTHING
+                                                                  : GROUP_BY_THREADS,
+        .keys = settings->group_by.items,
+        .key_count = settings->group_by.count,
+    };
+    struct profile *profile = profile_select(recording, &selection, unmatched, error);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        free((void *)selection.filters[side].labels);
+    return profile;
+}
+
+struct profile *session_filter(const struct settings *settings, struct profile *selected,
                                const struct progress *progress, struct buffer *unmatched,
                                struct error *error)
 {
     struct projection projection = {
-        .thread = settings->thread,
         .recursion = settings->recursion,
         .dedup = settings->dedup,
-        .merge_threads = session_merges_threads(settings, loaded),
         .drops_idle = settings_ask_for_gate(settings),
     };
     struct filter *filters = settings_filters(settings, &projection.filter_count);
     projection.filters = filters;
-    struct profile *projected = profile_project(loaded, &projection, progress, unmatched, error);
+    struct profile *projected = profile_project(selected, &projection, progress, unmatched, error);
     free(filters);
     return projected;
 }
 
-struct profile *session_project(const struct settings *settings, struct profile *loaded,
+struct profile *session_project(const struct settings *settings, struct recording *recording,
                                 const struct progress *progress, struct buffer *unmatched,
                                 struct error *error)
 {
-    struct profile *filtered = session_filter(settings, loaded, progress, unmatched, error);
+    struct profile *selected = session_select(settings, recording, unmatched, error);
+    struct profile *filtered =
+        selected ? session_filter(settings, selected, progress, unmatched, error) : NULL;
+    profile_release(selected);
     if (!filtered || !settings->zoom)
         return filtered;
     node_id top = zoom_find(filtered, settings->zoom, error);
-    struct profile *zoomed = top == NO_NODE ? NULL : zoom_into(filtered, top, error);
+    struct profile *zoomed = top == NO_NODE ? NULL : zoom_into(filtered, top);
     profile_release(filtered);
     return zoomed;
 }
 
 /* Lists and texts never change once made, so equal pointers mean equal contents. */
+bool session_same_selection(const struct settings *a, const struct settings *b)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (a->labels[side].items != b->labels[side].items ||
+            !time_range_equals(&a->times[side], &b->times[side]))
+            return false;
+    return a->thread == b->thread && a->group_by.items == b->group_by.items &&
+           a->merge_threads == b->merge_threads &&
+           settings_has(a, SETTING_MERGE_THREADS) == settings_has(b, SETTING_MERGE_THREADS);
+}
+
 bool session_same_projection(const struct settings *a, const struct settings *b)
 {
     for (enum filter_kind kind = 0; kind < FILTER_KIND_COUNT; kind++)
         if (a->patterns[kind].items != b->patterns[kind].items)
             return false;
-    return a->later_filters.items == b->later_filters.items && a->thread == b->thread &&
-           a->recursion == b->recursion && a->dedup == b->dedup &&
-           a->merge_threads == b->merge_threads &&
-           settings_has(a, SETTING_MERGE_THREADS) == settings_has(b, SETTING_MERGE_THREADS);
+    return a->later_filters.items == b->later_filters.items && a->recursion == b->recursion &&
+           a->dedup == b->dedup && session_same_selection(a, b);
 }
 
 static bool check_demands(const struct settings *settings, const struct profile *profile,
                           struct error *error)
 {
-    bool has_time = profile_time_metric(profile, profile->default_metric) != NO_METRIC;
-    bool has_count = profile_count_metric(profile) != NO_METRIC;
+    bool has_time = metrics_time(&profile->metrics, profile->metrics.default_id) != NO_METRIC;
+    bool has_count = metrics_count(&profile->metrics) != NO_METRIC;
     bool is_diff = profile_is_diff(profile);
     const struct {
         enum setting_id id;
         bool unmet;
         const char *need;
     } demands[] = {
-        {SETTING_PERIOD, settings->period != 0 && !profile->origin.has_period,
+        {SETTING_PERIOD, settings->period != 0 && !profile->origin->has_period,
          "a profile that has samples and no time"},
         {SETTING_TIME_THRESHOLD, settings->thresholds.time != 0 && !has_time,
          "a metric that is a time (--period makes one from samples)"},
@@ -129,7 +201,7 @@ static bool check_demands(const struct settings *settings, const struct profile 
         if (!demands[i].unmet || !settings_demands(settings, demands[i].id))
             continue;
         struct buffer metrics = {0};
-        profile_list_metrics(profile, &metrics);
+        metrics_list(&profile->metrics, &metrics);
         error_set(error, "--%s needs %s; this profile has: %s", setting_table[demands[i].id].name,
                   demands[i].need, buffer_text(&metrics));
         buffer_free(&metrics);
@@ -138,16 +210,17 @@ static bool check_demands(const struct settings *settings, const struct profile 
     return true;
 }
 
-bool session_view_options(const struct settings *settings, struct profile *loaded,
+bool session_view_options(const struct settings *settings, const struct profile *profile,
                           struct view_options *options, struct error *error)
 {
     *options = (struct view_options){
         .kind = settings->view,
-        .metric = profile_choose_metric(loaded, settings->metric, error),
-        .sort = settings->sort == SORT_DELTA && !profile_is_diff(loaded) ? SORT_DEFAULT
-                                                                         : settings->sort,
+        .metric = metrics_choose(&profile->metrics, settings->metric, error),
+        .sort = settings->sort == SORT_DELTA && !profile_is_diff(profile) ? SORT_DEFAULT
+                                                                          : settings->sort,
         .reverse = settings->reverse,
         .thresholds = settings->thresholds,
+        .slices = settings->slices,
         .depth = settings->depth,
         .top = settings->top,
         .scaling = {.factor = 1},
@@ -155,11 +228,12 @@ bool session_view_options(const struct settings *settings, struct profile *loade
     };
     if (options->metric == NO_METRIC) {
         if (settings_demands(settings, SETTING_METRIC) ||
-            profile_choose_metric(loaded, NULL, error) == NO_METRIC)
+            metrics_choose(&profile->metrics, NULL, error) == NO_METRIC)
             return false;
-        options->metric = loaded->default_metric;
+        options->metric = profile->metrics.default_id;
     }
-    return check_demands(settings, loaded, error) &&
-           (!profile_is_diff(loaded) ||
-            scaling_for(loaded, options->metric, &settings->normalize, &options->scaling, error));
+    return check_demands(settings, profile, error) &&
+           metric_check_times(profile_metric(profile, options->metric), error) &&
+           (!profile_is_diff(profile) ||
+            scaling_for(profile, options->metric, &settings->normalize, &options->scaling, error));
 }

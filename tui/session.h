@@ -1,37 +1,49 @@
-/* From settings to a view, in the steps that the screen and --print share. */
+/* From settings to a view, in the steps that the screen and --print share:
+ *
+ *     load -> recording -> select -> profile -> filter -> zoom -> view
+ *
+ * The caller releases what each step returns. `unmatched` may be NULL, and gets a line for each
+ * pattern that matches nothing. */
 #pragma once
 
 #include "config/settings.h"
 #include "loaders/load.h"
 
-/* The files as one profile, merged or compared. The caller releases it. */
-struct profile *session_load(const struct settings *settings, struct progress *progress,
-                             struct error *error);
+/* The files as one recording, merged or compared. */
+struct recording *session_load(const struct settings *settings, struct progress *progress,
+                               struct error *error);
 
 /* One of the files by itself. */
-struct profile *session_load_one(const struct settings *settings, const char *path,
-                                 struct error *error);
+struct recording *session_load_one(const struct settings *settings, const char *path,
+                                   struct error *error);
 
-/* Whether two settings load alike, so that session_load() need not run again. */
-bool session_same_load(const struct settings *a, const struct settings *b);
+/* The samples of the chosen times, labels and threads, in their groups. A label from a file that
+ * the recording lacks is left inactive. */
+struct profile *session_select(const struct settings *settings, struct recording *recording,
+                               struct buffer *unmatched, struct error *error);
 
-/* The loaded profile through dedup and the filters; see profile_project(). The caller releases it.
- */
-struct profile *session_filter(const struct settings *settings, struct profile *loaded,
+/* The selected profile through dedup and the filters. */
+struct profile *session_filter(const struct settings *settings, struct profile *selected,
                                const struct progress *progress, struct buffer *unmatched,
                                struct error *error);
 
-/* The same, and then through the zoom. */
-struct profile *session_project(const struct settings *settings, struct profile *loaded,
+/* Those two steps, and then the zoom. */
+struct profile *session_project(const struct settings *settings, struct recording *recording,
                                 const struct progress *progress, struct buffer *unmatched,
                                 struct error *error);
 
-bool session_merges_threads(const struct settings *settings, const struct profile *loaded);
+/* Whether two settings agree on all that a step goes by, so that it need not run again. */
+bool session_same_load(const struct settings *a, const struct settings *b);
+bool session_same_selection(const struct settings *a, const struct settings *b);
+bool session_same_projection(const struct settings *a,
+                             const struct settings *b); /* and selection */
 
-/* Whether two settings filter alike, so that session_filter() need not run again. */
-bool session_same_projection(const struct settings *a, const struct settings *b);
+bool session_merges_threads(const struct settings *settings, const struct recording *recording);
 
-/* Fails for what was demanded but cannot apply to the loaded profile, such as a time threshold
- * without a time. A default from a file that cannot apply is left inactive. */
-bool session_view_options(const struct settings *settings, struct profile *loaded,
+/* Whether --group-by is in force. */
+bool session_groups_by_keys(const struct settings *settings, const struct recording *recording);
+
+/* Fails for what was demanded but cannot apply to the profile, such as a time threshold without a
+ * time. A default from a file that cannot apply is left inactive. */
+bool session_view_options(const struct settings *settings, const struct profile *profile,
                           struct view_options *options, struct error *error);

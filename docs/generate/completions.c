@@ -58,7 +58,7 @@ static void write_bash(const struct flag *flag)
 static void write_zsh(const struct flag *flag)
 {
     const struct setting *setting = flag->setting;
-    printf("    '%s'", setting->type->is_list ? "*" : "");
+    printf("    '%s'", setting_is_list(setting) ? "*" : "");
     if (setting->letter)
         printf("{-%c,--%s}", setting->letter, setting->name);
     else

@@ -51,7 +51,7 @@ static bool awaits_place(const struct id_tree *tree, uint32_t index)
            tree->nodes.items[index].place == NO_NODE;
 }
 
-bool id_tree_build(struct id_tree *tree, struct load *load, node_id base)
+bool id_tree_build(struct id_tree *tree, struct load *load)
 {
     struct id_node *nodes = tree->nodes.items;
     ARRAY(uint32_t) path = {0};
@@ -64,7 +64,7 @@ bool id_tree_build(struct id_tree *tree, struct load *load, node_id base)
         has_loop = awaits_place(tree, above);
         if (has_loop)
             error_set(&load->error, "node %" PRId64 " is its own ancestor", nodes[above].id);
-        node_id place = above != NO_KEY && nodes[above].is_defined ? nodes[above].place : base;
+        node_id place = above != NO_KEY && nodes[above].is_defined ? nodes[above].place : ROOT_NODE;
         while (path.count && !has_loop) {
             struct id_node *node = &nodes[path.items[--path.count]];
             if (node->frame != NO_FRAME)

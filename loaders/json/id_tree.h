@@ -32,9 +32,9 @@ bool id_tree_define(struct id_tree *tree, uint32_t index, frame_id frame, struct
 bool id_tree_link(struct id_tree *tree, uint32_t parent, uint32_t child, struct json *json,
                   const struct json_value *source);
 
-/* Adds the defined nodes below `base`, where those without a defined parent go too. Fails if the
+/* Adds the defined nodes; those without a defined parent go to the top. Fails if the
  * links make a loop. */
-bool id_tree_build(struct id_tree *tree, struct load *load, node_id base);
+bool id_tree_build(struct id_tree *tree, struct load *load);
 
 /* The first node that was named but never defined, or NULL. */
 const struct id_node *id_tree_first_undefined(const struct id_tree *tree);

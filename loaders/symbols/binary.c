@@ -98,7 +98,7 @@ bool binaries_open(struct binaries *binaries, struct load *load)
 {
     const struct load_options *options = load->options;
     struct error *error = &load->error;
-    load->builder->profile->origin.has_used_binaries = true;
+    builder_origin(load->builder)->has_used_binaries = true;
     *binaries = (struct binaries){xcalloc(options->binary_count, sizeof *binaries->items), 0};
     while (binaries->count < options->binary_count) {
         const char *path = options->binaries[binaries->count];

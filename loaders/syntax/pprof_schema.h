@@ -90,11 +90,10 @@ enum pprof_trait {
     PPROF_METRIC_PER_NODE = 1 << 1,
     PPROF_METRIC_UNWEIGHTED = 1 << 2,
     PPROF_METRIC_IN_MILLISECONDS = 1 << 3,
+    PPROF_METRIC_IS_COUNT = 1 << 4,
 
     PPROF_FUNCTION_SYNTHETIC = 1 << 1,
     PPROF_FUNCTION_IDLE = 1 << 2,
-    PPROF_FUNCTION_ALWAYS_HOT = 1 << 3,
-    PPROF_FUNCTION_OPTIONAL_LEVEL = 1 << 4,
 };
 
 /* The notes in which a loaded profile keeps its period as the file had it, for an export. */

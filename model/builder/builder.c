@@ -1,219 +1,100 @@
+/* The life of a builder, its functions and its notes. */
 #include "model/builder/builder.h"
 
 #include "model/base/limits.h"
-#include "model/base/number.h"
-#include "model/builder/preorder.h"
+#include "model/builder/samples.h"
 
-enum { FIRST_NODE_CAPACITY = 256, PREFETCH_DISTANCE = 64 };
-
-static void resize_values(int64_t **values, size_t old_count, size_t count)
-{
-    *values = xrealloc(*values, count, sizeof **values);
-    memset(*values + old_count, 0, (count - old_count) * sizeof **values);
-}
-
-void builder_reserve(struct builder *builder, size_t node_count)
-{
-    struct profile *profile = builder->profile;
-    size_t old_capacity = builder->node_capacity;
-    if (node_count <= old_capacity)
-        return;
-    builder->node_capacity =
-        MAX(node_count, MAX(old_capacity + old_capacity / 2, FIRST_NODE_CAPACITY));
-    profile->nodes = xrealloc(profile->nodes, builder->node_capacity, sizeof *profile->nodes);
-    for (metric_id metric = 0; metric < profile->measures.count; metric++)
-        for (enum side side = 0; side < profile->side_count; side++)
-            resize_values(&profile_column(profile, metric, side)->self, old_capacity,
-                          builder->node_capacity);
-}
-
-node_id builder_new_child(struct builder *builder, node_id parent, frame_id frame)
-{
-    struct profile *profile = builder->profile;
-    if (profile->node_count == LIMIT_NODES) {
-        error_set(&builder->failure, "the tree is past the limit of 2^31 nodes");
-        return parent;
-    }
-    if (profile->node_count == builder->node_capacity)
-        builder_reserve(builder, builder->node_capacity + 1);
-    profile->nodes[profile->node_count] = (struct node){parent, frame};
-    return profile->node_count++;
-}
-
-static struct builder *builder_with(struct symbols *symbols)
+struct builder *builder_new(const char *input, const struct renames *renames)
 {
     struct builder *builder = xcalloc(1, sizeof *builder);
-    builder->profile = xcalloc(1, sizeof *builder->profile);
-    builder->profile->references = 1;
-    builder->profile->symbols = symbols;
-    builder->profile->side_count = 1;
-    builder_new_child(builder, ROOT_NODE, NO_FRAME);
-    return builder;
-}
-
-struct builder *builder_new(const struct renames *renames)
-{
-    struct builder *builder = builder_with(symbols_new());
+    struct recording *recording = builder->recording =
+        recording_share(xcalloc(1, sizeof *recording));
+    recording->symbols = symbols_new();
+    builder->stacks = stack_builder_start(&recording->stacks);
     builder->renames = renames;
+    samples_reserve(&recording->samples, 1);
+    array_push(&recording->runs, (struct run){.start_time = NO_TIME, .end_time = NO_TIME});
+    builder_labels(builder, &(struct label_spec){SPAN(LABEL_INPUT), span_of(input)}, 1);
+    if (recording->labels.members.count)
+        builder->input = recording->labels.members.items[0];
     return builder;
-}
-
-struct builder *builder_new_sharing(struct symbols *symbols)
-{
-    return builder_with(symbols_share(symbols));
 }
 
 void builder_free(struct builder *builder)
 {
     if (!builder)
         return;
-    profile_release(builder->profile);
-    hash_index_free(&builder->children);
+    builder_drop_indexes(builder);
+    recording_release(builder->recording);
+    array_free(&builder->weights);
+    array_free(&builder->scratch);
     namer_free(&builder->namer);
     free(builder);
 }
 
-static void sum_grand_totals(struct profile *profile)
+const struct error *builder_failure(struct builder *builder)
 {
-    for (metric_id metric = 0; metric < profile->measures.count; metric++) {
-        for (enum side side = 0; side < profile->side_count; side++) {
-            const int64_t *self = profile_column(profile, metric, side)->self;
-            int64_t sum = 0;
-            for (node_id node = 0; node < profile->node_count; node++)
-                sum += self[node];
-            profile->measures.items[metric].metric.grand_total[side] = sum;
-        }
+    const struct run *run = &array_last(&builder->recording->runs);
+    int64_t duration;
+    if (builder->stacks.is_full)
+        error_set(&builder->failure, "the tree is past the limit of 2^31 nodes");
+    else if (__builtin_sub_overflow(run->end_time, run->start_time, &duration) ||
+             duration == INT64_MAX)
+        error_set(&builder->failure, "the times are further apart than the limit of 2^63 ns");
+    return namer_ok(&builder->namer, &builder->failure) && !error_is_set(&builder->failure)
+               ? NULL
+               : &builder->failure;
+}
+
+static void sum_grand_totals(struct recording *recording)
+{
+    const struct samples *samples = &recording->samples;
+    uint8_t *sides = xcalloc(labels_set_count(&recording->labels), sizeof *sides);
+    for (label_set set = 0; set < labels_set_count(&recording->labels); set++) {
+        sides[set] = (uint8_t)recording_side_of(recording, set);
+        recording->has_old_side |= sides[set] == SIDE_OLD;
     }
+    for (metric_id metric = 0; metric < recording->metrics.count; metric++)
+        for (sample_id sample = 0; sample < samples->count; sample++)
+            recording->metrics.items[metric].grand_total[sides[samples->labels[sample]]] +=
+                samples->values.items[metric][sample];
+    free(sides);
 }
 
-struct profile *builder_finish(struct builder *builder, struct error *error)
+static bool settle(struct builder *builder)
 {
-    struct profile *profile = NULL;
-    hash_index_free(&builder->children);
-    if (!builder->profile->measures.count)
-        builder_metric(builder, &(struct metric_spec){.name = SPAN("samples")});
-    if (!namer_ok(&builder->namer, &builder->failure) || error_is_set(&builder->failure)) {
-        *error = builder->failure;
-    } else if (preorder_arrange(builder->profile, error)) {
-        profile = profile_share(builder->profile);
-        details_seal(&profile->details);
-        sum_grand_totals(profile);
-    }
-    builder_free(builder);
-    return profile;
-}
-
-static void open_column(struct builder *builder, struct column *column)
-{
-    column->self = xcalloc(builder->node_capacity, sizeof *column->self);
-    if (builder->graph_capacity)
-        column->graph = xcalloc(builder->graph_capacity, sizeof *column->graph);
-}
-
-static metric_id metric_named(const struct profile *profile, struct span name)
-{
-    for (metric_id id = 0; id < profile->measures.count; id++)
-        if (span_equal(span_of(profile_metric(profile, id)->name), name))
-            return id;
-    return NO_METRIC;
-}
-
-metric_id builder_metric(struct builder *builder, const struct metric_spec *spec)
-{
-    struct profile *profile = builder->profile;
-    metric_id count = (metric_id)profile->measures.count;
-    if (span_find(spec->name, '\0'))
-        error_set(&builder->failure, "the name of a metric holds a NUL: the file is damaged");
-    metric_id id = metric_named(profile, spec->name);
-    if (id != NO_METRIC && !metric_has_unit_of(profile_metric(profile, id), spec))
-        error_set(&builder->failure, "the metric '%.*s' comes in two units, which cannot be added",
-                  SPAN_ARG(spec->name));
-    if (id != NO_METRIC)
-        return id;
-    if (count == LIMIT_METRICS) {
-        error_set(&builder->failure, "the profile is past the limit of %d metrics", LIMIT_METRICS);
-        return 0;
-    }
-    array_push(&profile->measures, (struct measure){.metric = metric_new(spec)});
-    for (enum side side = 0; side < profile->side_count; side++)
-        open_column(builder, profile_column(profile, count, side));
-    return count;
-}
-
-metric_id builder_new_metric(struct builder *builder, struct metric_spec spec)
-{
-    struct buffer name = {0};
-    struct span wanted = spec.name;
-    for (int number = 2; metric_named(builder->profile, spec.name) != NO_METRIC; number++) {
-        name.size = 0;
-        buffer_add(&name, wanted);
-        buffer_printf(&name, "-%d", number);
-        spec.name = spec.family = buffer_span(&name);
-    }
-    metric_id id = builder_metric(builder, &spec);
-    buffer_free(&name);
-    return id;
-}
-
-metric_id builder_calls_metric(struct builder *builder)
-{
-    return builder_metric(builder, &(struct metric_spec){SPAN("calls"), .per_node = true});
-}
-
-void builder_set_default_metric(struct builder *builder, metric_id metric)
-{
-    builder->profile->default_metric = metric;
-}
-
-void builder_count_samples(struct builder *builder, metric_id metric, int64_t count)
-{
-    int64_t *known = &builder->profile->measures.items[metric].metric.sample_count[SIDE_NEW];
-    if (count < 0 || __builtin_add_overflow(*known, count, known))
-        *known = 0;
-}
-
-void builder_make_diff(struct builder *builder)
-{
-    struct profile *profile = builder->profile;
-    if (profile_is_diff(profile))
-        return;
-    profile->side_count = SIDE_COUNT;
-    for (metric_id metric = 0; metric < profile->measures.count; metric++)
-        open_column(builder, profile_column(profile, metric, SIDE_OLD));
-}
-
-bool builder_fail_overflow(struct builder *builder, metric_id id)
-{
-    const struct metric *metric = profile_metric(builder->profile, id);
-    return error_set(&builder->failure, "the sum of '%s' overflows: it is past the limit of %s",
-                     metric->name, metric->scale == 1 ? "2^63" : "2^63 millionths");
-}
-
-bool builder_allow_fractions(struct builder *builder, metric_id metric)
-{
-    struct profile *profile = builder->profile;
-    struct measure *measure = &profile->measures.items[metric];
-    if (measure->metric.scale != 1)
-        return true;
-    measure->metric.scale = METRIC_FRACTION_SCALE;
-    for (enum side side = 0; side < profile->side_count; side++) {
-        struct column *column = &measure->columns[side];
-        if (column->weight > INT64_MAX / METRIC_FRACTION_SCALE)
-            return builder_fail_overflow(builder, metric);
-        column->weight *= METRIC_FRACTION_SCALE;
-        for (node_id node = 0; node < profile->node_count; node++)
-            column->self[node] *= METRIC_FRACTION_SCALE;
-        for (size_t entry = 0; entry < profile->graph.keys.count; entry++)
-            if (__builtin_mul_overflow(column->graph[entry], METRIC_FRACTION_SCALE,
-                                       &column->graph[entry]))
-                return builder_fail_overflow(builder, metric);
-    }
+    struct recording *recording = builder->recording;
+    builder_drop_indexes(builder);
+    node_id *moves = stack_builder_finish(&builder->stacks);
+    nodes_renumber(recording->samples.stacks, recording->samples.count, moves);
+    free(moves);
+    if (stacks_are_deeper_than(&recording->stacks, LIMIT_STACK_DEPTH))
+        return error_set(&builder->failure, "a stack is past the limit of %d frames",
+                         LIMIT_STACK_DEPTH);
+    array_last(&recording->runs).end = recording->samples.count;
+    recording->no_value =
+        builder_function(builder, &(struct function_spec){.flags = FUNCTION_GROUP});
+    details_seal(&recording->details);
+    sum_grand_totals(recording);
     return true;
+}
+
+struct recording *builder_finish(struct builder *builder, struct error *error)
+{
+    if (!builder_metrics(builder)->count)
+        builder_samples_metric(builder);
+    struct recording *recording = NULL;
+    if (!builder_failure(builder) && settle(builder))
+        recording = recording_share(builder->recording);
+    else
+        *error = builder->failure;
+    builder_free(builder);
+    return recording;
 }
 
 frame_id builder_function(struct builder *builder, const struct function_spec *spec)
 {
-    struct symbols *symbols = builder->profile->symbols;
+    struct symbols *symbols = builder_symbols(builder);
     if (spec->flags & FUNCTION_KIND_FLAGS)
         return symbols_intern_function(symbols, spec);
     struct span written =
@@ -227,144 +108,52 @@ frame_id builder_function(struct builder *builder, const struct function_spec *s
                : symbols_intern_site(symbols, frame, &(struct site_spec){.variant = written});
 }
 
-node_id builder_group(struct builder *builder, struct span name)
+struct function_spec builder_function_at(const struct builder *builder, node_id node)
 {
-    struct function_spec group = {.name = name, .flags = FUNCTION_GROUP};
-    return builder_child(builder, ROOT_NODE, builder_function(builder, &group));
+    const struct symbols *symbols = builder_symbols(builder);
+    return symbols_function_spec(
+        symbols, frame_function_id(symbols, builder_stacks(builder)->nodes[node].frame));
 }
 
-static uint64_t hash_child(struct node child)
+struct graph *builder_graph(struct builder *builder)
 {
-    return hash_number(key_of_pair(child.parent, child.frame));
+    struct run *run = &array_last(&builder->recording->runs);
+    return run->graph ? run->graph : (run->graph = graph_new());
 }
 
-static inline bool find_indexed(const struct profile *profile, struct hash_probe *probe,
-                                struct node wanted, node_id *child)
+struct detail builder_prepare_detail(struct builder *builder, const struct detail_spec *spec)
 {
-    while (hash_probe_next(probe, child))
-        if (profile_node_is(profile, *child, wanted))
-            return true;
-    return false;
-}
-
-/* Of siblings that repeat a frame, only the first is entered. */
-static void index_children(struct builder *builder, node_id until)
-{
-    const struct profile *profile = builder->profile;
-    struct hash_index *index = &builder->children;
-    size_t count = index->count;
-    for (node_id node = builder->indexed_until; node < until; node++)
-        count += profile->nodes[node].parent + 1 < node;
-    hash_index_reserve(index, count);
-    for (node_id node = builder->indexed_until; node < until; node++) {
-        node_id ahead = node + PREFETCH_DISTANCE, known;
-        if (ahead < until && profile->nodes[ahead].parent + 1 < ahead)
-            __builtin_prefetch(
-                &index->slots[hash_index_look(index, hash_child(profile->nodes[ahead])).slot]);
-        if (profile->nodes[node].parent + 1 >= node)
-            continue;
-        struct hash_probe probe = hash_index_probe(index, hash_child(profile->nodes[node]));
-        if (!find_indexed(profile, &probe, profile->nodes[node], &known))
-            hash_probe_insert(&probe, node);
-    }
-    builder->indexed_until = until;
-}
-
-node_id builder_find_child(struct builder *builder, node_id parent, frame_id frame, node_id until)
-{
-    struct node wanted = {parent, frame};
-    node_id child = parent + 1;
-    if (child >= until)
-        return NO_NODE;
-    if (profile_node_is(builder->profile, child, wanted))
-        return child;
-    if (builder->indexed_until < until)
-        index_children(builder, until);
-    struct hash_probe probe = hash_index_probe(&builder->children, hash_child(wanted));
-    return find_indexed(builder->profile, &probe, wanted, &child) ? child : NO_NODE;
-}
-
-node_id builder_later_child(struct builder *builder, node_id parent, frame_id frame)
-{
-    const struct profile *profile = builder->profile;
-    node_id child = profile->node_count;
-    if (parent + 1 < child) {
-        if (builder->indexed_until < profile->node_count)
-            index_children(builder, profile->node_count);
-        struct node wanted = {parent, frame};
-        struct hash_probe probe = hash_index_probe(&builder->children, hash_child(wanted));
-        if (find_indexed(profile, &probe, wanted, &child))
-            return child;
-        hash_probe_insert(&probe, MIN(profile->node_count, LIMIT_NODES - 1));
-    }
-    builder->indexed_until += builder->indexed_until == profile->node_count;
-    return builder_new_child(builder, parent, frame);
-}
-
-node_id builder_append(struct builder *builder, node_id parent, frame_id frame)
-{
-    builder->profile->repeats_siblings = true;
-    return builder_new_child(builder, parent, frame);
-}
-
-bool builder_weigh(struct builder *builder, metric_id metric, enum side side, uint64_t weight)
-{
-    struct column *column = profile_column(builder->profile, metric, side);
-    if (weight > INT64_MAX - column->weight)
-        return builder_fail_overflow(builder, metric);
-    column->weight += weight;
-    return true;
-}
-
-bool builder_add(struct builder *builder, node_id node, metric_id metric, int64_t value)
-{
-    return builder_add_to_side(builder, node, metric, SIDE_NEW, value);
-}
-
-bool builder_add_to_side(struct builder *builder, node_id node, metric_id metric, enum side side,
-                         int64_t value)
-{
-    if (!builder_weigh(builder, metric, side, magnitude(value)))
-        return false;
-    profile_column(builder->profile, metric, side)->self[node] += value;
-    return true;
-}
-
-uint32_t builder_graph_entry(struct builder *builder, frame_id caller, frame_id callee)
-{
-    struct profile *profile = builder->profile;
-    profile->has_graph = true;
-    uint32_t entry = key_table_intern(&profile->graph, key_of_pair(caller, callee));
-    array_extend(&profile->graph_bounds, entry + 1, false);
-    if (entry == builder->graph_capacity) {
-        builder->graph_capacity = profile->graph.keys.capacity;
-        for (metric_id m = 0; m < profile->measures.count; m++)
-            for (enum side s = 0; s < profile->side_count; s++)
-                resize_values(&profile_column(profile, m, s)->graph, entry,
-                              builder->graph_capacity);
-    }
-    return entry;
-}
-
-bool builder_add_to_graph(struct builder *builder, uint32_t entry, metric_id metric, enum side side,
-                          int64_t value)
-{
-    int64_t *sum = &profile_column(builder->profile, metric, side)->graph[entry];
-    return !__builtin_add_overflow(*sum, value, sum) || builder_fail_overflow(builder, metric);
-}
-
-void builder_detail(struct builder *builder, node_id node, const struct detail_spec *spec)
-{
-    struct symbols *symbols = builder->profile->symbols;
     struct detail detail = {
         .rule = (uint8_t)spec->rule,
         .unit = (uint8_t)spec->unit,
         .internal = spec->internal,
         .is_caveat = spec->is_caveat,
+        .is_exempt = spec->is_exempt,
         .number = spec->number,
         .weight = spec->weight,
     };
-    detail.key = symbols_intern_string(symbols, spec->key);
-    detail.text = symbols_intern_string(symbols, spec->text);
-    details_add(&builder->profile->details, node, &detail);
+    detail.key = symbols_intern_string(builder_symbols(builder), spec->key);
+    detail.text = symbols_intern_string(builder_symbols(builder), spec->text);
+    return detail;
+}
+
+void builder_attach_detail(struct builder *builder, sample_id sample, const struct detail *detail)
+{
+    details_add(&builder->recording->details, sample + 1, detail);
+}
+
+void builder_sample_detail(struct builder *builder, sample_id sample,
+                           const struct detail_spec *spec)
+{
+    struct detail detail = builder_prepare_detail(builder, spec);
+    builder_attach_detail(builder, sample, &detail);
+}
+
+void builder_detail(struct builder *builder, node_id stack, const struct detail_spec *spec)
+{
+    struct detail detail = builder_prepare_detail(builder, spec);
+    details_add(&builder->recording->details,
+                stack == ROOT_NODE ? WHOLE_RECORDING
+                                   : builder_sample(builder, stack, NO_LABELS) + 1,
+                &detail);
 }

@@ -91,7 +91,7 @@ node_id *builder_add_stacks(struct builder *builder, const struct batch_stack *s
         .spare = xmalloc(count, sizeof *batch.spare),
         .entry_branches = xmalloc(count, sizeof *batch.entry_branches),
         .frame_branches =
-            xcalloc(symbols_frame_count(builder->profile->symbols), sizeof *batch.frame_branches),
+            xcalloc(symbols_frame_count(builder_symbols(builder)), sizeof *batch.frame_branches),
     };
     for (uint32_t i = 0; i < count; i++)
         batch.entries[i] = (struct entry){stacks[i].frames, stacks[i].depth, i};

@@ -46,18 +46,18 @@ static bool self_costs_fit(const struct tally *self)
 
 void call_graph_build(struct call_graph *graph)
 {
-    struct profile *profile = graph->builder->profile;
-    for (metric_id metric = 0; metric < profile->measures.count; metric++) {
+    const struct metrics *metrics = builder_metrics(graph->builder);
+    for (metric_id metric = 0; metric < metrics->count; metric++) {
         extend(&graph->self[metric], graph->vertices.keys.count);
         extend(&graph->inclusive[metric], graph->calls.keys.count);
         if (!self_costs_fit(&graph->self[metric]))
             builder_fail_overflow(graph->builder, metric);
     }
-    if (!profile->measures.count || error_is_set(&graph->builder->failure))
+    if (!metrics->count || builder_failure(graph->builder))
         return;
     call_graph_tabulate(graph);
     call_graph_estimate_tree(graph);
-    profile->origin.estimate = graph->calls.keys.count > 0;
+    builder_origin(graph->builder)->estimate = graph->calls.keys.count > 0;
 }
 
 void call_graph_free(struct call_graph *graph)

@@ -6,7 +6,7 @@ struct graph_costs graph_costs_new(const struct call_graph *graph, metric_id met
     struct graph_costs costs = {
         .self = graph->self[metric].sums.items,
         .inclusive = graph->inclusive[metric].sums.items,
-        .per_node = profile_metric(graph->builder->profile, metric)->per_node,
+        .per_node = builder_metrics(graph->builder)->items[metric].per_node,
         .own = xcalloc(vertex_count, sizeof *costs.own),
         .received = xcalloc(vertex_count, sizeof *costs.received),
     };

@@ -167,7 +167,7 @@ void call_graph_estimate_tree(const struct call_graph *graph)
 {
     struct builder *builder = graph->builder;
     struct estimator estimator = {graph, paths_grow(graph),
-                                  graph_costs_new(graph, builder->profile->default_metric)};
+                                  graph_costs_new(graph, builder_metrics(builder)->default_id)};
     estimator.nodes = xmalloc(estimator.paths.list.count, sizeof *estimator.nodes);
     estimator.folded_nodes = xcalloc(estimator.paths.list.count, sizeof *estimator.folded_nodes);
     for (path_id id = 0; id < estimator.paths.list.count; id++) {
@@ -180,7 +180,7 @@ void call_graph_estimate_tree(const struct call_graph *graph)
                 builder_function(builder, &(struct function_spec){SPAN(FOLDED_CALLS_NAME),
                                                                   .flags = FUNCTION_SYNTHETIC});
     }
-    for (metric_id metric = 0; metric < builder->profile->measures.count; metric++)
+    for (metric_id metric = 0; metric < builder_metrics(builder)->count; metric++)
         place_metric(&estimator, metric);
     free(estimator.nodes);
     free(estimator.folded_nodes);

@@ -36,7 +36,7 @@ static void weigh_metric(struct grower *grower, metric_id metric, double *call_w
     for (call_id call = 0; call < graph->calls.keys.count && !costs.per_node; call++)
         call_weights[call] += (double)magnitude(costs.inclusive[call]) / whole;
 
-    bool tells_roots = metric == graph->builder->profile->default_metric || costs.per_node;
+    bool tells_roots = metric == builder_metrics(graph->builder)->default_id || costs.per_node;
     for (vertex_id id = 0; id < graph->vertices.keys.count; id++) {
         double entry = (double)(costs.own[id] - costs.received[id]);
         grower->vertices[id].is_root |= tells_roots && !costs.has_negative_call && entry > 0;
@@ -168,7 +168,7 @@ struct paths paths_grow(const struct call_graph *graph)
         .leaders = cycles_find_leaders(graph->vertices.keys.count, &graph->calls),
     };
     double *call_weights = xcalloc(graph->calls.keys.count, sizeof *call_weights);
-    for (metric_id metric = 0; metric < graph->builder->profile->measures.count; metric++)
+    for (metric_id metric = 0; metric < builder_metrics(graph->builder)->count; metric++)
         weigh_metric(&grower, metric, call_weights);
     list_branches(&grower, call_weights);
     free(call_weights);

@@ -2,7 +2,6 @@
 
 #include "model/call_graph/costs.h"
 #include "model/call_graph/cycles.h"
-#include "model/graph.h"
 
 struct function_entries {
     uint32_t self, total;
@@ -29,7 +28,7 @@ struct function_sums {
 
 static frame_id function_frame(const struct call_graph *graph, vertex_id vertex)
 {
-    return frame_function(graph->builder->profile->symbols, vertex_frame(graph, vertex))->frame;
+    return frame_function(builder_symbols(graph->builder), vertex_frame(graph, vertex))->frame;
 }
 
 static void enter_calls(struct table *table)
@@ -39,12 +38,13 @@ static void enter_calls(struct table *table)
     for (call_id call = 0; call < graph->calls.keys.count; call++) {
         frame_id caller = function_frame(graph, call_caller(graph, call));
         frame_id callee = function_frame(graph, call_callee(graph, call));
-        table->edge_of_call[call] = caller == NO_FRAME || callee == NO_FRAME
-                                        ? NO_KEY
-                                        : builder_graph_entry(graph->builder, caller, callee);
+        table->edge_of_call[call] =
+            caller == NO_FRAME || callee == NO_FRAME
+                ? NO_KEY
+                : graph_entry(builder_graph(graph->builder), caller, callee);
     }
-    table->edge_count = graph_entry_count(graph->builder->profile);
-    table->leaders = cycles_find_leaders(table->frame_count, &graph->builder->profile->graph);
+    table->edge_count = graph_entry_count(builder_graph(graph->builder));
+    table->leaders = cycles_find_leaders(table->frame_count, &builder_graph(graph->builder)->pairs);
 }
 
 static void enter_functions(struct table *table)
@@ -60,8 +60,8 @@ static void enter_functions(struct table *table)
         vertex_id *outermost = &table->outermost[vertex_frame(graph, vertex)];
         struct function_entries *entries = &table->entries[frame];
         entries->variant_count += *outermost == NO_KEY;
-        entries->self = builder_graph_entry(graph->builder, frame, NO_FRAME);
-        entries->total = builder_graph_entry(graph->builder, NO_FRAME, frame);
+        entries->self = graph_entry(builder_graph(graph->builder), frame, NO_FRAME);
+        entries->total = graph_entry(builder_graph(graph->builder), NO_FRAME, frame);
         if (*outermost == NO_KEY || key_low(keys[vertex]) < key_low(keys[*outermost]))
             *outermost = vertex;
         table->has_levels |= key_low(keys[vertex]) > 0;
@@ -83,13 +83,14 @@ static bool is_within_cycle(const struct table *table, struct graph_pair edge)
 static void mark_bounds(const struct table *table)
 {
     struct builder *builder = table->graph->builder;
-    bool *bounds = builder->profile->graph_bounds.items;
+    bool *bounds = builder_graph(builder)->bounds.items;
     for (size_t i = 0; i < table->edge_count; i++) {
-        struct graph_pair edge = graph_pair_at(builder->profile, i);
+        struct graph_pair edge = graph_pair_at(builder_graph(builder), i);
         const struct function_entries *callee = &table->entries[edge.callee];
         if (!is_within_cycle(table, edge))
             continue;
-        bool is_exact = table->has_levels && !builder->has_renamed && callee->variant_count == 1;
+        bool is_exact =
+            table->has_levels && !builder_has_renamed(builder) && callee->variant_count == 1;
         bounds[i] = edge.caller != edge.callee || !is_exact;
         bounds[callee->total] |= edge.caller != edge.callee && !is_exact;
     }
@@ -130,7 +131,7 @@ static struct function_sums *sum_functions(const struct table *table,
         functions[table->leaders[frame]].cycle_total += (amount)costs->self[vertex];
     }
     for (size_t i = 0; i < table->edge_count; i++) {
-        struct graph_pair edge = graph_pair_at(table->graph->builder->profile, i);
+        struct graph_pair edge = graph_pair_at(builder_graph(table->graph->builder), i);
         if (is_within_cycle(table, edge))
             functions[edge.caller].in_cycle = true;
         else
@@ -157,7 +158,7 @@ static amount total_of(const struct table *table, const struct graph_costs *cost
 
 static void tabulate_metric(const struct table *table, metric_id metric)
 {
-    struct builder *builder = table->graph->builder;
+    struct graph *exact = builder_graph(table->graph->builder);
     struct graph_costs costs = graph_costs_new(table->graph, metric);
     amount *edges = xcalloc(table->edge_count, sizeof *edges);
     for (call_id call = 0; call < table->graph->calls.keys.count; call++)
@@ -171,16 +172,16 @@ static void tabulate_metric(const struct table *table, metric_id metric)
         struct function_sums *function = &functions[frame];
         function->total =
             costs.per_node ? (amount)function->self : total_of(table, &costs, functions, frame);
-        builder_add_to_graph(builder, table->entries[frame].self, metric, SIDE_NEW, function->self);
+        graph_add(exact, table->entries[frame].self, metric, SIDE_NEW, function->self);
         if (frame != NO_FRAME)
-            builder_add_to_graph(builder, table->entries[frame].total, metric, SIDE_NEW,
-                                 nearest_stored(function->total));
+            graph_add(exact, table->entries[frame].total, metric, SIDE_NEW,
+                      nearest_stored(function->total));
     }
     for (size_t i = 0; i < table->edge_count; i++) {
-        struct graph_pair edge = graph_pair_at(table->graph->builder->profile, i);
+        struct graph_pair edge = graph_pair_at(builder_graph(table->graph->builder), i);
         if (is_within_cycle(table, edge) && !costs.has_negative_call)
             edges[i] = MIN(edges[i], functions[edge.callee].total);
-        builder_add_to_graph(builder, (uint32_t)i, metric, SIDE_NEW, nearest_stored(edges[i]));
+        graph_add(exact, (uint32_t)i, metric, SIDE_NEW, nearest_stored(edges[i]));
     }
     free(functions);
     free(edges);
@@ -189,12 +190,11 @@ static void tabulate_metric(const struct table *table, metric_id metric)
 
 void call_graph_tabulate(const struct call_graph *graph)
 {
-    const struct profile *profile = graph->builder->profile;
-    struct table table = {graph, symbols_frame_count(profile->symbols)};
+    struct table table = {graph, symbols_frame_count(builder_symbols(graph->builder))};
     enter_calls(&table);
     enter_functions(&table);
     mark_bounds(&table);
-    for (metric_id metric = 0; metric < profile->measures.count; metric++)
+    for (metric_id metric = 0; metric < builder_metrics(graph->builder)->count; metric++)
         tabulate_metric(&table, metric);
     free(table.leaders);
     free(table.entries);

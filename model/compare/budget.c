@@ -4,7 +4,6 @@
 
 #include "model/compare/sampling.h"
 #include "model/filter/pattern.h"
-#include "model/graph.h"
 #include "model/totals.h"
 
 /* With fewer, the factor is so unsure that it would excuse almost any increase. */
@@ -42,21 +41,21 @@ static bool check_meaning(const struct budget_check *check, const struct budget 
         check->normalize->mode == NORMALIZE_TOTAL)
         return error_set(error, "--normalize total makes the totals equal, so a budget for their "
                                 "increase could never fail");
-    if (check->filtered->origin.estimate && !check->filtered->has_graph)
+    if (check->filtered->origin->estimate && !check->filtered->graph)
         return error_set(
             error,
             "a call graph's numbers are only estimates once it is filtered or mixed with stacks, "
             "and --check takes none");
     for (enum side side = 0; side < check->filtered->side_count; side++) {
         const char *name = !is_diff ? "the profile" : side == SIDE_OLD ? "OLD" : "NEW";
-        if (!totals_busy(check->loaded, id, side))
+        if (!totals_busy(profile_unfiltered(check->filtered), id, side))
             return error_set(error, "%s has no samples of '%s', so there is nothing to check", name,
                              metric->name);
         if (!totals_sum(check->filtered, id, side))
             return error_set(error, "the filters leave no '%s' in %s, so there is nothing to check",
                              metric->name, name);
     }
-    return check_unit(&budget->max, metric, error) &&
+    return metric_check_times(metric, error) && check_unit(&budget->max, metric, error) &&
            check_unit(&budget->max_increase, metric, error) &&
            check_unit(&budget->min_size, metric, error);
 }
@@ -124,9 +123,10 @@ static const struct verdict *judge_function(struct judging *judging, const struc
     struct verdict *verdict = add_verdict(judging, profile, stored);
     verdict->function = function;
     verdict->is_bound =
-        !of_self && profile->has_graph && !profile_metric(profile, verdict->metric)->per_node &&
-        graph_is_bound(profile, (struct graph_pair){
-                                    NO_FRAME, profile->symbols->functions.items[function].frame});
+        !of_self && profile->graph && !profile_metric(profile, verdict->metric)->per_node &&
+        graph_is_bound(
+            profile->graph,
+            (struct graph_pair){NO_FRAME, profile->symbols->functions.items[function].frame});
     return verdict;
 }
 
@@ -187,18 +187,19 @@ static bool find_scale(const struct budget_check *check, struct verdict *blank, 
 {
     blank->scaling.factor = 1;
     if (blank->of_increase &&
-        !scaling_for(check->loaded, blank->metric, check->normalize, &blank->scaling, error))
+        !scaling_for(check->filtered, blank->metric, check->normalize, &blank->scaling, error))
         return false;
     if (blank->scaling.uncertainty > 2.0 / LEAST_ANCHOR_SAMPLES)
         return error_set(error,
                          "the anchor '%s' is too small to scale by: choose one with at least "
                          "%d samples on each side",
                          check->normalize->anchor, LEAST_ANCHOR_SAMPLES);
-    const struct metric *metric = profile_metric(check->loaded, blank->metric);
-    for (enum side side = 0; side < check->loaded->side_count; side++)
-        blank->whole[side] =
-            metric_amount(metric, totals_busy(check->loaded, blank->metric, side)) *
-            (side == SIDE_OLD ? blank->scaling.factor : 1);
+    const struct metric *metric =
+        profile_metric(profile_unfiltered(check->filtered), blank->metric);
+    for (enum side side = 0; side < profile_unfiltered(check->filtered)->side_count; side++)
+        blank->whole[side] = metric_amount(metric, totals_busy(profile_unfiltered(check->filtered),
+                                                               blank->metric, side)) *
+                             (side == SIDE_OLD ? blank->scaling.factor : 1);
     return true;
 }
 
@@ -207,8 +208,8 @@ static bool judge_budget(const struct budget_check *check, struct judging *judgi
 {
     struct verdict *blank = &judging->blank;
     const struct budget *budget = blank->budget;
-    blank->metric = profile_choose_metric(check->loaded,
-                                          budget->metric ? budget->metric : check->metric, error);
+    blank->metric = metrics_choose(&check->filtered->metrics,
+                                   budget->metric ? budget->metric : check->metric, error);
     if (blank->metric == NO_METRIC || !check_meaning(check, budget, blank->metric, error) ||
         !find_scale(check, blank, error))
         return false;
@@ -278,19 +279,19 @@ bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts, 
     return judged;
 }
 
-node_id verdict_culprit(const struct verdict *verdict, struct profile *filtered)
+node_id verdict_culprit(const struct verdict *verdict, const struct profile *filtered)
 {
-    if (filtered->origin.estimate || verdict->small_count)
+    if (filtered->origin->estimate || verdict->small_count)
         return NO_NODE;
     bool of_any = verdict->budget->scope == BUDGET_PROFILE;
     bool by_self =
         of_any || verdict->budget->of_self || profile_metric(filtered, verdict->metric)->per_node;
     const int64_t *values[SIDE_COUNT] = {NULL};
     for (enum side side = 0; side <= (verdict->of_increase ? SIDE_OLD : SIDE_NEW); side++)
-        values[side] = by_self ? profile_column(filtered, verdict->metric, side)->self
+        values[side] = by_self ? profile_self(filtered, verdict->metric, side)
                                : totals_by_node(filtered, verdict->metric, side);
 
-    struct node_range nodes = of_any ? (struct node_range){NULL, filtered->node_count}
+    struct node_range nodes = of_any ? (struct node_range){NULL, filtered->stacks.count}
                                      : totals_function_nodes(filtered, verdict->function);
     node_id culprit = NO_NODE;
     amount most = 0;

@@ -57,8 +57,8 @@ struct verdicts {
 struct budget_check {
     const struct budget *budgets;
     size_t budget_count;
-    struct profile *loaded, *filtered; /* the second has no idle stacks */
-    const char *metric;                /* the one that the user named, or NULL */
+    const struct profile *filtered; /* without idle stacks */
+    const char *metric;             /* the one that the user named, or NULL */
     const struct normalize *normalize;
 };
 
@@ -69,7 +69,7 @@ bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts,
 
 /* The node of the verdict's function, or of any, whose cost grew most or else is largest. NO_NODE
  * if there is none, or the tree is only an estimate. */
-node_id verdict_culprit(const struct verdict *verdict, struct profile *filtered);
+node_id verdict_culprit(const struct verdict *verdict, const struct profile *filtered);
 
 static inline const struct limit *verdict_limit(const struct verdict *verdict)
 {

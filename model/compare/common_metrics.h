@@ -1,22 +1,22 @@
-/* Which metric of one profile measures what one of another does. */
+/* Which metric of one recording measures what one of another does. */
 #pragma once
 
-#include "model/profile.h"
+#include "model/builder/builder.h"
 
-/* Two profiles, and what messages call them. */
-struct profile_pair {
-    const struct profile *first, *second;
+/* The metrics of two recordings, and what messages call those. */
+struct metrics_pair {
+    const struct metrics *first, *second;
     const char *first_role, *second_role;
     const char *named; /* the metric that the user named, or NULL */
 };
 
-/* The metric of `other` that measures what `metric` of `profile` does, or NO_METRIC. A weight of
+/* The metric of `other` that measures what `metric` of `own` does, or NO_METRIC. A weight of
  * unknown unit is taken for a known one only if it is `named`. */
-metric_id metric_counterpart(const struct profile *profile, metric_id metric,
-                             const struct profile *other, const char *named);
+metric_id metric_counterpart(const struct metrics *own, metric_id metric,
+                             const struct metrics *other, const char *named);
 
 /* The metric of the first that is to be the default of both; NO_METRIC and an error if they have
  * none in common. One that is the default of neither may measure something else in each, as the
  * samples of two events do. Then `result` is left without a default, and says why. */
-metric_id metric_common_default(const struct profile_pair *pair, struct origin *result,
+metric_id metric_common_default(const struct metrics_pair *pair, struct builder *result,
                                 struct error *error);

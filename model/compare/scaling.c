@@ -19,7 +19,7 @@ static bool measure_anchor(const struct profile *diff, metric_id metric, const c
     return matched || error_set(error, "the anchor '%s' matches no function", pattern);
 }
 
-bool scaling_for(struct profile *diff, metric_id metric, const struct normalize *normalize,
+bool scaling_for(const struct profile *diff, metric_id metric, const struct normalize *normalize,
                  struct scaling *scaling, struct error *error)
 {
     *scaling =
@@ -27,6 +27,7 @@ bool scaling_for(struct profile *diff, metric_id metric, const struct normalize 
     if (normalize->mode == NORMALIZE_NONE || normalize->mode == NORMALIZE_FACTOR)
         return true;
 
+    diff = profile_unfiltered(diff);
     const struct metric *measured = profile_metric(diff, metric);
     bool anchored = normalize->mode == NORMALIZE_ANCHOR;
     int64_t costs[SIDE_COUNT] = {totals_busy(diff, metric, 0), totals_busy(diff, metric, 1)};

@@ -16,9 +16,9 @@ struct scaling {
     double uncertainty; /* the relative variance that sampling leaves in the factor */
 };
 
-/* Takes the unfiltered diff, so that no filter moves the factor. Fails if the anchor matches
- * nothing, or if either side has no cost to go by. */
-bool scaling_for(struct profile *diff, metric_id metric, const struct normalize *normalize,
+/* Goes by the diff as it was before any filter, so that none moves the factor. Fails if the anchor
+ * matches nothing, or if either side has no cost to go by. */
+bool scaling_for(const struct profile *diff, metric_id metric, const struct normalize *normalize,
                  struct scaling *scaling, struct error *error);
 
 /* NEW less scaled OLD. What only the rounding of the factor would leave is 0. */

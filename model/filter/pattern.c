@@ -34,7 +34,8 @@ static void search_part(void *context, size_t part)
 
 static bool in_scope(const struct function *function, enum pattern_scope scope)
 {
-    return (scope == MATCH_GROUPS) == ((function->flags & FUNCTION_GROUP) != 0);
+    return scope == MATCH_THREADS ? function->flags & FUNCTION_TRACK
+                                  : !(function->flags & FUNCTION_GROUP);
 }
 
 static bool *strings_in_scope(const struct symbols *symbols, enum pattern_scope scope)

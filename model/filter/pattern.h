@@ -7,7 +7,7 @@
 
 enum pattern_scope {
     MATCH_FUNCTIONS, /* by name, file or module */
-    MATCH_GROUPS,    /* by name */
+    MATCH_THREADS,   /* by title */
 };
 
 /* Returns, by function, whether the expression matches, for the caller to free. Fails on a bad

@@ -19,7 +19,7 @@ struct visit {
 };
 
 struct walk {
-    struct builder *builder;
+    struct stack_builder *builder;
     const struct profile *source;
     const struct placement_rules *rules;
     struct placement placement;
@@ -57,12 +57,8 @@ static enum verdict judge(const struct walk *walk, node_id node, filter_set *mat
 {
     const struct placement_rules *rules = walk->rules;
     function_id function = node_function(walk->source, node);
-    if (walk->source->nodes[node].parent == ROOT_NODE) {
-        if (rules->threads && !rules->threads[function])
-            return STACK_GOES;
-        if (!node_is_call(walk->source, node))
-            return rules->keep_groups ? FRAME_STAYS : FRAME_GOES;
-    }
+    if (!node_is_call(walk->source, node))
+        return FRAME_STAYS;
     if (rules->projection->drops_idle &&
         (walk->source->symbols->functions.items[function].flags & FUNCTION_IDLE))
         return STACK_GOES;
@@ -85,7 +81,8 @@ static uint32_t folded_depth(const struct walk *walk, function_id function, uint
 static void extend_path(struct walk *walk, struct visit *visit)
 {
     function_id function = node_function(walk->source, visit->node);
-    uint32_t folded = folded_depth(walk, function, visit->depth);
+    uint32_t folded =
+        node_is_call(walk->source, visit->node) ? folded_depth(walk, function, visit->depth) : 0;
     visit->visible = true;
     visit->depth = folded ? folded : visit->depth + 1;
     if (folded)
@@ -94,7 +91,9 @@ static void extend_path(struct walk *walk, struct visit *visit)
         array_push(&walk->path, (struct level){NO_FRAME, NO_NODE});
     visit->added = true;
     visit->replaced = walk->path.items[visit->depth];
-    frame_id frame = walk->rules->frames[walk->source->nodes[visit->node].frame];
+    frame_id frame = walk->rules->projection->dedup
+                         ? walk->source->symbols->functions.items[function].frame
+                         : walk->source->stacks.nodes[visit->node].frame;
     walk->path.items[visit->depth] = (struct level){frame, NO_NODE};
     if (walk->depths) {
         visit->replaced_depth = walk->depths[function];
@@ -111,8 +110,8 @@ static node_id make_path(struct walk *walk, uint32_t depth)
     for (; made < depth; made++) {
         struct level *next = &path[made + 1];
         bool apart = walk->keep_repeats && !frame_is_group(walk->source->symbols, next->frame);
-        next->node = apart ? builder_append(walk->builder, path[made].node, next->frame)
-                           : builder_child(walk->builder, path[made].node, next->frame);
+        next->node = apart ? stack_append(walk->builder, path[made].node, next->frame)
+                           : stack_child(walk->builder, path[made].node, next->frame);
     }
     return path[depth].node;
 }
@@ -122,7 +121,7 @@ static bool ends_a_stack(const struct walk *walk, node_id node)
     for (size_t i = 0; i < walk->costs.count; i++)
         if (walk->costs.items[i][node])
             return true;
-    return walk->source->ends[node] == node + 1;
+    return walk->source->stacks.ends[node] == node + 1;
 }
 
 /* Returns the node to visit next. */
@@ -132,7 +131,7 @@ static node_id enter(struct walk *walk, node_id node)
     const struct visit *above = &array_last(&walk->visits);
     struct visit *visit = &walk->visits.items[walk->visits.count];
     *visit = (struct visit){.node = node,
-                            .end = walk->source->ends[node],
+                            .end = walk->source->stacks.ends[node],
                             .matched = above->matched,
                             .depth = above->depth};
     enum verdict verdict = judge(walk, node, &visit->matched);
@@ -163,45 +162,37 @@ static void leave(struct walk *walk)
     }
 }
 
-static node_id *no_places(uint32_t count)
-{
-    node_id *places = xmalloc(count, sizeof *places);
-    for (node_id node = 0; node < count; node++)
-        places[node] = NO_NODE;
-    return places;
-}
-
 static void prepare(struct walk *walk)
 {
     const struct profile *source = walk->source;
     const struct projection *projection = walk->rules->projection;
-    walk->keep_repeats = source->repeats_siblings && !projection->dedup;
+    walk->keep_repeats = source->stacks.repeats_siblings && !projection->dedup;
     for (size_t i = 0; i < projection->filter_count; i++)
         if (projection->filters[i].kind == FILTER_FOCUS ||
             projection->filters[i].kind == FILTER_SHOW_FROM)
             walk->required |= (filter_set)1 << i;
-    for (metric_id metric = 0; metric < source->measures.count; metric++)
+    for (metric_id metric = 0; metric < source->metrics.count; metric++)
         for (enum side side = 0; side < source->side_count; side++)
             if (!profile_metric(source, metric)->per_node)
-                array_push(&walk->costs, profile_column(source, metric, side)->self);
+                array_push(&walk->costs, profile_self(source, metric, side));
     if (projection->recursion == RECURSION_FULL)
         walk->depths = xcalloc(source->symbols->functions.count, sizeof *walk->depths);
 
     walk->placement =
-        (struct placement){no_places(source->node_count), no_places(source->node_count)};
+        (struct placement){no_nodes(source->stacks.count), no_nodes(source->stacks.count)};
     walk->placement.node_to[ROOT_NODE] = ROOT_NODE;
-    if (!walk->required && !walk->rules->threads)
+    if (!walk->required)
         walk->placement.cost_to[ROOT_NODE] = ROOT_NODE;
     array_push(&walk->path, (struct level){NO_FRAME, ROOT_NODE});
-    array_push(&walk->visits, (struct visit){.node = ROOT_NODE, .end = source->node_count});
+    array_push(&walk->visits, (struct visit){.node = ROOT_NODE, .end = source->stacks.count});
 }
 
-struct placement place_nodes(struct builder *builder, const struct profile *source,
+struct placement place_nodes(struct stack_builder *builder, const struct profile *source,
                              const struct placement_rules *rules)
 {
     struct walk walk = {.builder = builder, .source = source, .rules = rules};
     prepare(&walk);
-    for (node_id node = 1; node < source->node_count;) {
+    for (node_id node = 1; node < source->stacks.count;) {
         node = enter(&walk, node);
         while (walk.visits.count > 1 && array_last(&walk.visits).end <= node)
             leave(&walk);
@@ -211,10 +202,4 @@ struct placement place_nodes(struct builder *builder, const struct profile *sour
     array_free(&walk.path);
     free(walk.depths);
     return walk.placement;
-}
-
-void placement_free(struct placement *placement)
-{
-    free(placement->cost_to);
-    free(placement->node_to);
 }

@@ -1,4 +1,4 @@
-/* A profile seen through dedup, filters, recursion folding and a choice of threads. */
+/* A profile seen through dedup, filters and recursion folding. */
 #pragma once
 
 #include "model/base/progress.h"
@@ -28,20 +28,18 @@ enum recursion {
     RECURSION_FULL,   /* a function met again returns to its first place */
 };
 
-/* Borrows what it points to. Threads are chosen first, then each filter sees what the one before
+/* Borrows what it points to. Each filter sees what the one before
  * left, and recursion is folded last. */
 struct projection {
     const struct filter *filters;
     size_t filter_count;
-    const char *thread; /* a pattern, or NULL for all */
     enum recursion recursion;
     bool dedup;
-    bool merge_threads;
     bool drops_idle; /* before any filter, the stacks that hold an idle function */
 };
 
 /* Returns a profile for the caller to release: the same one, if nothing changes. Its metrics keep
- * their ids and unfiltered grand totals, and its symbols are shared. Patterns that match nothing
+ * their ids and unfiltered grand totals. Patterns that match nothing
  * are listed in `unmatched` (which may be NULL), a line each. */
 struct profile *profile_project(struct profile *profile, const struct projection *projection,
                                 const struct progress *progress, struct buffer *unmatched,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "model/base/number.h"
-#include "model/builder/graft.h"
+#include "model/filter/derive.h"
 
 /* By function, for the caller to free. A name in a command ends at its first NUL. */
 static bool *functions_named(const struct symbols *symbols, struct span name)
@@ -45,7 +45,7 @@ node_id zoom_find(const struct profile *profile, const char *text, struct error 
     uint64_t wanted = take_ordinal(&name), seen = 0;
     bool *named = functions_named(profile->symbols, name);
     node_id found = NO_NODE;
-    for (node_id node = 1; node < profile->node_count && found == NO_NODE; node++)
+    for (node_id node = 1; node < profile->stacks.count && found == NO_NODE; node++)
         if (named[node_function(profile, node)] && ++seen == wanted)
             found = node;
     free(named);
@@ -55,27 +55,19 @@ node_id zoom_find(const struct profile *profile, const char *text, struct error 
     return found;
 }
 
-struct profile *zoom_into(const struct profile *source, node_id top, struct error *error)
+struct profile *zoom_into(struct profile *source, node_id top)
 {
-    struct builder *builder = builder_new_sharing(source->symbols);
-    if (profile_is_diff(source))
-        builder_make_diff(builder);
-    metric_id *metrics = graft_all_metrics(builder, source);
-    node_id *copies = xmalloc(source->node_count, sizeof *copies);
-    for (node_id node = 0; node < source->node_count; node++) {
-        const struct node *original = &source->nodes[node];
-        node_id parent = node > top && node < source->ends[top] ? copies[original->parent]
-                         : node == top                          ? ROOT_NODE
-                                                                : NO_NODE;
-        copies[node] = parent == NO_NODE          ? NO_NODE
-                       : source->repeats_siblings ? builder_append(builder, parent, original->frame)
-                                                  : builder_child(builder, parent, original->frame);
+    struct stacks stacks;
+    struct stack_builder builder = stack_builder_start(&stacks);
+    stacks.repeats_siblings = source->stacks.repeats_siblings;
+    struct placement placement = {no_nodes(source->stacks.count), no_nodes(source->stacks.count)};
+    for (node_id node = top; node < source->stacks.ends[top]; node++) {
+        struct node original = source->stacks.nodes[node];
+        placement.cost_to[node] = placement.node_to[node] = stack_new_child(
+            &builder, node == top ? ROOT_NODE : placement.cost_to[original.parent], original.frame);
     }
-    graft_values(builder, &(struct graft){source, NULL, metrics, .both_sides = true}, copies,
-                 copies);
-    free(copies);
-    free(metrics);
-    return graft_finish_part_of(builder, source, error);
+    placement.node_to[ROOT_NODE] = ROOT_NODE;
+    return profile_derive(source, &builder, placement);
 }
 
 bool *zoom_covers(const struct profile *merged, node_id top, const struct profile *split)
@@ -83,15 +75,15 @@ bool *zoom_covers(const struct profile *merged, node_id top, const struct profil
     ARRAY(function_id) path = {0}; /* from `top` up */
     do {
         array_push(&path, node_function(merged, top));
-        top = merged->nodes[top].parent;
+        top = merged->stacks.nodes[top].parent;
     } while (top != ROOT_NODE);
-    bool *covered = xcalloc(split->node_count, sizeof *covered);
-    size_t *steps_left = xmalloc(split->node_count, sizeof *steps_left);
+    bool *covered = xcalloc(split->stacks.count, sizeof *covered);
+    size_t *steps_left = xmalloc(split->stacks.count, sizeof *steps_left);
     steps_left[ROOT_NODE] = path.count;
-    for (node_id node = 1; node < split->node_count;) {
-        size_t left = steps_left[split->nodes[node].parent];
+    for (node_id node = 1; node < split->stacks.count;) {
+        size_t left = steps_left[split->stacks.nodes[node].parent];
         if (left && path.items[left - 1] != node_function(split, node)) {
-            node = split->ends[node];
+            node = split->stacks.ends[node];
             continue;
         }
         steps_left[node] = left - (left > 0);

@@ -11,8 +11,8 @@ void zoom_describe(struct buffer *out, const struct profile *profile, node_id no
 node_id zoom_find(const struct profile *profile, const char *text, struct error *error);
 
 /* Node n of the result is node `top` + n - 1 of the source. Metrics keep their ids and grand
- * totals, and the symbols are shared. The caller releases it. */
-struct profile *zoom_into(const struct profile *source, node_id top, struct error *error);
+ * totals. The caller releases it. */
+struct profile *zoom_into(struct profile *source, node_id top);
 
 /* By node of `split`, whether it lies under node `top` of `merged`, which is the same profile with
  * dedup. The caller frees it. */

@@ -45,7 +45,7 @@ struct placed_landmark {
 /* The adding of one profile. */
 struct addition {
     struct identities *identities;
-    const struct profile *profile;
+    const struct recording *recording;
     struct entries *known, added;
     struct symbols *symbols; /* the builder's */
     ARRAY(struct rival) rivals;
@@ -53,11 +53,11 @@ struct addition {
     ARRAY(struct landmark) sorted_landmarks; /* the same, less their places */
 };
 
-unsigned identity_parts(const struct profile *profile)
+unsigned identity_parts(const struct symbols *symbols)
 {
     unsigned parts = 0;
-    for (size_t id = 0; id < profile->symbols->functions.count; id++) {
-        const struct function *function = &profile->symbols->functions.items[id];
+    for (size_t id = 0; id < symbols->functions.count; id++) {
+        const struct function *function = &symbols->functions.items[id];
         parts |= (function->file ? IDENTITY_FILE : 0U) | (function->module ? IDENTITY_MODULE : 0U) |
                  (function->line || function->discriminator ? IDENTITY_POSITION : 0U);
     }
@@ -112,7 +112,7 @@ void identities_free(struct identities *identities)
 static struct entry describe(struct addition *addition, function_id id)
 {
     struct identities *identities = addition->identities;
-    struct function_spec spec = symbols_function_spec(addition->profile->symbols, id);
+    struct function_spec spec = symbols_function_spec(addition->recording->symbols, id);
     struct entry entry = {symbols_intern_string(addition->symbols, spec.name),
                           .kind = spec.flags & FUNCTION_KIND_FLAGS};
     if (identities->rules.parts & IDENTITY_FILE)
@@ -123,7 +123,8 @@ static struct entry describe(struct addition *addition, function_id id)
         entry.position = namesake_position(spec.line, spec.discriminator);
     path_table_add(&identities->paths, entry.file);
     path_table_add(&identities->paths, entry.module);
-    if (!spec.file.size && !spec.module.size) {
+    bool is_plain_label = (spec.flags & FUNCTION_GROUP) && !(spec.flags & FUNCTION_TRACK);
+    if (!spec.file.size && !spec.module.size && !is_plain_label) {
         struct span plain =
             name_across_runs(&identities->namer, spec.name, spec.flags & FUNCTION_GROUP);
         if (plain.size != spec.name.size)
@@ -132,25 +133,26 @@ static struct entry describe(struct addition *addition, function_id id)
     return entry;
 }
 
-static void note_neighbours(struct entries *entries, const struct profile *profile)
+static void note_neighbours(struct entries *entries, const struct stacks *stacks,
+                            const struct symbols *symbols)
 {
     struct entry *list = entries->list.items;
-    for (node_id node = MAX(entries->noted_until, 1); node < profile->node_count; node++) {
-        node_id parent = profile->nodes[node].parent;
-        struct entry *callee = &list[node_function(profile, node)];
-        struct entry *caller =
-            &list[node_is_call(profile, parent) ? node_function(profile, parent) : NO_FUNCTION];
+    const struct node *nodes = stacks->nodes;
+    for (node_id node = MAX(entries->noted_until, 1); node < stacks->count; node++) {
+        struct entry *callee = &list[frame_function_id(symbols, nodes[node].frame)];
+        struct entry *caller = &list[frame_function_id(symbols, nodes[nodes[node].parent].frame)];
         callee->neighbours.callers |= UINT64_C(1) << (hash_number(caller->name) % 64);
         caller->neighbours.callees |= UINT64_C(1) << (hash_number(callee->name) % 64);
     }
-    entries->noted_until = profile->node_count;
+    entries->noted_until = stacks->count;
 }
 
 /* This takes a pass over both trees, which most profiles never need. */
 static void need_neighbours(struct addition *addition)
 {
-    note_neighbours(addition->known, addition->identities->builder->profile);
-    note_neighbours(&addition->added, addition->profile);
+    note_neighbours(addition->known, builder_stacks(addition->identities->builder),
+                    addition->symbols);
+    note_neighbours(&addition->added, &addition->recording->stacks, addition->recording->symbols);
 }
 
 static void pair(struct addition *addition, function_id known, function_id added)
@@ -421,7 +423,8 @@ static void pair_across_runs(struct addition *addition)
 
 static void pair_functions(struct addition *addition)
 {
-    bool drops_parts = identity_parts(addition->profile) & ~addition->identities->rules.parts;
+    bool drops_parts =
+        identity_parts(addition->recording->symbols) & ~addition->identities->rules.parts;
     resolve_paths(addition);
     pair_plain_cases(addition, drops_parts);
     sort_rivals(addition);
@@ -441,7 +444,7 @@ static frame_id settle_function(struct addition *addition, function_id id)
 {
     struct entry *list = addition->added.list.items;
     struct entry *entry = &list[list[id].same_as ? list[id].same_as : id];
-    struct function_spec spec = symbols_function_spec(addition->profile->symbols, id);
+    struct function_spec spec = symbols_function_spec(addition->recording->symbols, id);
     if (!entry->counterpart) {
         enter(addition->known,
               (struct entry){entry->name, entry->file, entry->module, entry->name_without_id,
@@ -459,11 +462,11 @@ static frame_id settle_function(struct addition *addition, function_id id)
     return function->frame;
 }
 
-frame_id *identities_add(struct identities *identities, const struct profile *profile)
+frame_id *identities_add(struct identities *identities, const struct recording *recording)
 {
-    const struct symbols *source = profile->symbols;
-    struct addition addition = {identities, profile, &identities->known,
-                                .symbols = identities->builder->profile->symbols};
+    const struct symbols *source = recording->symbols;
+    struct addition addition = {identities, recording, &identities->known,
+                                .symbols = builder_symbols(identities->builder)};
     array_reserve(&addition.added.list, source->functions.count);
     array_push(&addition.added.list, (struct entry){0});
     for (function_id id = 1; id < source->functions.count; id++)

@@ -26,7 +26,7 @@ enum identity_part {
 };
 
 /* The parts that some function of the profile has. */
-unsigned identity_parts(const struct profile *profile);
+unsigned identity_parts(const struct symbols *symbols);
 
 struct identity_rules {
     unsigned parts;      /* functions that differ only in other parts are one */
@@ -44,4 +44,4 @@ void identities_free(struct identities *identities);
 /* Gives the builder the functions that have no counterpart there yet. Returns, by frame of the
  * profile, its frame in the builder, for the caller to free. The profile's tree should be added
  * to the builder before the next call. */
-frame_id *identities_add(struct identities *identities, const struct profile *profile);
+frame_id *identities_add(struct identities *identities, const struct recording *recording);

@@ -43,6 +43,8 @@ static uint64_t row_key(const struct view *view, const struct row *row, const st
 {
     if (row->kind == ROW_HIDDEN)
         return UINT64_MAX;
+    if (view->method->splits_samples)
+        return row->source.index;
     if (view->profile == other->profile)
         return view_is_top_down(view) ? row->source.index : row->source.frame;
     return function_key(view->profile->symbols, row_function(view, row),
@@ -91,7 +93,7 @@ static void pair_children(struct carrier *carrier, struct row_pair parents)
             continue;
         array_push(&carrier->pending, (struct row_pair){touched.items[number], new});
         /* A row that is split into its single calls opens only the first of them. */
-        if (carrier->to->profile->repeats_siblings)
+        if (carrier->to->profile->stacks.repeats_siblings)
             touched.items[number] = NULL;
     }
     array_free(&touched);
@@ -155,13 +157,13 @@ static node_id most_alike(const struct profile *profile, const uint32_t *ranks, 
                           metric_id metric)
 {
     const int64_t *totals = totals_by_node(profile, metric, SIDE_NEW);
-    int32_t *scores = xcalloc(profile->node_count, sizeof *scores);
+    int32_t *scores = xcalloc(profile->stacks.count, sizeof *scores);
     struct likeness best = {0, INT32_MAX, 0};
     node_id found = NO_NODE;
-    for (node_id node = 1; node < profile->node_count; node++) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
         uint32_t rank = ranks[node_function(profile, node)];
         if (by_stack)
-            scores[node] = scores[profile->nodes[node].parent] + (rank ? 1 : -1);
+            scores[node] = scores[profile->stacks.nodes[node].parent] + (rank ? 1 : -1);
         struct likeness likeness = {rank, scores[node], magnitude(totals[node])};
         if (is_more_alike(likeness, best)) {
             best = likeness;
@@ -179,7 +181,7 @@ node_id carry_node(const struct profile *from, node_id node, const struct profil
         return node;
     bool same_symbols = from->symbols == to->symbols;
     struct key_table stack = {0}; /* numbered from the innermost */
-    for (; node != ROOT_NODE; node = from->nodes[node].parent)
+    for (; node != ROOT_NODE; node = from->stacks.nodes[node].parent)
         key_table_intern(&stack,
                          function_key(from->symbols, node_function(from, node), same_symbols));
     uint32_t *ranks = xmalloc(to->symbols->functions.count, sizeof *ranks);

@@ -9,7 +9,8 @@ struct members {
 
 static frame_id frame_reached(const struct profile *profile, struct member member)
 {
-    return node_is_call(profile, member.reached) ? profile->nodes[member.reached].frame : NO_FRAME;
+    return node_is_call(profile, member.reached) ? profile->stacks.nodes[member.reached].frame
+                                                 : NO_FRAME;
 }
 
 /* Sorts members into a source for each frame that they have reached, keeping their order. */
@@ -44,19 +45,20 @@ static void group_by_frame(const struct view *view, const struct members *member
     free(group_of);
 }
 
-static void *open_groups(const struct view *view)
+static bool open_groups(struct view *view, struct error *error)
 {
-    return xcalloc(symbols_frame_count(view->profile->symbols), sizeof(uint32_t));
+    (void)error;
+    view->state = xcalloc(symbols_frame_count(view->profile->symbols), sizeof(uint32_t));
+    return true;
 }
 
 static void gather_self_costs(const struct view *view, struct members *members)
 {
     const struct profile *profile = view->profile;
-    const int64_t *new = profile_column(profile, view->options.metric, SIDE_NEW)->self;
-    const int64_t *old = profile_is_diff(profile)
-                             ? profile_column(profile, view->options.metric, SIDE_OLD)->self
-                             : new;
-    for (node_id node = 0; node < profile->node_count; node++)
+    const int64_t *new = profile_self(profile, view->options.metric, SIDE_NEW);
+    const int64_t *old =
+        profile_is_diff(profile) ? profile_self(profile, view->options.metric, SIDE_OLD) : new;
+    for (node_id node = 0; node < profile->stacks.count; node++)
         if (new[node] || old[node])
             array_push(&members->list, (struct member){node, node});
 }
@@ -77,7 +79,7 @@ static void gather_callers(const struct profile *profile, const struct row_sourc
                            struct members *members)
 {
     for (uint32_t i = 0; i < source->index; i++) {
-        node_id caller = profile->nodes[source->members[i].reached].parent;
+        node_id caller = profile->stacks.nodes[source->members[i].reached].parent;
         if (node_is_call(profile, caller))
             array_push(&members->list, (struct member){source->members[i].origin, caller});
     }
@@ -94,7 +96,8 @@ static void gather_callees(const struct profile *profile, const struct row_sourc
     bool ordered = true;
     for (uint32_t i = 0; i < source->index; i++) {
         node_id caller = source->members[i].reached;
-        for (node_id node = caller + 1; node < profile->ends[caller]; node = profile->ends[node]) {
+        for (node_id node = caller + 1; node < profile->stacks.ends[caller];
+             node = profile->stacks.ends[node]) {
             ordered &= !members->list.count || array_last(&members->list).origin < node;
             array_push(&members->list, (struct member){node, node});
         }
@@ -105,14 +108,14 @@ static void gather_callees(const struct profile *profile, const struct row_sourc
 
 static void list(const struct view *view, const struct row *row, struct listing *listing)
 {
-    if (row->kind == ROW_ROOT && view->options.kind != VIEW_BOTTOM_UP) {
+    if (row->kind == ROW_ROOT && view->method->has_subject) {
         list_subject(view, listing);
         return;
     }
     struct members members = {0};
     if (row->kind == ROW_ROOT)
         gather_self_costs(view, &members);
-    else if (view->options.kind == VIEW_CALLEES)
+    else if (!view->method->goes_up)
         gather_callees(view->profile, &row->source, &members);
     else
         gather_callers(view->profile, &row->source, &members);
@@ -125,8 +128,8 @@ static bool has_children(const struct view *view, const struct row *row)
     const struct profile *profile = view->profile;
     for (uint32_t i = 0; i < row->source.index; i++) {
         node_id node = row->source.members[i].reached;
-        if (view->options.kind == VIEW_CALLEES ? profile->ends[node] > node + 1
-                                               : node_is_call(profile, profile->nodes[node].parent))
+        if (!view->method->goes_up ? profile->stacks.ends[node] > node + 1
+                                   : node_is_call(profile, profile->stacks.nodes[node].parent))
             return true;
     }
     return false;
@@ -136,13 +139,13 @@ static struct cost measure(const struct view *view, const struct row_source *sou
                            metric_id metric, enum side side)
 {
     const struct profile *profile = view->profile;
-    const int64_t *self = profile_column(profile, metric, side)->self;
+    const int64_t *self = profile_self(profile, metric, side);
     struct cost cost = {0};
     for (uint32_t i = 0; i < source->index; i++)
         cost.self += self[source->members[i].origin];
     if (profile_metric(profile, metric)->per_node)
         return (struct cost){cost.self, cost.self};
-    if (view->options.kind == VIEW_BOTTOM_UP) {
+    if (!view->method->has_subject) {
         bool is_top_row = source->members[0].origin == source->members[0].reached;
         return (struct cost){is_top_row ? cost.self : 0, cost.self};
     }
@@ -154,7 +157,7 @@ static struct cost measure(const struct view *view, const struct row_source *sou
         node_id origin = source->members[i].origin;
         if (origin >= counted_until) {
             cost.total += totals[origin];
-            counted_until = profile->ends[origin];
+            counted_until = profile->stacks.ends[origin];
         }
     }
     return cost;
@@ -163,18 +166,19 @@ static struct cost measure(const struct view *view, const struct row_source *sou
 static bool leads_to(const struct view *view, const struct row_source *source,
                      const struct search *search)
 {
-    enum search_mark mark =
-        view->options.kind == VIEW_CALLEES ? MARK_AT_OR_BELOW : MARK_AT_OR_ABOVE;
+    enum search_mark mark = !view->method->goes_up ? MARK_AT_OR_BELOW : MARK_AT_OR_ABOVE;
     for (uint32_t i = 0; i < source->index && source->frame != NO_FRAME; i++)
         if (search->marks[source->members[i].reached] & mark)
             return true;
     return false;
 }
 
-const struct view_method method_chains = {
-    .open = open_groups,
-    .list = list,
-    .has_children = has_children,
-    .measure = measure,
-    .leads_to = leads_to,
-};
+#define OF_CHAINS                                                                                  \
+    .open = open_groups, .list = list, .has_children = has_children, .measure = measure,           \
+    .leads_to = leads_to
+
+const struct view_method method_bottom_up = {"Function, then callers", OF_CHAINS, .goes_up = true,
+                                             .needs_sums = true};
+const struct view_method method_callers = {"Callers", OF_CHAINS, .goes_up = true,
+                                           .has_subject = true};
+const struct view_method method_callees = {"Callees", OF_CHAINS, .has_subject = true};

@@ -13,7 +13,7 @@ static uint64_t delta_size(const struct view *view, const struct row_source *sou
         return 0;
     struct cost new = view->method->measure(view, source, view->options.metric, SIDE_NEW);
     struct cost old = view->method->measure(view, source, view->options.metric, SIDE_OLD);
-    amount delta = view->options.kind == VIEW_FLAT
+    amount delta = view->method->is_list
                        ? scaling_delta(&view->options.scaling, old.self, new.self)
                        : scaling_delta(&view->options.scaling, old.total, new.total);
     /* The bits of a double that is not negative order as the number does. */
@@ -51,9 +51,11 @@ static struct row make_row(const struct view *view, struct row *parent,
 {
     struct row row = {.parent = parent, .source = *source, .kind = ROW_FUNCTION};
     row.depth = parent->kind == ROW_ROOT ? 0 : parent->depth + 1;
-    if (source->frame == NO_FRAME)
+    if (view->method->row_kind != ROW_ROOT)
+        row.kind = view->method->row_kind;
+    else if (source->frame == NO_FRAME)
         row.kind = ROW_NO_FRAME;
-    else if (row.depth == 0 && frame_is_group(view->profile->symbols, source->frame))
+    else if (frame_is_group(view->profile->symbols, source->frame))
         row.kind = ROW_GROUP;
     for (enum side side = 0; side < view->profile->side_count; side++)
         row.cost[side] = view->method->measure(view, source, view->options.metric, side);
@@ -68,22 +70,21 @@ static void hide(const struct view *view, const struct row_source *source, struc
         struct cost cost = view->method->measure(view, source, view->options.metric, side);
         struct cost *sum = &hidden->cost[side];
         sum->self = saturating_sum(sum->self, cost.self);
-        sum->total =
-            saturating_sum(sum->total, view->options.kind == VIEW_FLAT ? cost.self : cost.total);
+        sum->total = saturating_sum(sum->total, view->method->is_list ? cost.self : cost.total);
     }
 }
 
 static size_t rank_shown(const struct view *view, const struct row *row,
                          const struct listing *listing, struct ranked *ranked, struct row *hidden)
 {
-    bool is_subject = row->kind == ROW_ROOT &&
-                      (view->options.kind == VIEW_CALLERS || view->options.kind == VIEW_CALLEES);
+    bool shows_all =
+        view->method->splits_samples || (row->kind == ROW_ROOT && view->method->has_subject);
     metric_id calls =
-        view->options.sort == SORT_CALLS ? profile_count_metric(view->profile) : NO_METRIC;
+        view->options.sort == SORT_CALLS ? metrics_count(&view->profile->metrics) : NO_METRIC;
     size_t count = 0;
     for (size_t i = 0; i < listing->sources.count; i++) {
         const struct row_source *source = &listing->sources.items[i];
-        if (!is_subject && !thresholds_pass(view, source)) {
+        if (!shows_all && !thresholds_pass(view, source)) {
             hide(view, source, hidden);
             continue;
         }
@@ -105,12 +106,16 @@ uint32_t view_expand(struct view *view, struct row *row)
         .parent = row, .kind = ROW_HIDDEN, .depth = row->kind == ROW_ROOT ? 0 : row->depth + 1};
     struct ranked *ranked = xmalloc(listing.sources.count, sizeof *ranked);
     size_t passed = rank_shown(view, row, &listing, ranked, &hidden);
-    size_t shown = view->options.top ? MIN(passed, view->options.top) : passed;
+    size_t shown = view->options.top && !view->method->splits_samples
+                       ? MIN(passed, view->options.top)
+                       : passed;
     order_ranked(ranked, passed, shown, view->profile->symbols,
                  view->options.reverse && view->options.sort == SORT_NAME);
     for (size_t i = shown; i < passed; i++)
         hide(view, &listing.sources.items[ranked[i].index], &hidden);
-    hidden.cut_by_top = shown < passed;
+    for (size_t i = 0; i < listing.omitted.count; i++)
+        hide(view, &listing.omitted.items[i], &hidden);
+    hidden.cut_by_top = shown < passed || listing.omitted.count;
 
     row->child_count = (uint32_t)shown + (hidden.source.index > 0);
     row->children = xmalloc(row->child_count, sizeof *row->children);
@@ -121,6 +126,7 @@ uint32_t view_expand(struct view *view, struct row *row)
         row->children[shown] = hidden;
     free(ranked);
     array_free(&listing.sources);
+    array_free(&listing.omitted);
     return row->child_count;
 }
 

@@ -20,16 +20,11 @@ static void list(const struct view *view, const struct row *row, struct listing 
     free(present);
 }
 
-static bool has_children(const struct view *view, const struct row *row)
-{
-    (void)view;
-    (void)row;
-    return false;
-}
-
 const struct view_method method_flat = {
+    .title = "Function",
+    .is_list = true,
+    .reads_graph = true,
     .list = list,
-    .has_children = has_children,
     .measure = measure,
     .leads_to = source_is_found,
 };

@@ -1,6 +1,5 @@
 /* Callers and callees in a call graph. Below the subject each row is one edge, with the cost that
  * the file gives it, whatever rows lie above. A function already on the way is not opened again. */
-#include "model/graph.h"
 #include "model/totals.h"
 #include "model/view/method.h"
 
@@ -9,16 +8,16 @@
 /* The end of an edge at which a row stands, and the end that its children show. */
 static struct graph_pair oriented(const struct view *view, size_t entry)
 {
-    struct graph_pair pair = graph_pair_at(view->profile, entry);
-    return view->options.kind == VIEW_CALLEES ? pair
-                                              : (struct graph_pair){pair.callee, pair.caller};
+    struct graph_pair pair = graph_pair_at(view->profile->graph, entry);
+    return !view->method->goes_up ? pair : (struct graph_pair){pair.callee, pair.caller};
 }
 
 /* The edges of each frame as a linked list: first its head by frame, then the links by entry. */
-static void *link_edges(const struct view *view)
+static bool link_edges(struct view *view, struct error *error)
 {
+    (void)error;
     size_t frame_count = symbols_frame_count(view->profile->symbols);
-    size_t entry_count = graph_entry_count(view->profile);
+    size_t entry_count = graph_entry_count(view->profile->graph);
     uint32_t *links = xmalloc(frame_count + entry_count, sizeof *links);
     for (size_t frame = 0; frame < frame_count; frame++)
         links[frame] = NO_EDGE;
@@ -29,7 +28,8 @@ static void *link_edges(const struct view *view)
         links[frame_count + entry] = links[pair.caller];
         links[pair.caller] = (uint32_t)entry;
     }
-    return links;
+    view->state = links;
+    return true;
 }
 
 static void list(const struct view *view, const struct row *row, struct listing *listing)
@@ -59,14 +59,13 @@ static struct cost measure(const struct view *view, const struct row_source *sou
 {
     if (source->index == NO_EDGE)
         return totals_by_function(view->profile, metric, side)[view->options.subject];
-    int64_t value = profile_column(view->profile, metric, side)->graph[source->index];
+    int64_t value = graph_value(view->profile->graph, source->index, metric, side);
     return (struct cost){profile_metric(view->profile, metric)->per_node ? value : 0, value};
 }
 
-const struct view_method method_graph = {
-    .open = link_edges,
-    .list = list,
-    .has_children = has_children,
-    .measure = measure,
-    .leads_to = source_is_found,
-};
+#define OF_EDGES                                                                                   \
+    .has_subject = true, .reads_graph = true, .open = link_edges, .list = list,                    \
+    .has_children = has_children, .measure = measure, .leads_to = source_is_found
+
+const struct view_method method_graph_callers = {"Callers", OF_EDGES, .goes_up = true};
+const struct view_method method_graph_callees = {"Callees", OF_EDGES};

@@ -18,7 +18,7 @@ static amount own_weight(const struct view *view, const struct row *row)
 
 static amount whole_weight(const struct view *view, const struct row *row)
 {
-    if (view->options.kind == VIEW_FLAT)
+    if (view->method->is_list)
         return own_weight(view, row);
     if (view_is_top_down(view) && view_metric(view)->per_node && !profile_is_diff(view->profile))
         return weigh(
@@ -29,9 +29,9 @@ static amount whole_weight(const struct view *view, const struct row *row)
 
 static bool heaviest_is_first(const struct view *view)
 {
-    return view->options.sort == (view->options.kind == VIEW_FLAT ? SORT_SELF : SORT_TOTAL) &&
-           !view->options.reverse && !profile_is_diff(view->profile) &&
-           !view_metric(view)->per_node;
+    return view->options.sort == (view->method->is_list ? SORT_SELF : SORT_TOTAL) &&
+           !view->options.reverse && !view->method->splits_samples &&
+           !profile_is_diff(view->profile) && !view_metric(view)->per_node;
 }
 
 /* NULL unless one weighs more than `least`. */
@@ -53,7 +53,7 @@ static struct row *heaviest_child(struct view *view, struct row *row, amount lea
 struct row *hot_path_end(struct view *view, struct row *row)
 {
     /* Going up to callers, a row's self cost is a part of theirs, not a rival to it. */
-    bool goes_down = view_is_top_down(view) || view->options.kind == VIEW_CALLEES;
+    bool goes_down = !view->method->goes_up && !view->method->is_list;
     while (!row_is_costly(row)) {
         struct row *child =
             heaviest_child(view, row, goes_down ? fmaxl(own_weight(view, row), 0) : 0);
@@ -67,13 +67,13 @@ struct row *hot_path_end(struct view *view, struct row *row)
 static node_id node_that_grew_most(const struct view *view)
 {
     const struct profile *profile = view->profile;
-    const int64_t *old = profile_column(profile, view->options.metric, SIDE_OLD)->self;
-    const int64_t *new = profile_column(profile, view->options.metric, SIDE_NEW)->self;
+    const int64_t *old = profile_self(profile, view->options.metric, SIDE_OLD);
+    const int64_t *new = profile_self(profile, view->options.metric, SIDE_NEW);
     struct {
         node_id node;
         amount increase;
     } any = {NO_NODE, 0}, significant = any;
-    for (node_id node = 1; node < profile->node_count; node++) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
         amount increase = old[node] || new[node] ? view_delta(view, old[node], new[node]) : 0;
         if (increase > any.increase) {
             any.node = node;
@@ -92,7 +92,7 @@ struct row *worst_regression(struct view *view)
     if (view_is_top_down(view))
         return outline_find_node(view, node_that_grew_most(view));
     /* The subject of callers may have shrunk while one of them grew. */
-    struct row *start = view->options.kind >= VIEW_CALLERS ? outline_first(view) : &view->root;
+    struct row *start = view->method->has_subject ? outline_first(view) : &view->root;
     struct row *end = start ? hot_path_end(view, start) : NULL;
     return end && end->kind != ROW_ROOT && whole_weight(view, end) > 0 ? end : NULL;
 }

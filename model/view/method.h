@@ -1,4 +1,4 @@
-/* What one kind of view has to say. Thresholds, order and the rows themselves are shared. */
+/* What the methods of the views share. */
 #pragma once
 
 #include "model/view/view.h"
@@ -10,23 +10,13 @@ struct member {
 
 struct listing {
     ARRAY(struct row_source) sources;
+    ARRAY(struct row_source) omitted; /* rows that the method itself leaves out */
     struct member *members; /* what the sources point into, if anything; goes to the parent row */
 };
 
-struct view_method {
-    /* Optional. What it returns becomes view->state, and is released with free(). */
-    void *(*open)(const struct view *view);
-
-    /* Adds what lies directly below the row, in the order of the input. */
-    void (*list)(const struct view *view, const struct row *row, struct listing *listing);
-    bool (*has_children)(const struct view *view, const struct row *row);
-    struct cost (*measure)(const struct view *view, const struct row_source *source,
-                           metric_id metric, enum side side);
-    bool (*leads_to)(const struct view *view, const struct row_source *source,
-                     const struct search *search);
-};
-
-extern const struct view_method method_top_down, method_flat, method_chains, method_graph;
+extern const struct view_method method_top_down, method_flame, method_flat, method_bottom_up,
+    method_callers, method_callees, method_graph_callers, method_graph_callees, method_timeline,
+    method_labels;
 
 /* Whether the row's own function is one that the search found. */
 bool source_is_found(const struct view *view, const struct row_source *source,

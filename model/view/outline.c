@@ -74,7 +74,7 @@ static struct row *child_holding(struct view *view, struct row *row, node_id nod
     for (uint32_t i = 0, count = outline_expand(view, row); i < count; i++) {
         struct row *child = &row->children[i];
         if ((child->kind == ROW_FUNCTION || child->kind == ROW_GROUP) &&
-            child->source.index <= node && node < view->profile->ends[child->source.index])
+            child->source.index <= node && node < view->profile->stacks.ends[child->source.index])
             return child;
     }
     return NULL;
@@ -99,7 +99,7 @@ static bool is_match(const struct view *view, const struct row *row, const struc
 static bool enters(struct view *view, struct row *row, const struct search *search)
 {
     /* In a call graph a match leads on to itself by every cycle: only one level can be known. */
-    bool is_endless = view->profile->has_graph && view->options.kind >= VIEW_CALLERS;
+    bool is_endless = view->profile->graph && view->method->has_subject;
     bool may_hold_one = row->kind == ROW_ROOT ||
                         (is_endless ? row->child_count || row->depth == 0
                                     : !row_is_costly(row) && view_leads_to(view, row, search));

@@ -6,13 +6,14 @@
 #include "model/view/method.h"
 #include "model/view/values.h"
 
-static struct search *find_always_hot(const struct profile *profile)
+static struct search *find_exempt(const struct profile *profile)
 {
-    const struct symbols *symbols = profile->symbols;
-    bool *functions = xmalloc(symbols->functions.count, sizeof *functions);
-    for (function_id id = 0; id < symbols->functions.count; id++)
-        functions[id] = symbols->functions.items[id].flags & FUNCTION_ALWAYS_HOT;
-    if (memchr(functions, true, symbols->functions.count))
+    bool *functions = xcalloc(profile->symbols->functions.count, sizeof *functions);
+    for (size_t i = 0; i < profile->details.list.count; i++) {
+        const struct detail *detail = &profile->details.list.items[i];
+        functions[node_function(profile, detail->owner)] |= detail->is_exempt;
+    }
+    if (memchr(functions, true, profile->symbols->functions.count))
         return search_new(profile, functions);
     free(functions);
     return NULL;
@@ -22,11 +23,12 @@ void thresholds_prepare(struct view *view)
 {
     const struct thresholds *thresholds = &view->options.thresholds;
     view->time_metric = thresholds->time != 0
-                            ? profile_time_metric(view->profile, view->options.metric)
+                            ? metrics_time(&view->profile->metrics, view->options.metric)
                             : NO_METRIC;
-    view->count_metric = thresholds->count != 0 ? profile_count_metric(view->profile) : NO_METRIC;
+    view->count_metric =
+        thresholds->count != 0 ? metrics_count(&view->profile->metrics) : NO_METRIC;
     if (view->count_metric != NO_METRIC)
-        view->always_hot = find_always_hot(view->profile);
+        view->exempt = find_exempt(view->profile);
 }
 
 /* The row's total; for `calls`, which has none in a tree, the most that it or a row below has. */
@@ -74,7 +76,7 @@ bool thresholds_pass(const struct view *view, const struct row_source *source)
     if (reaches(view, source, view->time_metric, options->thresholds.time) &&
         reaches_percent(view, source) &&
         (reaches(view, source, view->count_metric, options->thresholds.count) ||
-         (view->always_hot && view->method->leads_to(view, source, view->always_hot))))
+         (view->exempt && view->method->leads_to(view, source, view->exempt))))
         return true;
     return options->search && view->method->leads_to(view, source, options->search);
 }

@@ -4,7 +4,6 @@
 
 #include "model/base/number.h"
 #include "model/compare/sampling.h"
-#include "model/graph.h"
 #include "model/totals.h"
 
 amount view_amount(const struct view *view, int64_t stored, enum side side)
@@ -43,12 +42,12 @@ amount view_total(const struct view *view, enum side side)
 bool row_has_self_cost(const struct view *view, const struct row *row)
 {
     return !row->depth || view_is_top_down(view) ||
-           (view->options.kind == VIEW_CALLEES && !view->profile->has_graph);
+           (!view->method->goes_up && !view->profile->graph);
 }
 
 static bool reads_graph_totals(const struct view *view)
 {
-    return view->profile->has_graph && !view_is_estimate(view) && !view_metric(view)->per_node;
+    return view->profile->graph && view->method->reads_graph && !view_metric(view)->per_node;
 }
 
 bool row_total_is_bound(const struct view *view, const struct row *row)
@@ -56,16 +55,16 @@ bool row_total_is_bound(const struct view *view, const struct row *row)
     if (row->kind != ROW_FUNCTION || !reads_graph_totals(view))
         return false;
     frame_id own = row->source.frame, above = row->parent->source.frame;
-    return graph_is_bound(view->profile, view->options.kind == VIEW_CALLERS && row->depth
-                                             ? (struct graph_pair){own, above}
-                                             : (struct graph_pair){above, own});
+    return graph_is_bound(view->profile->graph, view->method->goes_up && row->depth
+                                                    ? (struct graph_pair){own, above}
+                                                    : (struct graph_pair){above, own});
 }
 
 bool view_has_bounds(const struct view *view)
 {
     const struct profile *profile = view->profile;
-    return reads_graph_totals(view) && profile->graph_bounds.count &&
-           memchr(profile->graph_bounds.items, true, profile->graph_bounds.count);
+    return reads_graph_totals(view) && profile->graph->bounds.count &&
+           memchr(profile->graph->bounds.items, true, profile->graph->bounds.count);
 }
 
 bool row_is_hot(const struct view *view, const struct row *row)
@@ -91,7 +90,7 @@ bool view_change_is_noise(const struct view *view, int64_t old, int64_t new)
 
 int64_t row_calls(const struct view *view, const struct row *row, enum side side)
 {
-    metric_id calls = profile_calls_metric(view->profile);
+    metric_id calls = metrics_calls(&view->profile->metrics);
     if (calls == NO_METRIC || row->kind != ROW_FUNCTION)
         return 0;
     return view_measure(view, row, calls, side).self / profile_metric(view->profile, calls)->scale;

@@ -4,40 +4,43 @@
 #include "model/view/method.h"
 #include "model/view/thresholds.h"
 
-const char *const view_names[VIEW_KIND_COUNT] = {"top-down", "bottom-up", "flat",
-                                                 "flame",    "callers",   "callees"};
+const char *const view_names[VIEW_KIND_COUNT] = {"top-down", "bottom-up", "flat",    "flame",
+                                                 "timeline", "labels",    "callers", "callees"};
 const char *const sort_names[SORT_KEY_COUNT] = {"auto", "total", "self", "calls",
                                                 "name", "delta", "input"};
 
+const struct view_method *const view_methods[VIEW_KIND_COUNT] = {
+    [VIEW_TOP_DOWN] = &method_top_down, [VIEW_BOTTOM_UP] = &method_bottom_up,
+    [VIEW_FLAT] = &method_flat,         [VIEW_FLAME] = &method_flame,
+    [VIEW_TIMELINE] = &method_timeline, [VIEW_LABELS] = &method_labels,
+    [VIEW_CALLERS] = &method_callers,   [VIEW_CALLEES] = &method_callees,
+};
+
 static const struct view_method *method_for(const struct profile *profile, enum view_kind kind)
 {
-    switch (kind) {
-    case VIEW_FLAT:
-        return &method_flat;
-    case VIEW_BOTTOM_UP:
-        return &method_chains;
-    case VIEW_CALLERS:
-    case VIEW_CALLEES:
-        return profile->has_graph ? &method_graph : &method_chains;
-    default:
-        return &method_top_down;
-    }
+    const struct view_method *method = view_methods[kind];
+    if (profile->graph && method->has_subject)
+        return method->goes_up ? &method_graph_callers : &method_graph_callees;
+    return method;
 }
 
 static enum sort_key default_sort(const struct view *view)
 {
+    if (view->method->splits_samples)
+        return SORT_INPUT;
     if (profile_is_diff(view->profile))
         return SORT_DELTA;
-    if (view->options.kind == VIEW_TOP_DOWN && view->profile->repeats_siblings)
+    if (view->method->rows_are_nodes && !view->method->is_flame &&
+        view->profile->stacks.repeats_siblings)
         return SORT_INPUT;
-    return view->options.kind == VIEW_FLAT ? SORT_SELF : SORT_TOTAL;
+    return view->method->is_list ? SORT_SELF : SORT_TOTAL;
 }
 
 struct view *view_new(struct profile *profile, const struct view_options *options,
                       struct error *error)
 {
     const struct metric *metric = profile_metric(profile, options->metric);
-    if (metric->per_node && (options->kind == VIEW_BOTTOM_UP || options->kind == VIEW_FLAME)) {
+    if (metric->per_node && view_methods[options->kind]->needs_sums) {
         error_set(error, "'%s' does not add up along a stack, so the %s view cannot be drawn by it",
                   metric->name, view_names[options->kind]);
         return NULL;
@@ -45,6 +48,7 @@ struct view *view_new(struct profile *profile, const struct view_options *option
     struct view *view = xcalloc(1, sizeof *view);
     view->profile = profile_share(profile);
     view->options = *options;
+    view->method = method_for(profile, options->kind);
     if (view->options.sort == SORT_DEFAULT)
         view->options.sort = default_sort(view);
     if (view->options.scaling.factor == 0)
@@ -54,11 +58,11 @@ struct view *view_new(struct profile *profile, const struct view_options *option
         view->root.cost[side].total = total;
         view->percent_base[side] = options->percent_of_filtered ? total : metric->grand_total[side];
     }
-    view->method = method_for(profile, options->kind);
     thresholds_prepare(view);
-    if (view->method->open)
-        view->state = view->method->open(view);
-    return view;
+    if (!view->method->open || view->method->open(view, error))
+        return view;
+    view_free(view);
+    return NULL;
 }
 
 void view_free(struct view *view)
@@ -66,8 +70,8 @@ void view_free(struct view *view)
     if (!view)
         return;
     view_forget(&view->root);
-    free(view->state);
-    search_free(view->always_hot);
+    (view->method->close && view->state ? view->method->close : free)(view->state);
+    search_free(view->exempt);
     profile_release(view->profile);
     free(view);
 }
@@ -80,7 +84,7 @@ void view_set_subject(struct view *view, function_id subject)
 
 bool view_has_children(const struct view *view, const struct row *row)
 {
-    if (row->kind != ROW_FUNCTION && row->kind != ROW_GROUP)
+    if (view->method->is_list || (row->kind != ROW_FUNCTION && row->kind != ROW_GROUP))
         return false;
     if (view->options.depth && row->depth + 1 >= view->options.depth)
         return false;
@@ -116,7 +120,6 @@ struct detail_range view_details(const struct view *view, const struct row *row)
 
 bool view_is_estimate(const struct view *view)
 {
-    bool reads_graph =
-        view->profile->has_graph && (view->method == &method_flat || view->method == &method_graph);
-    return view->profile->origin.estimate && !reads_graph;
+    return view->profile->origin->estimate && !view->method->splits_samples &&
+           !(view->profile->graph && view->method->reads_graph);
 }

@@ -9,8 +9,10 @@ enum view_kind {
     VIEW_TOP_DOWN,
     VIEW_BOTTOM_UP,
     VIEW_FLAT,
-    VIEW_FLAME,   /* the rows of top-down, by a metric that adds up */
-    VIEW_CALLERS, /* one top row, the subject; below it who calls it, to any depth */
+    VIEW_FLAME,    /* the rows of top-down, by a metric that adds up */
+    VIEW_TIMELINE, /* equal slices of time */
+    VIEW_LABELS,   /* the values of each label */
+    VIEW_CALLERS,  /* one top row, the subject; below it who calls it, to any depth */
     VIEW_CALLEES,
     VIEW_KIND_COUNT,
 };
@@ -42,6 +44,7 @@ struct view_options {
     enum sort_key sort;
     bool reverse;
     struct thresholds thresholds;
+    uint32_t slices;             /* of the timeline */
     uint32_t depth, top;         /* at most so many levels, and children of a row; 0 for all */
     struct scaling scaling;      /* of OLD in a diff; a factor of 0 is taken as 1 */
     bool percent_of_filtered;    /* the base is what the filters left, not the grand total */
@@ -54,6 +57,8 @@ enum row_kind {
     ROW_FUNCTION,
     ROW_GROUP,
     ROW_NO_FRAME,
+    ROW_SLICE,
+    ROW_LABEL,
     ROW_HIDDEN, /* the last of its siblings: the sum of those that thresholds or `top` left out */
 };
 
@@ -80,7 +85,38 @@ struct row {
     bool opens_below;
 };
 
-struct view_method;
+struct listing;
+struct view;
+
+/* What one kind of view has to say. Thresholds, order and the rows themselves are shared. */
+struct view_method {
+    const char *title;      /* of the column of names */
+    enum row_kind row_kind; /* of all its rows; ROW_ROOT if their frames say what they are */
+    bool rows_are_nodes;    /* so each has the index of a node of the tree */
+    bool is_list;           /* no row has children, and it is self that adds up over the rows */
+    bool goes_up;           /* the rows below a row are its callers */
+    bool has_subject;       /* its one top row is the function that the options name */
+    bool needs_sums;        /* it cannot be drawn by a metric that does not add up along a stack */
+    bool reads_graph;       /* in a call graph it shows the exact table */
+    bool is_flame;
+    bool splits_samples; /* its rows are parts of the samples, in an order of its own, and none is
+                            hidden */
+
+    /* Optional. Fills in view->state, which `close` releases, or else free(). */
+    bool (*open)(struct view *view, struct error *error);
+    void (*close)(void *state);
+
+    /* Adds what lies directly below the row, in the order of the input. */
+    void (*list)(const struct view *view, const struct row *row, struct listing *listing);
+    bool (*has_children)(const struct view *view, const struct row *row); /* not of a list */
+    struct cost (*measure)(const struct view *view, const struct row_source *source,
+                           metric_id metric, enum side side);
+    bool (*leads_to)(const struct view *view, const struct row_source *source,
+                     const struct search *search);
+};
+
+/* The method of a kind of view, for a profile that is no call graph. */
+extern const struct view_method *const view_methods[VIEW_KIND_COUNT];
 
 struct view {
     struct profile *profile;
@@ -90,7 +126,7 @@ struct view {
     const struct view_method *method;
     void *state;                         /* the method's */
     metric_id time_metric, count_metric; /* those that an active threshold goes by, or NO_METRIC */
-    struct search *always_hot;
+    struct search *exempt;
     int64_t percent_base[SIDE_COUNT]; /* stored values */
 };
 
@@ -131,13 +167,7 @@ bool view_is_estimate(const struct view *view);
 
 static inline bool view_is_top_down(const struct view *view)
 {
-    return view->options.kind == VIEW_TOP_DOWN || view->options.kind == VIEW_FLAME;
-}
-
-/* Whether the rows below a row are its callers. */
-static inline bool view_goes_up(const struct view *view)
-{
-    return view->options.kind == VIEW_BOTTOM_UP || view->options.kind == VIEW_CALLERS;
+    return view->method->rows_are_nodes;
 }
 
 static inline const struct metric *view_metric(const struct view *view)

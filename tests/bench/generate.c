@@ -25,7 +25,7 @@ static const int64_t *self;
 
 static frame_id frame_of(node_id node)
 {
-    return profile->nodes[node].frame;
+    return profile->stacks.nodes[node].frame;
 }
 
 static const char *name_of(frame_id frame)
@@ -38,7 +38,7 @@ static node_list sampled_nodes(bool repeated)
 {
     node_list nodes = {0};
     uint64_t random = 1;
-    for (node_id node = 1; node < profile->node_count; node++) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
         for (int64_t i = repeated ? self[node] : self[node] > 0; i > 0; i--) {
             array_push(&nodes, node);
             size_t other = format->shuffled ? next_random(&random) % nodes.count : nodes.count - 1;
@@ -53,7 +53,8 @@ static void write_folded(void)
 {
     node_list nodes = sampled_nodes(false), path = {0};
     for (size_t i = 0; i < nodes.count; i++) {
-        for (node_id node = nodes.items[i]; node != ROOT_NODE; node = profile->nodes[node].parent)
+        for (node_id node = nodes.items[i]; node != ROOT_NODE;
+             node = profile->stacks.nodes[node].parent)
             array_push(&path, node);
         while (path.count) {
             fputs(name_of(frame_of(path.items[--path.count])), stdout);
@@ -75,7 +76,8 @@ static void write_perf(void)
         printf("worker-%zu %zu %zu.%03zu000:    1000000 cpu-clock:pppH: \n", thread, 7000 + thread,
                5000 + i / 1000, i % 1000);
         uint64_t site = next_random(&random);
-        for (node_id node = nodes.items[i]; node != ROOT_NODE; node = profile->nodes[node].parent) {
+        for (node_id node = nodes.items[i]; node != ROOT_NODE;
+             node = profile->stacks.nodes[node].parent) {
             frame_id frame = frame_of(node);
             printf("\t    7f00%08" PRIx64 " %s+0x%" PRIx64 " (/opt/app/libunit%u.so)\n",
                    (uint64_t)frame * 1024 + site % 1024, name_of(frame), site % 1024,
@@ -104,7 +106,8 @@ static void write_pprof(void)
     put_message(PPROF_PROFILE_SAMPLE_TYPE, &outer);
     node_list nodes = sampled_nodes(false);
     for (size_t i = 0; i < nodes.count; i++) {
-        for (node_id node = nodes.items[i]; node != ROOT_NODE; node = profile->nodes[node].parent)
+        for (node_id node = nodes.items[i]; node != ROOT_NODE;
+             node = profile->stacks.nodes[node].parent)
             protobuf_add_varint(&inner, frame_of(node));
         protobuf_add_message(&outer, PPROF_SAMPLE_LOCATION_ID, &inner);
         protobuf_add_number(&outer, PPROF_SAMPLE_VALUE, (uint64_t)self[nodes.items[i]]);
@@ -133,14 +136,15 @@ static void write_pprof(void)
 
 static void write_cpuprofile(void)
 {
-    for (node_id node = 0; node < profile->node_count; node++) {
+    for (node_id node = 0; node < profile->stacks.count; node++) {
         frame_id frame = frame_of(node);
         printf("%s{\"id\":%u,\"callFrame\":{\"functionName\":\"%s\",\"scriptId\":\"%u\",\"url\":"
                "\"file:///srv/unit%u.js\","
                "\"lineNumber\":%u,\"columnNumber\":2},\"hitCount\":%" PRId64 ",\"children\":[",
                node ? "," : "{\"nodes\":[", node + 1, node ? name_of(frame) : "(root)",
                frame % SCRIPTS, frame % SCRIPTS, frame / SCRIPTS, self[node]);
-        for (node_id child = node + 1; child < profile->ends[node]; child = profile->ends[child])
+        for (node_id child = node + 1; child < profile->stacks.ends[node];
+             child = profile->stacks.ends[child])
             printf("%s%u", child == node + 1 ? "" : ",", child + 1);
         fputs("]}", stdout);
     }
@@ -158,12 +162,12 @@ static void write_cpuprofile(void)
 static void write_events(void (*write_event)(frame_id frame, bool enters, int64_t milliseconds))
 {
     int64_t clock = 0;
-    for (node_id node = 1; node < profile->node_count; node++) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
         fputs(node == 1 ? "" : ",\n", stdout);
         write_event(frame_of(node), true, clock);
         clock += self[node];
-        for (node_id done = node; done != ROOT_NODE && profile->ends[done] == node + 1;
-             done = profile->nodes[done].parent) {
+        for (node_id done = node; done != ROOT_NODE && profile->stacks.ends[done] == node + 1;
+             done = profile->stacks.nodes[done].parent) {
             fputs(",\n", stdout);
             write_event(frame_of(done), false, clock);
         }
@@ -209,9 +213,10 @@ static void write_callgrind(void)
     puts("# callgrind format\nevents: samples\nfl=app.c");
     for (frame_id frame = 1; frame < symbols_frame_count(profile->symbols); frame++)
         printf("fn=(%u) %s\n", frame, name_of(frame));
-    for (node_id node = 1; node < profile->node_count; node++) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
         printf("fn=(%u)\n1 %" PRId64 "\n", frame_of(node), self[node]);
-        for (node_id child = node + 1; child < profile->ends[node]; child = profile->ends[child])
+        for (node_id child = node + 1; child < profile->stacks.ends[node];
+             child = profile->stacks.ends[child])
             printf("cfn=(%u)\ncalls=1 1\n2 %" PRId64 "\n", frame_of(child), totals[child]);
     }
 }
@@ -237,7 +242,7 @@ int main(int argc, char **argv)
     for (format = formats; profile && format < formats + ARRAY_LEN(formats); format++) {
         if (strcmp(argv[1], format->name) != 0)
             continue;
-        self = profile_column(profile, 0, SIDE_NEW)->self;
+        self = profile_self(profile, 0, SIDE_NEW);
         format->write();
         fprintf(stderr, "%" PRId64 "\n", profile_metric(profile, 0)->grand_total[SIDE_NEW]);
         return fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS;

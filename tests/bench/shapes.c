@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/builder/builder.h"
+#include "model/select/selection.h"
 
 enum { DEEPEST_PROGRAM_STACK = 120, CALL_SITES = 24, LONG_NAME_BYTES = 10000 };
 
@@ -72,16 +73,16 @@ static frame_id pick_callee(struct grower *grower, frame_id caller)
 
 static void grow_program(struct grower *grower, uint32_t stacks)
 {
-    const struct profile *profile = grower->builder->profile;
+    const struct recording *recording = grower->builder->recording;
     ARRAY(uint8_t) depths = {0};
     array_push(&depths, 0);
     for (uint32_t i = 0; i < stacks; i++) {
-        node_id node = pick_early(&grower->random, profile->node_count, 2);
+        node_id node = pick_early(&grower->random, recording->stacks.count, 2);
         for (bool deeper = true; deeper && depths.items[node] < DEEPEST_PROGRAM_STACK;
              deeper = next_random(&grower->random) % 6) {
             uint8_t depth = depths.items[node];
             node = builder_child(grower->builder, node,
-                                 pick_callee(grower, profile->nodes[node].frame));
+                                 pick_callee(grower, recording->stacks.nodes[node].frame));
             if (node == depths.count)
                 array_push(&depths, (uint8_t)(depth + 1));
         }
@@ -112,11 +113,12 @@ static bool grow(struct grower *grower, const char *shape, uint32_t size)
 
 struct profile *shape_grow(const char *shape, uint32_t size, uint64_t seed, uint64_t drift)
 {
-    struct grower grower = {builder_new(NULL), hash_number(seed),
+    struct grower grower = {builder_new(NULL, NULL), hash_number(seed),
                             hash_number(~seed) + hash_number(drift), 0};
     builder_metric(grower.builder, &(struct metric_spec){SPAN("samples")});
-    if (grow(&grower, shape, size))
-        return builder_finish(grower.builder, &(struct error){0});
-    builder_free(grower.builder);
-    return NULL;
+    bool has_grown = grow(&grower, shape, size);
+    struct recording *recording = builder_finish(grower.builder, &(struct error){0});
+    struct profile *profile = has_grown ? profile_of_all(recording) : NULL;
+    recording_release(recording);
+    return profile;
 }

@@ -87,13 +87,20 @@ test_pprof_keeps_metrics_files_lines_and_fractions() {
     expect_out <<<$' 4\nmain (a.py:1);f (b.py:7) 1.5\nmain (a.py:2);f (b.py:7) 2'
 }
 
-test_pprof_of_a_diff_is_the_difference_and_negative_values_are_refused_by_others() {
+test_pprof_of_a_diff_opens_as_that_diff() {
     printf 'm;a 1 3\nm;b 4 0\n' >both
     ok -o both.pprof both
-    ok --format json both.pprof
-    expect_rows 'm 0 -2|.b -4 -4|.a 2 2'
-    refuses 'negative values' --format folded both.pprof
-    refuses 'negative values' --format svg both.pprof
+    ok --format folded both.pprof
+    expect_out <both
+    ok --format json "$data/pitfalls/pprof/diffbase.pb.gz"
+    expect_json '[.rows[] | "\(.function) \(.delta_self / 1e6)"] | join("|")' 'main 0|a 100|b -50'
+}
+
+test_negative_values_are_refused_by_formats_that_cannot_hold_them() {
+    echo '{"shared":{"frames":[{"name":"a"}]},"profiles":[{"type":"sampled","unit":"bytes","samples":[[0]],"weights":[-4]}]}' >freed
+    ok -o freed.pprof freed
+    refuses 'negative values' --format folded freed.pprof
+    refuses 'negative values' --format svg freed.pprof
 }
 
 test_the_extension_decides_unless_a_format_is_named() {

@@ -28,21 +28,21 @@ struct memory_file memory_file_new(struct span content)
 
 static void check_tree(const struct profile *profile)
 {
-    for (node_id node = 1; node < profile->node_count; node++) {
-        struct node own = profile->nodes[node];
-        require(own.parent < node && profile->ends[node] <= profile->ends[own.parent],
+    for (node_id node = 1; node < profile->stacks.count; node++) {
+        struct node own = profile->stacks.nodes[node];
+        require(own.parent < node && profile->stacks.ends[node] <= profile->stacks.ends[own.parent],
                 "the tree is in pre-order");
         require(own.frame != NO_FRAME && own.frame < symbols_frame_count(profile->symbols),
                 "a node has a frame");
-        require(own.parent == ROOT_NODE || !frame_is_group(profile->symbols, own.frame),
-                "groups are top-level");
+        require(!node_is_call(profile, own.parent) || node_is_call(profile, node),
+                "groups stand above calls");
     }
 }
 
 static bool has_negative_values(const struct profile *profile, metric_id metric)
 {
-    const int64_t *self = profile_column(profile, metric, SIDE_NEW)->self;
-    for (node_id node = 0; node < profile->node_count; node++)
+    const int64_t *self = profile_self(profile, metric, SIDE_NEW);
+    for (node_id node = 0; node < profile->stacks.count; node++)
         if (self[node] < 0)
             return true;
     return false;
@@ -73,12 +73,20 @@ static uint64_t fingerprint(const struct profile *profile, metric_id metric, enu
     return sum;
 }
 
+static struct profile *all_of(struct recording *recording)
+{
+    struct profile *profile = recording ? profile_of_all(recording) : NULL;
+    recording_release(recording);
+    return profile;
+}
+
 static void check_diff_with_itself(const struct profile *profile)
 {
-    struct profile *diff = diff_profiles(profile, profile, NULL, &(struct error){0});
-    require(diff && diff->measures.count == profile->measures.count,
+    struct profile *diff =
+        all_of(diff_recordings(profile->recording, profile->recording, NULL, &(struct error){0}));
+    require(diff && diff->metrics.count == profile->metrics.count,
             "a profile compares with itself");
-    for (metric_id metric = 0; metric < diff->measures.count; metric++) {
+    for (metric_id metric = 0; metric < diff->metrics.count; metric++) {
         require(memcmp(totals_by_function(diff, metric, SIDE_OLD),
                        totals_by_function(diff, metric, SIDE_NEW),
                        diff->symbols->functions.count * sizeof(struct cost)) == 0,
@@ -96,12 +104,13 @@ static void check_export(struct profile *loaded, enum format format)
     settings.output = file.path;
     settings.format = format;
     struct error error = {0};
-    if (print_profile(&(struct print_job){&settings, loaded}, &error) == STATUS_OK &&
+    if (print_profile(&(struct print_job){&settings, loaded->recording}, &error) == STATUS_OK &&
         lseek(file.fd, 0, SEEK_END) > 0) {
-        struct profile *again = profile_load(file.path, &(struct load_options){0}, &error);
+        struct profile *again =
+            all_of(recording_load(file.path, &(struct load_options){0}, &error));
         require(again, "an export loads");
-        for (metric_id metric = 0; metric < again->measures.count; metric++) {
-            metric_id own = format == FORMAT_PPROF ? metric : loaded->default_metric;
+        for (metric_id metric = 0; metric < again->metrics.count; metric++) {
+            metric_id own = format == FORMAT_PPROF ? metric : loaded->metrics.default_id;
             bool is_comparable =
                 profile_metric(loaded, own)->scale == profile_metric(again, metric)->scale &&
                 (format == FORMAT_PPROF || !profile_metric(loaded, own)->per_node);
@@ -116,13 +125,33 @@ static void check_export(struct profile *loaded, enum format format)
     close(file.fd);
 }
 
-void check_invariants(struct profile *loaded)
+static int64_t total_in(struct recording *recording, const char *range, metric_id metric)
 {
-    check_tree(loaded);
-    for (metric_id metric = 0; metric < loaded->measures.count; metric++)
-        check_totals(loaded, metric);
-    check_diff_with_itself(loaded);
-    if (!profile_is_diff(loaded))
-        check_export(loaded, FORMAT_PPROF);
-    check_export(loaded, FORMAT_FOLDED);
+    struct selection selection = {.grouping = GROUP_BY_NOTHING};
+    struct error error = {0};
+    time_range_parse(span_of(range), &selection.filters[SIDE_NEW].time, &error);
+    struct profile *part = profile_select(recording, &selection, NULL, &error);
+    int64_t total = part ? totals_sum(part, metric, SIDE_NEW) : 0;
+    profile_release(part);
+    return total;
+}
+
+static void check_ranges(struct recording *recording, metric_id metric)
+{
+    require(total_in(recording, "..37%", metric) + total_in(recording, "37%..", metric) ==
+                total_in(recording, "..", metric),
+            "adjoining ranges add up");
+}
+
+void check_invariants(struct recording *recording)
+{
+    struct profile *profile = profile_of_all(recording);
+    check_tree(profile);
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
+        check_totals(profile, metric);
+    check_ranges(recording, profile->metrics.default_id);
+    check_diff_with_itself(profile);
+    check_export(profile, FORMAT_PPROF);
+    check_export(profile, FORMAT_FOLDED);
+    profile_release(profile);
 }

@@ -5,7 +5,7 @@
 
 void require(bool holds, const char *promise);
 
-void check_invariants(struct profile *loaded);
+void check_invariants(struct recording *recording);
 
 /* A file that lives in memory, and a path that opens it. The caller closes it. */
 struct memory_file {

@@ -9,20 +9,20 @@
 #include "tui/session.h"
 
 /* The input's size picks how it is shown, so that every writer meets every loader. */
-static void show(struct settings *settings, struct profile *loaded, size_t choice)
+static void show(struct settings *settings, struct recording *loaded, size_t choice)
 {
     settings->output = "/dev/null";
     settings->format = (unsigned)(choice % FORMAT_COUNT);
-    settings->view = (unsigned)(choice % 3);
+    settings->view = (unsigned)(choice % 13 % (VIEW_LABELS + 1));
     settings->dedup = choice % 2;
     settings->recursion = choice % 5 ? RECURSION_KEEP : RECURSION_FULL;
     settings->depth = settings->top = 8;
     struct error error = {0};
-    struct profile *compared =
-        choice % 11 ? profile_share(loaded) : diff_profiles(loaded, loaded, NULL, &error);
+    struct recording *compared =
+        choice % 11 ? recording_share(loaded) : diff_recordings(loaded, loaded, NULL, &error);
     if (compared)
         print_profile(&(struct print_job){settings, compared}, &error);
-    profile_release(compared);
+    recording_release(compared);
 }
 
 static void load(struct settings *settings, struct span bytes)
@@ -31,13 +31,13 @@ static void load(struct settings *settings, struct span bytes)
     settings->files = settings_append(settings, settings->files, file.path);
 
     struct error error = {0};
-    struct profile *profile = session_load(settings, NULL, &error);
+    struct recording *profile = session_load(settings, NULL, &error);
     require(profile || error_is_set(&error), "a failure has a message");
     if (profile) {
         check_invariants(profile);
         show(settings, profile, bytes.size);
     }
-    profile_release(profile);
+    recording_release(profile);
     close(file.fd);
 }
 

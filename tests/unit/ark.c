@@ -38,10 +38,10 @@ TEST(every_version_and_form_gives_its_known_counts)
 {
     for (const struct sample *sample = samples; sample < samples + ARRAY_LEN(samples); sample++) {
         struct profile *profile = load_data(sample->file);
-        ck_assert_str_eq(profile->origin.format, "ark");
-        ck_assert_str_eq(profile->origin.version, sample->version);
-        ck_assert_msg(!profile->origin.incomplete, "%s", profile->origin.incomplete);
-        ck_assert(profile->origin.containment);
+        ck_assert_str_eq(profile->origin->format, "ark");
+        ck_assert_str_eq(profile->origin->version, sample->version);
+        ck_assert_msg(!profile->origin->incomplete, "%s", profile->origin->incomplete);
+        ck_assert(profile->origin->containment);
         ck_assert_int_eq(grand_total(profile, "count"), sample->total);
         ck_assert_int_eq(function_cost(profile, "count", sample->container).total,
                          sample->container_total);
@@ -67,7 +67,7 @@ static struct profile *load_damaged(struct span bytes, const char *reason)
     struct error error = {0};
     struct profile *profile = load_bytes(bytes, NULL, &error);
     ck_assert_msg(profile != NULL, "%s", error.message);
-    const char *found = profile->origin.incomplete;
+    const char *found = profile->origin->incomplete;
     ck_assert_msg(found && strstr(found, reason), "expected '%s' in '%s'", reason, found);
     return profile;
 }
@@ -79,7 +79,7 @@ TEST(no_changed_byte_gets_past_the_checksum)
         file.data[i] ^= 0x10;
         struct error error = {0};
         struct profile *profile = load_bytes(buffer_span(&file), NULL, &error);
-        if (profile && !profile->origin.incomplete)
+        if (profile && !profile->origin->incomplete)
             ck_abort_msg("a change to byte %zu goes unnoticed", i);
         profile_release(profile);
         file.data[i] ^= 0x10;
@@ -124,7 +124,7 @@ TEST(a_later_version_is_named)
     struct buffer file = read_data("ark/v16.ap");
     file.data[11] = 17;
     struct profile *profile = load_damaged(buffer_span(&file), "checksum");
-    ck_assert_ptr_nonnull(strstr(profile->origin.warnings.items[0], "0.0.0.17 is newer"));
+    ck_assert_ptr_nonnull(strstr(profile->origin->warnings.items[0], "0.0.0.17 is newer"));
     ck_assert_int_eq(grand_total(profile, "count"), 224);
     profile_release(profile);
     file.data[24] = 0;
@@ -142,7 +142,7 @@ static void assert_loads_as(const char *text, const char *tree)
 {
     struct profile *profile = load_text(text);
     assert_tree(profile, "count", tree);
-    ck_assert_msg(!profile->origin.incomplete, "%s", profile->origin.incomplete);
+    ck_assert_msg(!profile->origin->incomplete, "%s", profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -166,7 +166,7 @@ TEST(only_methods_of_one_id_and_name_merge)
 TEST(a_folded_file_with_similar_names_stays_folded)
 {
     struct profile *profile = load_text("r:[1/2/f];r:3/4 5\nProfiler Version: 0.0.0.8;x 2\n");
-    ck_assert_str_eq(profile->origin.format, "folded");
+    ck_assert_str_eq(profile->origin->format, "folded");
     profile_release(profile);
 }
 

@@ -114,19 +114,20 @@ TEST(a_function_is_picked_out_of_its_namesakes)
         free(matches);
         buffer_free(&pattern);
     }
-    symbols_release(symbols);
+    symbols_free(symbols);
 }
 
 TEST(an_exact_pattern_matches_only_its_name)
 {
     struct profile *profile =
         load_text("operator[](a*);operator[](a*) const;operator[](aa);a\033b 1\n");
-    for (function_id id = 1; id <= 4; id++) {
+    for (node_id node = 1; node <= 4; node++) {
+        function_id id = node_function(profile, node);
         struct buffer pattern = {0};
         pattern_add_exact(&pattern, symbols_function_spec(profile->symbols, id).name);
         bool *matches = pattern_match(buffer_text(&pattern), profile->symbols, MATCH_FUNCTIONS,
                                       NULL, &(struct error){0});
-        for (function_id other = 0; other <= 4; other++)
+        for (function_id other = 0; other < profile->symbols->functions.count; other++)
             ck_assert_int_eq(matches[other], other == id);
         free(matches);
         buffer_free(&pattern);

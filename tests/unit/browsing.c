@@ -116,13 +116,12 @@ TEST(every_node_has_a_zoom_that_finds_it_again)
 {
     struct profile *profile = load_text("a;f;g 1\na;f#2;f 2\nf;f;f# 4\nf;f#1 8\n");
     struct buffer name = {0};
-    for (node_id node = 1; node < profile->node_count; node++) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
         name.size = 0;
         zoom_describe(&name, profile, node);
         ck_assert_uint_eq(zoom_find(profile, buffer_text(&name), &(struct error){0}), node);
     }
-    struct profile *zoomed =
-        zoom_into(profile, zoom_find(profile, "f#3", &(struct error){0}), &(struct error){0});
+    struct profile *zoomed = zoom_into(profile, zoom_find(profile, "f#3", &(struct error){0}));
     assert_tree(zoomed, "samples", "f=0(f=0(f#=4) f#1=8)");
     ck_assert_int_eq(grand_total(zoomed, "samples"), 15);
     buffer_free(&name);

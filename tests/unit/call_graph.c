@@ -41,10 +41,11 @@ static void assert_total(const char *graph, const char *function, int64_t total)
 static int64_t self_in_tree(const struct profile *profile, const char *function)
 {
     int64_t sum = 0;
-    for (node_id node = 1; node < profile->node_count; node++) {
-        int64_t self = profile_column(profile, 0, SIDE_NEW)->self[node];
+    for (node_id node = 1; node < profile->stacks.count; node++) {
+        int64_t self = profile_self(profile, 0, SIDE_NEW)[node];
         ck_assert(self >= 0);
-        if (span_equal(frame_name(profile->symbols, profile->nodes[node].frame), span_of(function)))
+        if (span_equal(frame_name(profile->symbols, profile->stacks.nodes[node].frame),
+                       span_of(function)))
             sum += self;
     }
     return sum;
@@ -94,7 +95,7 @@ TEST(the_budget_goes_to_the_heaviest_of_many_paths)
                               layer + 1);
     buffer_printf(&graph, " a%d=500000000 b%d=500000000", LAYERS, LAYERS);
     struct profile *profile = load_graph(buffer_text(&graph));
-    ck_assert(profile->node_count < 4 * (PATHS_LEAST_STEPS + 5 * LAYERS));
+    ck_assert(profile->stacks.count < 4 * (PATHS_LEAST_STEPS + 5 * LAYERS));
     ck_assert_int_eq(grand_total(profile, "A"), 8000000000);
     ck_assert_int_eq(grand_total(profile, "calls"), 3 + 4 * LAYERS);
     ck_assert_int_eq(self_in_tree(profile, "heavy"), 7000000000);

@@ -3,17 +3,17 @@
 static void assert_loads_as(const char *text, const char *metric, const char *tree)
 {
     struct profile *profile = load_text(text);
-    ck_assert_str_eq(profile->origin.format, "callgrind");
+    ck_assert_str_eq(profile->origin->format, "callgrind");
     assert_tree(profile, metric, tree);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 
 static void assert_incomplete(const char *text, const char *reason)
 {
     struct profile *profile = load_text(text);
-    ck_assert_ptr_nonnull(profile->origin.incomplete);
-    ck_assert_msg(strstr(profile->origin.incomplete, reason), "%s", profile->origin.incomplete);
+    ck_assert_ptr_nonnull(profile->origin->incomplete);
+    ck_assert_msg(strstr(profile->origin->incomplete, reason), "%s", profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -27,8 +27,8 @@ TEST(a_recording_has_the_values_that_its_lines_give)
     assert_tree(profile, "Ir",
                 "0x000000000001ab70=0((below main)=0(__libc_start_main@@GLIBC_2.34=0("
                 "(below main)=0(main=0(load_rows=91(parse_row=320300(checksum=960320)))))))");
-    ck_assert(profile->origin.estimate);
-    ck_assert_str_eq(profile->origin.version, "callgrind-3.19.0");
+    ck_assert(profile->origin->estimate);
+    ck_assert_str_eq(profile->origin->version, "callgrind-3.19.0");
     profile_release(profile);
 }
 
@@ -36,8 +36,8 @@ TEST(a_file_without_calls_is_no_estimate)
 {
     struct profile *profile = load_data("callgrind/flat.cachegrind");
     assert_tree(profile, "Dr", "checksum=100 main=5");
-    ck_assert(!profile->origin.estimate);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert(!profile->origin->estimate);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -125,6 +125,6 @@ TEST(no_prefix_of_a_recording_passes_for_whole)
 TEST(folded_stacks_that_mention_events_stay_folded)
 {
     struct profile *profile = load_text("events:poll;read 3\nevents:poll;fn=x 4\n");
-    ck_assert_str_eq(profile->origin.format, "folded");
+    ck_assert_str_eq(profile->origin->format, "folded");
     profile_release(profile);
 }

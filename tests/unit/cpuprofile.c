@@ -19,7 +19,7 @@ TEST(lines_count_from_one_and_samples_are_counted_in_both_forms)
     for (size_t i = 0; i < ARRAY_LEN(files); i++) {
         struct profile *profile = load_data(files[i]);
         ck_assert_uint_eq(function_named(profile, "parse")->line, 12);
-        ck_assert_str_eq(profile_metric(profile, profile->default_metric)->name, "time");
+        ck_assert_str_eq(profile_metric(profile, profile->metrics.default_id)->name, "time");
         for (metric_id metric = 0; metric < 2; metric++)
             ck_assert_int_eq(profile_metric(profile, metric)->sample_count[SIDE_NEW], counts[i]);
         profile_release(profile);
@@ -46,7 +46,7 @@ TEST(the_old_form_may_be_thousands_of_calls_deep)
     buffer_add_text(&text, "}");
     with_json_quotes(&text);
     struct profile *profile = load_text(buffer_text(&text));
-    ck_assert_uint_eq(profile->nodes[DEPTH].parent, DEPTH - 1);
+    ck_assert_uint_eq(profile->stacks.nodes[DEPTH].parent, DEPTH - 1);
     ck_assert_int_eq(grand_total(profile, "samples"), DEPTH);
     profile_release(profile);
     buffer_free(&text);

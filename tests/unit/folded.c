@@ -5,7 +5,7 @@ static void assert_loads_as(const char *text, const char *tree)
 {
     struct profile *profile = load_text(text);
     assert_tree(profile, "samples", tree);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -74,7 +74,7 @@ TEST(a_stack_without_a_weight_makes_the_profile_incomplete)
 {
     struct profile *profile = load_text("a;b 1\na;c 2\na;d -3\na;e 12V.43\na;f 4\n");
     ck_assert_ptr_nonnull(
-        strstr(profile->origin.incomplete, ":3: could not read this line of data (2 in all)"));
+        strstr(profile->origin->incomplete, ":3: could not read this line of data (2 in all)"));
     ck_assert_int_eq(grand_total(profile, "samples"), 7);
     profile_release(profile);
 }
@@ -157,7 +157,7 @@ TEST(a_cut_within_a_first_frame_is_told_from_a_remark)
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         struct profile *profile = load_text(cases[i].text);
-        ck_assert_int_eq(profile->origin.incomplete != NULL, cases[i].is_cut);
+        ck_assert_int_eq(profile->origin->incomplete != NULL, cases[i].is_cut);
         profile_release(profile);
     }
 }

@@ -26,7 +26,7 @@ TEST(collapsed_stacks_with_such_names_are_read)
                            "heap_v2/5;f 1\n",     "@[;f 1\n  x]: ;g 2\n",           "--- a;f 1\n"};
     for (size_t i = 0; i < ARRAY_LEN(texts); i++) {
         struct profile *profile = load_text(texts[i]);
-        ck_assert_str_eq(profile->origin.format, "folded");
+        ck_assert_str_eq(profile->origin->format, "folded");
         profile_release(profile);
     }
 }

@@ -9,9 +9,9 @@
 static void assert_dump(const char *text, const char *metric, const char *tree, bool is_whole)
 {
     struct profile *profile = load_text(text);
-    ck_assert_str_eq(profile->origin.format, "hermes");
+    ck_assert_str_eq(profile->origin->format, "hermes");
     assert_tree(profile, metric, tree);
-    ck_assert_int_eq(!profile->origin.incomplete, is_whole);
+    ck_assert_int_eq(!profile->origin->incomplete, is_whole);
     profile_release(profile);
 }
 
@@ -80,7 +80,7 @@ TEST(collapsed_stacks_that_resemble_headings_are_not_taken)
 {
     struct profile *profile =
         load_text("==Time Profile==;a 1\n[0]a;[1]b 2\nNative call base offset a;b 12\n");
-    ck_assert_str_eq(profile->origin.format, "folded");
+    ck_assert_str_eq(profile->origin->format, "folded");
     profile_release(profile);
 }
 

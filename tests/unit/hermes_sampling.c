@@ -6,8 +6,9 @@
 TEST(names_lose_their_files_and_anonymous_functions_stay_apart)
 {
     struct profile *profile = load_data("hermes/sampling.json");
-    assert_tree(profile, "samples",
-                "[root]=0(call(me)=0((anonymous)=1 (anonymous)=2([Native] f(a:1:2)=1)))");
+    assert_tree(
+        profile, "samples",
+        "js (70/71)=0([root]=0(call(me)=0((anonymous)=1 (anonymous)=2([Native] f(a:1:2)=1))))");
     const struct function *function = function_named(profile, "call(me)");
     ck_assert_str_eq(symbols_string(profile->symbols, function->file).data, "http://h:80/a(1).js");
     ck_assert_uint_eq(function->line, 5);

@@ -16,8 +16,8 @@ TEST(serialized_files_give_their_known_counts)
     };
     for (size_t i = 0; i < ARRAY_LEN(samples); i++) {
         struct profile *profile = load_data(samples[i].file);
-        ck_assert_str_eq(profile->origin.format, "hhvm");
-        ck_assert(profile->origin.containment && !profile->origin.incomplete);
+        ck_assert_str_eq(profile->origin->format, "hhvm");
+        ck_assert(profile->origin->containment && !profile->origin->incomplete);
         ck_assert_int_eq(grand_total(profile, "count"), samples[i].total);
         ck_assert_int_eq(function_cost(profile, "count", samples[i].function).total,
                          samples[i].function_total);
@@ -215,7 +215,7 @@ TEST(a_file_without_functions_is_an_empty_profile)
     put(&writer, 0, 4);
     put_rest(&writer, 0);
     struct profile *profile = load_written(&writer);
-    ck_assert(profile_is_empty(profile) && !profile->origin.incomplete);
+    ck_assert(profile_is_empty(profile) && !profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -232,8 +232,8 @@ TEST(every_prefix_of_a_later_file_is_refused)
 TEST(a_trace_gives_its_known_counts)
 {
     struct profile *profile = load_data("hhvm/print-profiles.txt");
-    ck_assert_str_eq(profile->origin.version, "print_profiles trace");
-    ck_assert(profile->origin.containment && !profile->origin.incomplete);
+    ck_assert_str_eq(profile->origin->version, "print_profiles trace");
+    ck_assert(profile->origin->containment && !profile->origin->incomplete);
     ck_assert_int_eq(grand_total(profile, "count"), 16800);
     ck_assert_int_eq(function_cost(profile, "count", "src/Cart.hack").total, 10800);
     ck_assert_int_eq(function_cost(profile, "count", "Shop\\Cart::add+bc0").self, 3900 + 1300);
@@ -248,7 +248,7 @@ TEST(a_trace_cut_within_a_line_is_incomplete)
         struct error error = {0};
         struct profile *profile = load_bytes(span_first(buffer_span(&file), size), NULL, &error);
         bool is_between_lines = file.data[size - 1] == '\n' || file.data[size] == '\n';
-        if (profile && !profile->origin.incomplete != is_between_lines)
+        if (profile && !profile->origin->incomplete != is_between_lines)
             ck_abort_msg("a cut at %zu is misjudged", size);
         profile_release(profile);
     }
@@ -292,14 +292,14 @@ TEST(a_trace_without_offsets_goes_by_lines)
     assert_tree(profile, "count", "[unknown]=0(f=0(f+line3=7))");
     assert_note(profile, 2, "target profile", "T on line 4: nothing seen");
     assert_note(profile, 3, "translation", "lines 3-5; count 7");
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 
 TEST(a_weight_that_is_no_count_is_not_passed_over)
 {
     struct profile *profile = load_text(TRANSLATION(0, 4) RECORD("\"translation_weight\":-3"));
-    ck_assert_ptr_nonnull(strstr(profile->origin.incomplete, ":2: could not read"));
+    ck_assert_ptr_nonnull(strstr(profile->origin->incomplete, ":2: could not read"));
     profile_release(profile);
     assert_refused(SPAN(RECORD("oops")), ":1: not valid JSON");
 }

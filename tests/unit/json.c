@@ -80,7 +80,7 @@ TEST(long_lists_read_alike_on_any_threads_and_are_rescued_when_cut)
     struct profile *profile = load_buffer(&text);
     ck_assert_int_eq(grand_total(profile, "time"), (int64_t)MANY_CALLS * 2000);
     ck_assert_int_eq(function_cost(profile, "calls", "f7},{\"\\").self, MANY_CALLS / 100);
-    ck_assert_ptr_nonnull(profile->origin.incomplete);
+    ck_assert_ptr_nonnull(profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -137,7 +137,7 @@ TEST(keys_beyond_the_head_decide_the_format)
         buffer_add_text(&text, "\",");
         buffer_add(&text, span_skip(buffer_span(&file), 1));
         struct profile *profile = load_text(buffer_text(&text));
-        ck_assert_str_eq(profile->origin.format, files[i][1]);
+        ck_assert_str_eq(profile->origin->format, files[i][1]);
         profile_release(profile);
         buffer_free(&text);
         buffer_free(&file);

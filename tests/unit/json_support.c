@@ -15,7 +15,7 @@ void assert_json_tree(const char *json, const char *metric, const char *tree, co
     with_json_quotes(&text);
     struct profile *profile = load_text(buffer_text(&text));
     assert_tree(profile, metric, tree);
-    const char *reason = profile->origin.incomplete;
+    const char *reason = profile->origin->incomplete;
     ck_assert_msg(damage ? reason && strstr(reason, damage) : !reason, "incomplete: %s",
                   reason ? reason : "no");
     profile_release(profile);
@@ -34,7 +34,7 @@ void assert_data_tree(const char *name, const char *metric, const char *tree)
 {
     struct profile *profile = load_data(name);
     assert_tree(profile, metric, tree);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 

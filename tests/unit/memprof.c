@@ -30,9 +30,9 @@ static void assert_version_and_total(const char *name, const char *version, cons
                                      int64_t total)
 {
     struct profile *profile = load_data(name);
-    ck_assert_str_eq(profile->origin.version, version);
+    ck_assert_str_eq(profile->origin->version, version);
     ck_assert_int_eq(grand_total(profile, metric), total);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -62,7 +62,7 @@ TEST(only_the_fields_of_the_schema_become_metrics)
 {
     struct profile *profile = load_data("memprof/shop-v3-llvm19.profdata");
     struct buffer metrics = {0};
-    profile_list_metrics(profile, &metrics);
+    metrics_list(&profile->metrics, &metrics);
     ck_assert_str_eq(buffer_text(&metrics), "alloc-bytes, alloc-count, lifetime");
     ck_assert_int_eq(function_cost(profile, "alloc-bytes", "0xdb956436e78dd5fa").total, SHOP_BYTES);
     buffer_free(&metrics);
@@ -110,7 +110,7 @@ TEST(a_size_past_the_limit_is_an_error_and_an_erased_lifetime_is_not)
     set_word(&file, contexts + FIRST_LIFETIME_AT, UINT64_MAX);
     struct profile *profile = load_bytes(buffer_span(&file), NULL, &(struct error){0});
     ck_assert_int_eq(grand_total(profile, "lifetime"), 0);
-    ck_assert_ptr_nonnull(strstr(profile->origin.warnings.items[0], "erases lifetimes"));
+    ck_assert_ptr_nonnull(strstr(profile->origin->warnings.items[0], "erases lifetimes"));
     profile_release(profile);
     set_word(&file, contexts + FIRST_SIZE_AT, UINT64_MAX);
     assert_refused(buffer_span(&file), "'alloc-bytes' overflows");
@@ -124,8 +124,8 @@ TEST(a_cut_in_a_later_dump_keeps_the_earlier_one)
     struct profile *whole = load_bytes(first, NULL, &(struct error){0});
     file.size--;
     struct profile *cut = load_bytes(buffer_span(&file), NULL, &(struct error){0});
-    ck_assert_ptr_null(whole->origin.incomplete);
-    ck_assert_ptr_nonnull(cut->origin.incomplete);
+    ck_assert_ptr_null(whole->origin->incomplete);
+    ck_assert_ptr_nonnull(cut->origin->incomplete);
     ck_assert_int_eq(grand_total(cut, "alloc-bytes"), grand_total(whole, "alloc-bytes"));
     profile_release(whole);
     profile_release(cut);

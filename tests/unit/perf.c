@@ -8,9 +8,9 @@
 static void assert_loads_as(const char *text, const char *metric, const char *tree)
 {
     struct profile *profile = load_text(text);
-    ck_assert_str_eq(profile->origin.format, "perf");
+    ck_assert_str_eq(profile->origin->format, "perf");
     assert_tree(profile, metric, tree);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -18,8 +18,8 @@ static void assert_incomplete(const char *text, int64_t samples, const char *rea
 {
     struct profile *profile = load_text(text);
     ck_assert_int_eq(grand_total(profile, "samples"), samples);
-    ck_assert_ptr_nonnull(profile->origin.incomplete);
-    ck_assert_ptr_nonnull(strstr(profile->origin.incomplete, reason));
+    ck_assert_ptr_nonnull(profile->origin->incomplete);
+    ck_assert_ptr_nonnull(strstr(profile->origin->incomplete, reason));
     profile_release(profile);
 }
 
@@ -29,11 +29,11 @@ static void assert_frames(const char *text, const char *expected)
     struct profile *profile = load_text(text);
     const struct symbols *symbols = profile->symbols;
     struct buffer found = {0};
-    for (node_id node = 2; node < profile->node_count; node++) {
-        frame_id frame = profile->nodes[node].frame;
+    for (node_id node = 1; node < profile->stacks.count; node++) {
+        frame_id frame = profile->stacks.nodes[node].frame;
         struct function_spec function =
             symbols_function_spec(symbols, node_function(profile, node));
-        buffer_printf(&found, "%s%s %s:%u %s+%llx", node > 2 ? "|" : "", function.name.data,
+        buffer_printf(&found, "%s%s %s:%u %s+%llx", node > 1 ? "|" : "", function.name.data,
                       function.file.data, frame_line(symbols, frame), function.module.data,
                       (unsigned long long)symbols_site_spec(symbols, frame).offset);
     }
@@ -89,8 +89,9 @@ TEST(each_event_is_a_metric_and_the_most_sampled_is_the_default)
     struct profile *profile = load_text("a 1 1.000001: 900 cpu-clock:u:\n" LEAF
                                         "\na 1 1.000002: 2 page-faults/period=2/:\n" LEAF
                                         "\na 1 1.000003: 3 page-faults/period=2/:\n" LEAF "\n");
-    const struct metric *clock = profile_metric(profile, profile_find_metric(profile, "cpu-clock"));
-    const struct metric *faults = profile_metric(profile, profile->default_metric);
+    const struct metric *clock =
+        profile_metric(profile, metrics_find(&profile->metrics, "cpu-clock"));
+    const struct metric *faults = profile_metric(profile, profile->metrics.default_id);
     ck_assert_str_eq(clock->name, "cpu-clock:u");
     ck_assert(clock->unit == UNIT_NANOSECONDS && faults->unit == UNIT_COUNT);
     ck_assert_str_eq(faults->family, "page-faults");
@@ -105,7 +106,7 @@ TEST(each_event_is_a_metric_and_the_most_sampled_is_the_default)
 TEST(a_clock_without_periods_is_no_time)
 {
     struct profile *profile = load_text("app 41 9.000250: cpu-clock:\n" LEAF);
-    ck_assert_uint_eq(profile_time_metric(profile, profile->default_metric), NO_METRIC);
+    ck_assert_uint_eq(metrics_time(&profile->metrics, profile->metrics.default_id), NO_METRIC);
     profile_release(profile);
 }
 
@@ -195,7 +196,7 @@ TEST(overflow_is_an_error_with_its_line)
 TEST(collapsed_stacks_with_names_like_headers_are_not_taken)
 {
     struct profile *profile = load_text("app 41 9.000250: cycles: x;main 5\nabc f (/a);g 7\n");
-    ck_assert_str_eq(profile->origin.format, "folded");
+    ck_assert_str_eq(profile->origin->format, "folded");
     profile_release(profile);
 }
 
@@ -213,7 +214,7 @@ TEST(recorded_files_load_and_their_prefixes_are_safe)
     for (size_t i = 0; i < ARRAY_LEN(files); i++) {
         struct profile *profile = load_data(files[i].name);
         ck_assert_int_eq(grand_total(profile, "samples"), files[i].samples);
-        ck_assert(!profile->origin.incomplete && !profile->origin.warnings.count);
+        ck_assert(!profile->origin->incomplete && !profile->origin->warnings.count);
         profile_release(profile);
         assert_prefixes_are_safe(files[i].name, 0);
     }
@@ -240,7 +241,7 @@ TEST(any_number_of_threads_gives_the_same_tree)
 TEST(a_last_source_line_needs_no_newline)
 {
     struct profile *profile = load_text(SAMPLE HEADER LEAF MAIN "  app.c:12");
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     ck_assert_int_eq(grand_total(profile, "samples"), 2);
     profile_release(profile);
 }

@@ -85,7 +85,7 @@ TEST(every_line_is_a_frame_and_every_type_a_metric)
     assert_tree(profile, "samples", "main=0(host=0(inner=4))");
     assert_tree(profile, "cpu", "main=0(host=0(inner=35000))");
     ck_assert_int_eq(function_cost(profile, "cpu", "[no frame]").self, 7000);
-    ck_assert_uint_eq(profile->default_metric, 1);
+    ck_assert_uint_eq(profile->metrics.default_id, 1);
     ck_assert(profile_metric(profile, 1)->unit == UNIT_NANOSECONDS);
     ck_assert_int_eq(profile_metric(profile, 0)->sample_count[SIDE_NEW], 6);
     ck_assert_int_eq(profile_metric(profile, 1)->sample_count[SIDE_NEW], 6);
@@ -97,7 +97,7 @@ TEST(the_default_type_is_given_by_name)
     struct buffer file = tables();
     buffer_add(&file, SPAN("\x70\x01"));
     struct profile *profile = load_and_free(&file);
-    ck_assert_str_eq(profile_metric(profile, profile->default_metric)->name, "samples");
+    ck_assert_str_eq(profile_metric(profile, profile->metrics.default_id)->name, "samples");
     profile_release(profile);
 }
 
@@ -108,9 +108,9 @@ TEST(entries_of_one_name_and_file_are_one_function_with_lines_as_sites)
     ADD(&file, 2, 1, 3, 2, 1, 2, 1);
     struct profile *profile = load_and_free(&file);
     ck_assert_uint_eq(node_function(profile, 1), node_function(profile, 2));
-    ck_assert_uint_eq(frame_function(profile->symbols, profile->nodes[2].frame)->line, 10);
-    ck_assert_uint_eq(frame_line(profile->symbols, profile->nodes[1].frame), 11);
-    ck_assert_uint_eq(frame_line(profile->symbols, profile->nodes[2].frame), 12);
+    ck_assert_uint_eq(frame_function(profile->symbols, profile->stacks.nodes[2].frame)->line, 10);
+    ck_assert_uint_eq(frame_line(profile->symbols, profile->stacks.nodes[1].frame), 11);
+    ck_assert_uint_eq(frame_line(profile->symbols, profile->stacks.nodes[2].frame), 12);
     profile_release(profile);
 }
 
@@ -120,7 +120,8 @@ TEST(a_location_without_symbols_is_named_after_its_mapping_or_address)
     ADD(&file, 2, 1, 5, 1, 99, 2, 1, 2, 1);
     struct profile *profile = load_and_free(&file);
     assert_tree(profile, "samples", "[libz.so]=0(0xabc=1)");
-    ck_assert_uint_eq(symbols_site_spec(profile->symbols, profile->nodes[1].frame).offset, 0x120);
+    ck_assert_uint_eq(symbols_site_spec(profile->symbols, profile->stacks.nodes[1].frame).offset,
+                      0x120);
     profile_release(profile);
 }
 
@@ -213,8 +214,8 @@ TEST(a_profile_without_samples_or_symbols_says_so)
 {
     struct profile *empty = load_data("pprof/go-cpu-empty.pb.gz");
     struct profile *bare = load_data("pprof/go-cpu-no-symbols.pb.gz");
-    ck_assert_ptr_nonnull(strstr(empty->origin.warnings.items[0], "no samples"));
-    ck_assert_ptr_nonnull(strstr(bare->origin.warnings.items[0], "no symbols"));
+    ck_assert_ptr_nonnull(strstr(empty->origin->warnings.items[0], "no samples"));
+    ck_assert_ptr_nonnull(strstr(bare->origin->warnings.items[0], "no symbols"));
     profile_release(bare);
     profile_release(empty);
 }

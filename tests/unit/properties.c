@@ -1,100 +1,30 @@
-/* Every filter, view, threshold and diff against the naive reference, over random stacks. */
-#include "model/compare/diff.h"
+/* Every selection, filter, zoom, view, threshold and diff against the naive reference, over random
+ * stacks. */
 #include "model/view/order.h"
-#include "tests/unit/reference.h"
-#include "tests/unit/support.h"
+#include "tests/unit/trial.h"
 
-enum { ROUNDS = 400, MOST_FILTERS = 3 };
-
-struct trial {
-    uint64_t round, seed;
-    struct stacks stacks;
-    struct profile *profile;
-    struct view_options options;
-};
-
-static void make_stacks(struct trial *trial, unsigned side_count)
-{
-    trial->stacks.count = 2 + random_below(&trial->seed, MOST_STACKS - 2);
-    for (size_t i = 0; i < trial->stacks.count; i++) {
-        struct stack *stack = &trial->stacks.items[i];
-        *stack = (struct stack){0};
-        for (uint32_t depth = i < 2 ? 2 : random_below(&trial->seed, LONGEST_STACK + 1); depth--;)
-            stack->frames[depth] = (char)('a' + random_below(&trial->seed, FUNCTION_COUNT));
-        stack->weights[i % side_count] = 1 + random_below(&trial->seed, 20);
-    }
-}
-
-/* With sites, so that dedup has something to merge. */
-static struct profile *load_side(struct trial *trial, enum side side)
-{
-    struct buffer text = {0};
-    for (size_t i = 0; i < trial->stacks.count; i++) {
-        const struct stack *stack = &trial->stacks.items[i];
-        if (!stack->weights[side])
-            continue;
-        for (const char *frame = stack->frames; *frame; frame++)
-            buffer_printf(&text, "%c+0x%u;", *frame, random_below(&trial->seed, 2));
-        buffer_printf(&text, " %d\n", (int)stack->weights[side]);
-    }
-    struct profile *profile = load_text(buffer_text(&text));
-    buffer_free(&text);
-    return profile;
-}
-
-static void load_stacks(struct trial *trial, bool is_diff)
-{
-    make_stacks(trial, is_diff ? SIDE_COUNT : 1);
-    trial->profile = load_side(trial, SIDE_NEW);
-    if (!is_diff)
-        return;
-    struct profile *new = trial->profile, *old = load_side(trial, SIDE_OLD);
-    trial->profile = diff_profiles(old, new, NULL, &(struct error){0});
-    profile_release(old);
-    profile_release(new);
-}
-
-static void filter_both(struct trial *trial, bool dedup)
-{
-    char patterns[MOST_FILTERS][5];
-    struct filter filters[MOST_FILTERS];
-    struct projection projection = {filters, random_below(&trial->seed, MOST_FILTERS + 1),
-                                    .dedup = dedup};
-    projection.recursion = random_below(&trial->seed, 3);
-    for (size_t i = 0; i < projection.filter_count; i++) {
-        memcpy(patterns[i], "[..]", sizeof patterns[i]);
-        for (size_t letter = 1; letter <= 2; letter++)
-            patterns[i][letter] = (char)('a' + random_below(&trial->seed, FUNCTION_COUNT));
-        filters[i] = (struct filter){random_below(&trial->seed, FILTER_KIND_COUNT), patterns[i]};
-        reference_filter(&trial->stacks, filters[i].kind, patterns[i]);
-    }
-    reference_fold(&trial->stacks, projection.recursion);
-    struct profile *loaded = trial->profile;
-    trial->profile = profile_project(loaded, &projection, NULL, NULL, &(struct error){0});
-    profile_release(loaded);
-}
-
-static bool is_expected(const struct trial *trial, const char *path)
+static bool is_expected(const struct trial *trial, const struct view *view, const char *path)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        int64_t total = reference_row(&trial->stacks, trial->options.kind, path, side).total;
-        if (total && total >= trial->options.thresholds.count)
+        int64_t total = reference_row(&trial->stacks, view->options.kind, path, side).total;
+        if (total && total >= view->options.thresholds.count)
             return true;
     }
     return false;
 }
 
-static uint32_t expected_children(const struct trial *trial, const char *path)
+static uint32_t expected_children(const struct trial *trial, const struct view *view,
+                                  const char *path)
 {
     size_t size = strlen(path);
-    if (size && trial->options.kind == VIEW_FLAT)
+    if (size && view->options.kind == VIEW_FLAT)
         return 0;
-    uint32_t count = !size && is_expected(trial, "");
+    uint32_t count = !size && is_expected(trial, view, "");
     char longer[LONGEST_STACK + 2] = "";
     memcpy(longer, path, size + 1);
     for (int letter = 0; letter < FUNCTION_COUNT; letter++) {
-        longer[size] = (char)('a' + letter);
-        count += is_expected(trial, longer);
+        longer[size] = (char)('A' + letter);
+        count += is_expected(trial, view, longer);
     }
     return count;
 }
@@ -112,33 +42,36 @@ static void check_children(const struct trial *trial, struct view *view, struct 
 {
     uint32_t shown = view_expand(view, row);
     shown -= shown && row->children[shown - 1].kind == ROW_HIDDEN;
-    if (shown != expected_children(trial, path))
+    uint32_t with_cost = 0;
+    for (uint32_t i = 0; i < shown; i++)
+        with_cost += row->children[i].cost[SIDE_NEW].total || row->children[i].cost[SIDE_OLD].total;
+    if (with_cost != expected_children(trial, view, path))
         ck_abort_msg("round %d: '%s' has %u children", (int)trial->round, path, shown);
     for (uint32_t i = 1; i < shown; i++) {
         const struct row *a = &row->children[i - 1], *b = &row->children[i];
         int by_name = span_compare(frame_name(view->profile->symbols, a->source.frame),
                                    frame_name(view->profile->symbols, b->source.frame));
         if (sort_size(view, a) < sort_size(view, b) ||
-            (sort_size(view, a) == sort_size(view, b) && by_name >= 0))
+            (sort_size(view, a) == sort_size(view, b) && by_name > 0))
             ck_abort_msg("round %d: the children of '%s' are out of order", (int)trial->round,
                          path);
     }
 }
 
-static void check_view(const struct trial *trial)
+static void check_view(const struct trial *trial, const struct view_options *options)
 {
-    struct view *view = view_new(trial->profile, &trial->options, &(struct error){0});
+    struct view *view = view_new(trial->profile, options, &(struct error){0});
     char path[LONGEST_STACK + 1] = "";
-    if (trial->options.kind != VIEW_CALLERS && trial->options.kind != VIEW_CALLEES)
+    if (view->options.kind != VIEW_CALLERS && view->options.kind != VIEW_CALLEES)
         check_children(trial, view, &view->root, "");
     for (struct row *row = view_walk(view, &view->root); row; row = view_walk(view, row)) {
         if (row->kind == ROW_HIDDEN)
             continue;
         memset(path + row->depth, 0, sizeof path - row->depth);
         if (row->kind == ROW_FUNCTION)
-            path[row->depth] = frame_name(view->profile->symbols, row->source.frame).data[0];
+            path[row->depth] = trial_letter(trial, row->source.frame);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
-            struct cost expected = reference_row(&trial->stacks, trial->options.kind, path, side);
+            struct cost expected = reference_row(&trial->stacks, view->options.kind, path, side);
             if (row->cost[side].self != expected.self || row->cost[side].total != expected.total)
                 ck_abort_msg("round %d: '%s' has %d and %d, expected %d and %d", (int)trial->round,
                              path, (int)row->cost[side].self, (int)row->cost[side].total,
@@ -150,15 +83,30 @@ static void check_view(const struct trial *trial)
     view_free(view);
 }
 
+static function_id function_of_letter(const struct trial *trial, char letter)
+{
+    const struct symbols *symbols = trial->profile->symbols;
+    function_id id = 1;
+    while (trial_letter(trial, symbols->functions.items[id].frame) != letter)
+        id++;
+    return id;
+}
+
 static void check_rounds(enum view_kind kind, bool dedup)
 {
-    for (uint64_t round = 0; round < ROUNDS; round++) {
-        struct trial trial = {
-            .round = round, .seed = round << 32, .options = {.kind = kind, .subject = 1}};
-        load_stacks(&trial, round % 2);
-        filter_both(&trial, dedup);
-        trial.options.thresholds.count = round % 3 ? 0 : random_below(&trial.seed, 40);
-        check_view(&trial);
+    for (uint64_t round = 0; round < TRIAL_ROUNDS; round++) {
+        struct trial trial = trial_new(round);
+        bool zooms = dedup && round % 5 == 0;
+        trial_select(&trial, kind == VIEW_TOP_DOWN || zooms ? GROUP_BY_NOTHING
+                             : round % 4 < 2                ? GROUP_BY_THREADS
+                                                            : GROUP_BY_KEYS);
+        trial_filter(&trial, dedup);
+        if (zooms)
+            trial_zoom(&trial);
+        struct view_options options = {kind, TRIAL_WEIGHT,
+                                       .subject = function_of_letter(&trial, 'D')};
+        options.thresholds.count = round % 3 ? 0 : random_below(&trial.seed, 400);
+        check_view(&trial, &options);
         profile_release(trial.profile);
     }
 }
@@ -232,5 +180,5 @@ TEST(many_rows_sort_by_key_and_then_by_name)
         if (order ? order > 0 : a->index >= b->index)
             ck_abort_msg("out of order at %zu", i);
     }
-    symbols_release(symbols);
+    symbols_free(symbols);
 }

@@ -1,5 +1,48 @@
 #include "tests/unit/reference.h"
 
+static void erase(struct plain_sample *sample)
+{
+    memset(sample->weights, 0, sizeof sample->weights);
+}
+
+void reference_range(struct plain_samples *stacks, int64_t from, int64_t to)
+{
+    for (struct plain_sample *sample = stacks->items; sample < stacks->items + stacks->count;
+         sample++) {
+        int64_t steps = MAX(sample->duration, 1), inside = 0;
+        for (int64_t time = sample->time; time < sample->time + steps; time++)
+            inside += time >= from && (time < to || to == RUN_LENGTH);
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            sample->weights[side] = sample->weights[side] / steps * inside;
+    }
+}
+
+void reference_label(struct plain_samples *stacks, char tenant, bool drops)
+{
+    for (size_t i = 0; i < stacks->count; i++)
+        if ((stacks->items[i].tenant == tenant) == drops)
+            erase(&stacks->items[i]);
+}
+
+void reference_thread(struct plain_samples *stacks, char thread)
+{
+    for (size_t i = 0; i < stacks->count; i++)
+        if (stacks->items[i].thread != thread)
+            erase(&stacks->items[i]);
+}
+
+void reference_zoom(struct plain_samples *stacks, const char *path)
+{
+    size_t size = strlen(path);
+    for (struct plain_sample *sample = stacks->items; sample < stacks->items + stacks->count;
+         sample++) {
+        if (strncmp(sample->frames, path, size) == 0)
+            memmove(sample->frames, sample->frames + size - 1, strlen(sample->frames) - size + 2);
+        else
+            erase(sample);
+    }
+}
+
 static void keep_frames(char *frames, const char *letters, bool matching)
 {
     char *kept = frames;
@@ -24,7 +67,7 @@ static bool filter_stack(char *frames, enum filter_kind kind, const char *letter
     return kind != FILTER_IGNORE || !outermost;
 }
 
-void reference_filter(struct stacks *stacks, enum filter_kind kind, const char *letters)
+void reference_filter(struct plain_samples *stacks, enum filter_kind kind, const char *letters)
 {
     size_t kept = 0;
     for (size_t i = 0; i < stacks->count; i++)
@@ -33,7 +76,7 @@ void reference_filter(struct stacks *stacks, enum filter_kind kind, const char *
     stacks->count = kept;
 }
 
-void reference_fold(struct stacks *stacks, enum recursion recursion)
+void reference_fold(struct plain_samples *stacks, enum recursion recursion)
 {
     for (size_t i = 0; i < stacks->count && recursion != RECURSION_KEEP; i++) {
         char folded[LONGEST_STACK + 1] = "";
@@ -57,7 +100,7 @@ static bool ends_with(const char *frames, const char *chain)
     return size >= chain_size && strcmp(frames + size - chain_size, chain) == 0;
 }
 
-struct cost reference_row(const struct stacks *stacks, enum view_kind kind, const char *path,
+struct cost reference_row(const struct plain_samples *stacks, enum view_kind kind, const char *path,
                           enum side side)
 {
     size_t size = strlen(path);

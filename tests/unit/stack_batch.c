@@ -6,7 +6,7 @@ enum { STACKS = 300, MOST_DEPTH = 7, FUNCTIONS = 3 };
 
 static struct builder *builder_with_functions(void)
 {
-    struct builder *builder = builder_new(NULL);
+    struct builder *builder = builder_new(NULL, NULL);
     builder_metric(builder, &(struct metric_spec){.name = SPAN("samples")});
     for (size_t i = 0; i < FUNCTIONS; i++)
         builder_function(builder, &(struct function_spec){.name = {&"abc"[i], 1}});
@@ -35,8 +35,8 @@ TEST(two_batches_give_the_tree_that_single_walks_give)
                 builder_add(batched, leaves[i], 0, (int64_t)(first + i));
             free(leaves);
         }
-        struct profile *expected = builder_finish(walked, &(struct error){0});
-        struct profile *found = builder_finish(batched, &(struct error){0});
+        struct profile *expected = whole_profile(builder_finish(walked, &(struct error){0}));
+        struct profile *found = whole_profile(builder_finish(batched, &(struct error){0}));
         assert_same_profile(found, expected);
         profile_release(found);
         profile_release(expected);

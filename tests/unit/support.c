@@ -7,6 +7,13 @@
 #include "model/base/parallel.h"
 #include "model/totals.h"
 
+struct profile *whole_profile(struct recording *recording)
+{
+    struct profile *profile = recording ? profile_of_all(recording) : NULL;
+    recording_release(recording);
+    return profile;
+}
+
 struct profile *load_bytes(struct span bytes, const struct load_options *options,
                            struct error *error)
 {
@@ -16,7 +23,7 @@ struct profile *load_bytes(struct span bytes, const struct load_options *options
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     struct profile *profile =
-        profile_load(path, options ? options : &(struct load_options){0}, error);
+        whole_profile(recording_load(path, options ? options : &(struct load_options){0}, error));
     close(fd);
     return profile;
 }
@@ -70,7 +77,7 @@ void assert_refused(struct span bytes, const char *expected)
 static metric_id metric_or_fail(const struct profile *profile, const char *name)
 {
     struct error error = {0};
-    metric_id metric = profile_choose_metric(profile, name, &error);
+    metric_id metric = metrics_choose(&profile->metrics, name, &error);
     if (metric == NO_METRIC)
         ck_abort_msg("%s", error.message);
     return metric;
@@ -97,36 +104,51 @@ int64_t grand_total(const struct profile *profile, const char *metric)
     return profile_metric(profile, metric_or_fail(profile, metric))->grand_total[SIDE_NEW];
 }
 
+/* A tree has rows for threads only if there are several. */
+static frame_id only_thread(const struct profile *profile)
+{
+    if (profile->stacks.count == 1 || !profile->recording->samples.count ||
+        !node_is_call(profile, 1))
+        return NO_FRAME;
+    return recording_label(profile->recording, profile->recording->samples.labels[0],
+                           SPAN(LABEL_TRACK));
+}
+
 void assert_tree(const struct profile *profile, const char *metric, const char *expected)
 {
-    const int64_t *self = profile_column(profile, metric_or_fail(profile, metric), SIDE_NEW)->self;
+    const int64_t *self = profile_self(profile, metric_or_fail(profile, metric), SIDE_NEW);
     struct buffer text = {0};
-    for (node_id node = 1; node < profile->node_count; node++) {
-        node_id parent = profile->nodes[node].parent;
+    frame_id thread = only_thread(profile);
+    if (thread)
+        buffer_printf(&text, "%s=%lld(", frame_name(profile->symbols, thread).data,
+                      (long long)self[ROOT_NODE]);
+    for (node_id node = 1; node < profile->stacks.count; node++) {
+        node_id parent = profile->stacks.nodes[node].parent;
         buffer_add_text(&text, node == 1 ? "" : parent + 1 == node ? "(" : " ");
         buffer_printf(&text, "%s=%lld",
-                      frame_name(profile->symbols, profile->nodes[node].frame).data,
+                      frame_name(profile->symbols, profile->stacks.nodes[node].frame).data,
                       (long long)self[node]);
-        for (; parent != ROOT_NODE && profile->ends[parent] == node + 1;
-             parent = profile->nodes[parent].parent)
+        for (; parent != ROOT_NODE && profile->stacks.ends[parent] == node + 1;
+             parent = profile->stacks.nodes[parent].parent)
             buffer_add_char(&text, ')');
     }
+    buffer_add_text(&text, thread ? ")" : "");
     ck_assert_str_eq(buffer_text(&text), expected);
     buffer_free(&text);
 }
 
 void assert_same_profile(const struct profile *found, const struct profile *expected)
 {
-    size_t count = expected->node_count;
-    ck_assert_uint_eq(found->node_count, count);
-    ck_assert(!memcmp(found->nodes, expected->nodes, count * sizeof *found->nodes));
-    ck_assert_uint_eq(found->measures.count, expected->measures.count);
-    ck_assert_uint_eq(found->default_metric, expected->default_metric);
-    for (metric_id metric = 0; metric < expected->measures.count; metric++)
-        ck_assert(!memcmp(profile_column(found, metric, SIDE_NEW)->self,
-                          profile_column(expected, metric, SIDE_NEW)->self,
-                          count * sizeof(int64_t)));
-    ck_assert(!found->origin.incomplete == !expected->origin.incomplete);
+    size_t count = expected->stacks.count;
+    ck_assert_uint_eq(found->stacks.count, count);
+    ck_assert(
+        !memcmp(found->stacks.nodes, expected->stacks.nodes, count * sizeof *found->stacks.nodes));
+    ck_assert_uint_eq(found->metrics.count, expected->metrics.count);
+    ck_assert_uint_eq(found->metrics.default_id, expected->metrics.default_id);
+    for (metric_id metric = 0; metric < expected->metrics.count; metric++)
+        ck_assert(!memcmp(profile_self(found, metric, SIDE_NEW),
+                          profile_self(expected, metric, SIDE_NEW), count * sizeof(int64_t)));
+    ck_assert(!found->origin->incomplete == !expected->origin->incomplete);
 }
 
 struct profile *load_on_any_threads(struct span bytes)
@@ -151,9 +173,9 @@ void assert_prefixes_are_safe(const char *name, size_t whole_from)
         struct profile *profile = load_bytes(span_first(buffer_span(&content), size), NULL, &error);
         if (!profile && !error_is_set(&error))
             ck_abort_msg("%s cut at %zu fails without a message", name, size);
-        if (profile && size < whole_from && !profile->origin.incomplete)
+        if (profile && size < whole_from && !profile->origin->incomplete)
             ck_abort_msg("%s cut at %zu passes for a whole %s file", name, size,
-                         profile->origin.format);
+                         profile->origin->format);
         profile_release(profile);
     }
     profile_release(whole);

@@ -4,6 +4,7 @@
 #include <check.h>
 
 #include "loaders/load.h"
+#include "model/select/selection.h"
 #include "model/view/view.h"
 
 void test_register(const char *file, const TTest *test);
@@ -21,6 +22,9 @@ void test_register(const char *file, const TTest *test);
         test_register(__FILE__, name);                                                             \
     }                                                                                              \
     static void name##_body(void)
+
+/* The profile of all samples. Takes over the recording; NULL gives NULL. */
+struct profile *whole_profile(struct recording *recording);
 
 /* Loads bytes as a file's content, through the real loading path. `options` may be NULL. */
 struct profile *load_bytes(struct span bytes, const struct load_options *options,
@@ -40,7 +44,8 @@ void assert_refused(struct span bytes, const char *expected);
 struct cost function_cost(const struct profile *profile, const char *metric, const char *function);
 int64_t grand_total(const struct profile *profile, const char *metric);
 
-/* Asserts the whole tree, as "main=0(parse=30 draw=10)": self values, in the order of the input. */
+/* Asserts the whole tree, as "main=0(parse=30 draw=10)": self values, in the order of the input,
+ * below the title of their thread. */
 void assert_tree(const struct profile *profile, const char *metric, const char *expected);
 
 /* Asserts that two profiles have the same nodes, ids included, values and completeness. */

@@ -103,3 +103,71 @@ TEST(no_cut_passes_for_whole)
     assert_cuts_are_noticed("trace-event/devtools.json");
     assert_prefixes_are_safe("trace-event/unfinished.json", 0);
 }
+
+enum { TRACE_LENGTH = 60, TRACE_NAMES = 3 };
+
+/* What runs in each microsecond of a thread, and how many calls of each name start in it. */
+struct truth {
+    struct buffer json;
+    int innermost[TRACE_LENGTH];
+    int starts[TRACE_LENGTH][TRACE_NAMES];
+};
+
+/* Later calls lie within earlier ones or beside them, so each is the innermost where it runs. */
+static void add_random_calls(struct truth *truth, uint64_t *seed, int thread)
+{
+    int owners[TRACE_LENGTH] = {0};
+    for (int call = 1; call < 25; call++) {
+        int start = call == 1 ? 0 : (int)random_below(seed, TRACE_LENGTH), end = start + 1;
+        int name = (int)random_below(seed, TRACE_NAMES);
+        while (end < TRACE_LENGTH && owners[end] == owners[start] &&
+               (call == 1 || random_below(seed, 8)))
+            end++;
+        for (int time = start; time < end; time++) {
+            owners[time] = call;
+            truth->innermost[time] = name;
+        }
+        truth->starts[start][name]++;
+        buffer_printf(&truth->json,
+                      "{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"name\":\"f%d\",\"ts\":%d,\"dur\":%d},",
+                      thread, name, 500 + start, end - start);
+    }
+}
+
+static void check_range(const struct profile *whole, const struct truth *threads, int from, int to)
+{
+    struct selection selection = {
+        {{{true, {from * 1000, UNIT_NANOSECONDS}, {to * 1000, UNIT_NANOSECONDS}, true}}}};
+    struct profile *part = profile_select(whole->recording, &selection, NULL, &(struct error){0});
+    for (int name = 0; name < TRACE_NAMES; name++) {
+        int64_t self = 0, calls = 0;
+        for (int i = 2 * from; i < 2 * to; i++) {
+            self += threads[i % 2].innermost[i / 2] == name ? 1000 : 0;
+            calls += threads[i % 2].starts[i / 2][name];
+        }
+        const char function[] = {'f', (char)('0' + name), '\0'};
+        ck_assert_int_eq(function_cost(part, "time", function).self, self);
+        ck_assert_int_eq(function_cost(part, "calls", function).self, calls);
+    }
+    profile_release(part);
+}
+
+TEST(a_range_has_the_time_inside_it_and_the_calls_that_start_there)
+{
+    for (uint64_t round = 0; round < 100; round++) {
+        uint64_t seed = round << 32;
+        struct truth threads[2] = {0};
+        buffer_add_char(&threads[0].json, '[');
+        for (int thread = 0; thread < 2; thread++)
+            add_random_calls(&threads[thread], &seed, thread);
+        buffer_add(&threads[0].json, buffer_span(&threads[1].json));
+        struct profile *whole = load_text(buffer_text(&threads[0].json));
+        int from = (int)random_below(&seed, TRACE_LENGTH);
+        check_range(whole, threads, 0, TRACE_LENGTH);
+        check_range(whole, threads, from,
+                    from + 1 + (int)random_below(&seed, (uint32_t)(TRACE_LENGTH - from)));
+        profile_release(whole);
+        buffer_free(&threads[0].json);
+        buffer_free(&threads[1].json);
+    }
+}

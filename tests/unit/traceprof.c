@@ -7,9 +7,9 @@
 static void assert_loads_as(const char *text, const char *tree)
 {
     struct profile *profile = load_text(text);
-    ck_assert_str_eq(profile->origin.format, "traceprof");
+    ck_assert_str_eq(profile->origin->format, "traceprof");
     assert_tree(profile, "time", tree);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 
@@ -95,7 +95,7 @@ TEST(a_span_table_has_a_group_for_each_thread)
     assert_function(profile, 2, "Run Command", "hgcommands::run", 296);
     ck_assert_int_eq(function_cost(profile, "calls", "Status").self, 3);
     ck_assert_int_eq(function_cost(profile, "calls", "Run Command").self, 1);
-    ck_assert_uint_eq(profile->origin.warnings.count, 0);
+    ck_assert_uint_eq(profile->origin->warnings.count, 0);
     profile_release(profile);
 }
 
@@ -123,7 +123,7 @@ TEST(a_cut_that_can_be_told_makes_the_profile_incomplete)
                            "Start  Dur | Name  Source\n    1  +12 | main  main.rs:3\n"};
     for (size_t i = 0; i < ARRAY_LEN(texts); i++) {
         struct profile *profile = load_text(texts[i]);
-        ck_assert_ptr_nonnull(profile->origin.incomplete);
+        ck_assert_ptr_nonnull(profile->origin->incomplete);
         profile_release(profile);
     }
 }

@@ -16,7 +16,7 @@ static int64_t take_number(struct span *line)
 static struct profile *read_tree(const char *name)
 {
     struct buffer text = read_data(name);
-    struct builder *builder = builder_new(NULL);
+    struct builder *builder = builder_new(NULL, NULL);
     metric_id time = builder_metric(builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
     metric_id calls = builder_calls_metric(builder);
     struct level {
@@ -40,7 +40,7 @@ static struct profile *read_tree(const char *name)
             builder_detail(builder, node, &(struct detail_spec){SPAN(TRACEPROF_UNTIMED)});
     }
     buffer_free(&text);
-    return builder_finish(builder, &(struct error){0});
+    return whole_profile(builder_finish(builder, &(struct error){0}));
 }
 
 static char *without_total(struct buffer *report)

@@ -20,9 +20,9 @@ static void assert_is_the_walk(const char *name)
 static void assert_loads_as(const char *text, const char *tree)
 {
     struct profile *profile = load_text(text);
-    ck_assert_str_eq(profile->origin.format, "xhprof");
+    ck_assert_str_eq(profile->origin->format, "xhprof");
     assert_tree(profile, NULL, tree);
-    ck_assert_ptr_null(profile->origin.incomplete);
+    ck_assert_ptr_null(profile->origin->incomplete);
     profile_release(profile);
 }
 

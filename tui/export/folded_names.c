@@ -60,6 +60,7 @@ static struct span spell(struct speller *speller, frame_id frame)
     struct buffer *out = &speller->text;
     out->size = 0;
     add_piece(out, speller->levels[id] ? function_name(symbols, id) : frame_name(symbols, frame));
+    buffer_add_text(out, out->size ? "" : "(none)");
     add_place(out, symbols, id, speller->levels[id]);
     if (site->spelling) {
         add_piece(out, symbols_string(symbols, site->spelling));
@@ -111,14 +112,15 @@ static bool part_namesakes(struct speller *speller)
     return collided;
 }
 
-frame_id *folded_spell_frames(const struct profile *profile, struct symbols *spelled)
+frame_id *folded_spell_frames(const struct profile *profile, bool with_groups,
+                              struct symbols *spelled)
 {
     struct speller speller = {profile->symbols,
                               .levels = xcalloc(profile->symbols->functions.count, 1)};
     frame_id *frames = xcalloc(symbols_frame_count(profile->symbols), sizeof *frames);
-    for (node_id node = 1; node < profile->node_count; node++) {
-        frame_id frame = profile->nodes[node].frame;
-        if (!frames[frame] && node_is_call(profile, node)) {
+    for (node_id node = 1; node < profile->stacks.count; node++) {
+        frame_id frame = profile->stacks.nodes[node].frame;
+        if (!frames[frame] && (with_groups || node_is_call(profile, node))) {
             frames[frame] = frame;
             array_push(&speller.frames, frame);
         }

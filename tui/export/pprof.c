@@ -5,6 +5,7 @@
 
 #include "loaders/syntax/pprof_schema.h"
 #include "model/base/number.h"
+#include "model/select/trail.h"
 #include "model/totals.h"
 #include "tui/export/protobuf.h"
 #include "tui/print/report.h"
@@ -45,27 +46,20 @@ static const char *unit_of(const struct metric *metric)
     return metric->unit == UNIT_NANOSECONDS ? "nanoseconds" : metric_unit_name(metric);
 }
 
-/* The samples that filters left, if each weighs what the average does. */
-static uint64_t samples_left(const struct exporter *exporter, metric_id id, enum side side)
-{
-    const struct metric *metric = profile_metric(exporter->profile, id);
-    int64_t left = totals_sum(exporter->profile, id, side), whole = metric->grand_total[side];
-    return left > 0 && left <= whole ? (uint64_t)scale_down(metric->sample_count[side], left, whole)
-                                     : 0;
-}
-
 static void add_metric_traits(struct exporter *exporter, metric_id id)
 {
     const struct metric *metric = profile_metric(exporter->profile, id);
     protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_TRAITS,
                         PPROF_TRAIT_EXPORTED | (metric->per_node ? PPROF_METRIC_PER_NODE : 0U) |
+                            (metric->is_count ? PPROF_METRIC_IS_COUNT : 0U) |
                             (metric->unweighted ? PPROF_METRIC_UNWEIGHTED : 0U) |
                             (metric->in_milliseconds ? PPROF_METRIC_IN_MILLISECONDS : 0U));
     protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_FAMILY,
                         added_string(exporter, metric->family));
     for (enum side side = 0; side < exporter->profile->side_count; side++)
-        protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_SAMPLE_COUNT + side,
-                            samples_left(exporter, id, side));
+        protobuf_add_number(
+            &exporter->outer, PPROF_VALUE_TYPE_SAMPLE_COUNT + side,
+            (uint64_t)metric_samples_in(metric, side, totals_sum(exporter->profile, id, side)));
 }
 
 /* pprof compares only files whose period types agree, so that of the source is passed on. */
@@ -77,7 +71,7 @@ static void write_period(struct exporter *exporter)
     const struct detail *unit = detail_find(notes, symbols, PPROF_NOTE_PERIOD_UNIT);
     const struct detail *period = detail_find(notes, symbols, PPROF_NOTE_PERIOD);
     const struct metric *metric =
-        profile_metric(exporter->profile, exporter->profile->default_metric);
+        profile_metric(exporter->profile, exporter->profile->metrics.default_id);
     protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_TYPE,
                         type ? own_string(exporter, type->text)
                              : added_string(exporter, metric->name));
@@ -90,7 +84,7 @@ static void write_period(struct exporter *exporter)
 
 static void write_sample_types(struct exporter *exporter)
 {
-    for (metric_id id = 0; id < exporter->profile->measures.count; id++) {
+    for (metric_id id = 0; id < exporter->profile->metrics.count; id++) {
         const struct metric *metric = profile_metric(exporter->profile, id);
         protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_TYPE,
                             added_string(exporter, metric->name));
@@ -103,41 +97,98 @@ static void write_sample_types(struct exporter *exporter)
                         added_string(exporter, view_metric(exporter->report->view)->name));
 }
 
-static void add_label(struct exporter *exporter, const char *key, uint64_t text)
+/* The name of a file is no part of its profile, unless it tells several apart. */
+static bool is_exported(const struct exporter *exporter, label_set set, const struct label *label)
 {
-    protobuf_add_number(&exporter->inner, PPROF_LABEL_KEY, added_string(exporter, key));
-    protobuf_add_number(&exporter->inner, PPROF_LABEL_STR, text);
+    const struct recording *recording = exporter->profile->recording;
+    const struct symbols *symbols = recording->symbols;
+    bool is_track = label_has_key(label, symbols, SPAN(LABEL_TRACK));
+    if ((is_track || label_has_key(label, symbols, SPAN(LABEL_THREAD))) &&
+        exporter->report->settings->merge_threads)
+        return false;
+    if (is_track)
+        return frame_function(symbols, label->value)->name !=
+               frame_function(symbols, recording_label(recording, set, SPAN(LABEL_THREAD)))->name;
+    if (label_has_key(label, symbols, SPAN(LABEL_INPUT)))
+        return recording->runs.count == 1
+                   ? label->value != recording_label(recording, NO_LABELS, SPAN(LABEL_INPUT))
+                   : recording->runs.count > (recording->has_old_side ? SIDE_COUNT : 1);
+    return label_is_shown(label, symbols);
+}
+
+static void add_label(struct exporter *exporter, const struct label *label)
+{
+    const struct symbols *symbols = exporter->profile->symbols;
+    int64_t number;
+    protobuf_add_number(&exporter->inner, PPROF_LABEL_KEY, own_string(exporter, label->key));
+    if (label->is_number && parse_i64(frame_name(symbols, label->value), &number)) {
+        protobuf_add_number(&exporter->inner, PPROF_LABEL_NUM, (uint64_t)number);
+        protobuf_add_number(&exporter->inner, PPROF_LABEL_NUM_UNIT,
+                            own_string(exporter, label->unit));
+    } else {
+        protobuf_add_number(&exporter->inner, PPROF_LABEL_STR,
+                            own_string(exporter, frame_function(symbols, label->value)->name));
+    }
     protobuf_add_message(&exporter->outer, PPROF_SAMPLE_LABEL, &exporter->inner);
 }
 
-static void write_sample(struct exporter *exporter, node_id node, enum side side)
+static void add_labels(struct exporter *exporter, label_set set, enum side side)
+{
+    struct label_range labels = labels_of(&exporter->profile->recording->labels, set);
+    for (size_t i = 0; i < labels.count; i++)
+        if (is_exported(exporter, set, &labels.items[i]))
+            add_label(exporter, &labels.items[i]);
+    if (side == SIDE_NEW)
+        return;
+    protobuf_add_number(&exporter->inner, PPROF_LABEL_KEY, added_string(exporter, LABEL_BASE));
+    protobuf_add_number(&exporter->inner, PPROF_LABEL_STR, added_string(exporter, "true"));
+    protobuf_add_message(&exporter->outer, PPROF_SAMPLE_LABEL, &exporter->inner);
+}
+
+static void write_sample(struct exporter *exporter, node_id node, label_set labels, enum side side,
+                         const int64_t *values)
 {
     const struct profile *profile = exporter->profile;
-    bool has_cost = false;
-    for (metric_id metric = 0; metric < profile->measures.count; metric++)
-        has_cost |= profile_column(profile, metric, side)->self[node] != 0;
-    if (!has_cost)
-        return;
-
-    for (metric_id metric = 0; metric < profile->measures.count; metric++) {
-        int64_t value = profile_column(profile, metric, side)->self[node];
-        if (side == SIDE_OLD)
-            value = llroundl(-(amount)value * exporter->report->view->options.scaling.factor);
-        protobuf_add_varint(&exporter->inner, (uint64_t)value);
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
+        amount value = side == SIDE_OLD ? -(amount)values[metric] *
+                                              exporter->report->view->options.scaling.factor
+                                        : values[metric];
+        protobuf_add_varint(&exporter->inner, (uint64_t)llroundl(value));
     }
     protobuf_add_message(&exporter->outer, PPROF_SAMPLE_VALUE, &exporter->inner);
-    for (; node_is_call(profile, node); node = profile->nodes[node].parent) {
-        exporter->used_frames[profile->nodes[node].frame] = true;
-        protobuf_add_varint(&exporter->inner, profile->nodes[node].frame);
+    for (; node_is_call(profile, node); node = profile->stacks.nodes[node].parent) {
+        exporter->used_frames[profile->stacks.nodes[node].frame] = true;
+        protobuf_add_varint(&exporter->inner, profile->stacks.nodes[node].frame);
     }
     protobuf_add_message(&exporter->outer, PPROF_SAMPLE_LOCATION_ID, &exporter->inner);
-    if (node != ROOT_NODE)
-        add_label(exporter, "thread",
-                  own_string(exporter,
-                             frame_function(profile->symbols, profile->nodes[node].frame)->name));
-    if (side == SIDE_OLD)
-        add_label(exporter, "pprof::base", added_string(exporter, "true"));
+    add_labels(exporter, labels, side);
     emit(exporter, PPROF_PROFILE_SAMPLE);
+}
+
+/* The format has no times, so samples of one stack and the same labels become one. */
+static void write_samples(struct exporter *exporter, const struct trail *trail, enum side side)
+{
+    const struct profile *profile = exporter->profile;
+    size_t stride = profile->metrics.count;
+    struct key_table keys = {0}; /* (node, labels) */
+    ARRAY(int64_t) sums = {0};
+    for (struct sample_cursor at = trail_samples(trail, side); cursor_next_sample(&at);) {
+        for (metric_id metric = 0; metric < stride; metric++) {
+            node_id node = trail_node(trail, at.sample, profile_metric(profile, metric));
+            int64_t value = node == NO_NODE ? 0 : cursor_value(&at, metric);
+            if (!value)
+                continue;
+            size_t row = key_table_intern(
+                &keys, key_of_pair(node, profile->recording->samples.labels[at.sample]));
+            array_extend(&sums, (row + 1) * stride, 0);
+            sums.items[row * stride + metric] += value;
+        }
+    }
+    for (size_t row = 0; row < keys.keys.count && !exporter->report->output->failure; row++)
+        write_sample(exporter, key_high(keys.keys.items[row]), key_low(keys.keys.items[row]), side,
+                     &sums.items[row * stride]);
+    array_free(&sums);
+    key_table_free(&keys);
 }
 
 static void write_function(struct exporter *exporter, function_id id)
@@ -149,13 +200,10 @@ static void write_function(struct exporter *exporter, function_id id)
     protobuf_add_number(&exporter->outer, PPROF_FUNCTION_FILENAME,
                         own_string(exporter, function->file));
     protobuf_add_number(&exporter->outer, PPROF_FUNCTION_START_LINE, function->line);
-    protobuf_add_number(
-        &exporter->outer, PPROF_FUNCTION_TRAITS,
-        PPROF_TRAIT_EXPORTED |
-            (function->flags & FUNCTION_SYNTHETIC ? PPROF_FUNCTION_SYNTHETIC : 0U) |
-            (function->flags & FUNCTION_IDLE ? PPROF_FUNCTION_IDLE : 0U) |
-            (function->flags & FUNCTION_ALWAYS_HOT ? PPROF_FUNCTION_ALWAYS_HOT : 0U) |
-            (function->flags & FUNCTION_OPTIONAL_LEVEL ? PPROF_FUNCTION_OPTIONAL_LEVEL : 0U));
+    protobuf_add_number(&exporter->outer, PPROF_FUNCTION_TRAITS,
+                        PPROF_TRAIT_EXPORTED |
+                            (function->flags & FUNCTION_SYNTHETIC ? PPROF_FUNCTION_SYNTHETIC : 0U) |
+                            (function->flags & FUNCTION_IDLE ? PPROF_FUNCTION_IDLE : 0U));
     protobuf_add_number(&exporter->outer, PPROF_FUNCTION_DISCRIMINATOR, function->discriminator);
     emit(exporter, PPROF_PROFILE_FUNCTION);
 }
@@ -229,9 +277,10 @@ bool write_pprof(const struct report *report, struct error *error)
     output_compress(report->output);
     write_sample_types(&exporter);
     write_period(&exporter);
-    for (node_id node = 0; node < profile->node_count && !report->output->failure; node++)
-        for (enum side side = 0; side < profile->side_count; side++)
-            write_sample(&exporter, node, side);
+    struct trail trail = trail_new(profile);
+    for (enum side side = 0; side < profile->side_count; side++)
+        write_samples(&exporter, &trail, side);
+    trail_free(&trail);
     write_locations(&exporter);
     write_strings(&exporter);
     buffer_free(&exporter.outer);

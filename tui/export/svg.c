@@ -16,7 +16,7 @@ enum { FRAME_HEIGHT = 17, LINE_HEIGHT = 18, HEADER_HEIGHT = 3 * LINE_HEIGHT + 10
 /* More frames than this would stall a browser, and no screen has the pixels for them. */
 enum { MOST_FRAMES = 100000, RANKS = 1024, RANKS_PER_HALVING = 8 };
 
-struct graph {
+struct drawing {
     const struct report *report;
     struct buffer *out;
     amount whole;
@@ -43,31 +43,31 @@ static bool is_drawn(const struct report_row *row)
 }
 
 /* Wide frames near the top come first, and so no frame comes before its parent. */
-static unsigned rank_of(const struct graph *graph, const struct report_row *row)
+static unsigned rank_of(const struct drawing *drawing, const struct report_row *row)
 {
-    double share = (double)(width_of(row->view, row->row) / graph->whole) / (row->row->depth + 1);
+    double share = (double)(width_of(row->view, row->row) / drawing->whole) / (row->row->depth + 1);
     return (unsigned)fmin(fmax(-log2(share) * RANKS_PER_HALVING, 0), RANKS - 1);
 }
 
 static void count_frame(void *context, const struct report_row *row)
 {
-    struct graph *graph = context;
+    struct drawing *drawing = context;
     if (!is_drawn(row))
         return;
-    unsigned rank = rank_of(graph, row);
-    graph->ranks[rank].frames++;
-    graph->ranks[rank].levels = MAX(graph->ranks[rank].levels, row->row->depth + 1);
+    unsigned rank = rank_of(drawing, row);
+    drawing->ranks[rank].frames++;
+    drawing->ranks[rank].levels = MAX(drawing->ranks[rank].levels, row->row->depth + 1);
 }
 
-static void choose_frames(struct graph *graph)
+static void choose_frames(struct drawing *drawing)
 {
-    report_visit(graph->report, count_frame, graph);
-    for (size_t frames = 0; graph->drawn_ranks < RANKS; graph->drawn_ranks++) {
-        frames += graph->ranks[graph->drawn_ranks].frames;
-        graph->is_cut = frames > MOST_FRAMES;
-        if (graph->is_cut)
+    report_visit(drawing->report, count_frame, drawing);
+    for (size_t frames = 0; drawing->drawn_ranks < RANKS; drawing->drawn_ranks++) {
+        frames += drawing->ranks[drawing->drawn_ranks].frames;
+        drawing->is_cut = frames > MOST_FRAMES;
+        if (drawing->is_cut)
             break;
-        graph->levels = MAX(graph->levels, graph->ranks[graph->drawn_ranks].levels);
+        drawing->levels = MAX(drawing->levels, drawing->ranks[drawing->drawn_ranks].levels);
     }
 }
 
@@ -96,95 +96,96 @@ static void add_fill(struct buffer *out, const struct view *view, const struct r
     buffer_add_text(out, "#dedede");
 }
 
-static void add_field(struct graph *graph, const char *before, struct field field,
+static void add_field(struct drawing *drawing, const char *before, struct field field,
                       const struct row *row)
 {
-    buffer_add_text(&graph->numbers, before);
-    field_add_text(&graph->numbers, &field, graph->report->view, row, false);
+    buffer_add_text(&drawing->numbers, before);
+    field_add_text(&drawing->numbers, &field, drawing->report->view, row, false);
 }
 
-static void describe(struct graph *graph, const struct row *row)
+static void describe(struct drawing *drawing, const struct row *row)
 {
-    const struct view *view = graph->report->view;
-    graph->numbers.size = 0;
+    const struct view *view = drawing->report->view;
+    drawing->numbers.size = 0;
     if (profile_is_diff(view->profile)) {
-        add_field(graph, "", (struct field){.kind = FIELD_VALUE, .side = SIDE_OLD}, row);
-        add_field(graph, " -> ", (struct field){.kind = FIELD_VALUE}, row);
-        add_field(graph, ", ", (struct field){.kind = FIELD_DELTA}, row);
-        add_field(graph, " ", (struct field){.kind = FIELD_CHANGE}, row);
-        graph->numbers.size = span_trim_end(buffer_span(&graph->numbers)).size;
-        add_field(graph, "; self ", (struct field){.kind = FIELD_DELTA, .of_self = true}, row);
+        add_field(drawing, "", (struct field){.kind = FIELD_VALUE, .side = SIDE_OLD}, row);
+        add_field(drawing, " -> ", (struct field){.kind = FIELD_VALUE}, row);
+        add_field(drawing, ", ", (struct field){.kind = FIELD_DELTA}, row);
+        add_field(drawing, " ", (struct field){.kind = FIELD_CHANGE}, row);
+        drawing->numbers.size = span_trim_end(buffer_span(&drawing->numbers)).size;
+        add_field(drawing, "; self ", (struct field){.kind = FIELD_DELTA, .of_self = true}, row);
     } else {
-        add_field(graph, "", (struct field){.kind = FIELD_VALUE}, row);
-        add_field(graph, ", ", (struct field){.kind = FIELD_SHARE}, row);
-        add_field(graph, "%; self ", (struct field){.kind = FIELD_VALUE, .of_self = true}, row);
+        add_field(drawing, "", (struct field){.kind = FIELD_VALUE}, row);
+        add_field(drawing, ", ", (struct field){.kind = FIELD_SHARE}, row);
+        add_field(drawing, "%; self ", (struct field){.kind = FIELD_VALUE, .of_self = true}, row);
     }
     const struct function *function = frame_function(view->profile->symbols, row->source.frame);
     if (function->file || function->module) {
-        buffer_add_text(&graph->numbers, "; ");
-        label_add_place(&graph->numbers, view->profile->symbols, row->source.frame, false);
+        buffer_add_text(&drawing->numbers, "; ");
+        label_add_place(&drawing->numbers, view->profile->symbols, row->source.frame, false);
     }
 }
 
-static void add_frame(struct graph *graph, const struct row *row, uint32_t level)
+static void add_frame(struct drawing *drawing, const struct row *row, uint32_t level)
 {
-    const struct view *view = graph->report->view;
-    amount left = graph->next_left.items[level], width = width_of(view, row);
-    graph->next_left.count = level + 1;
-    array_last(&graph->next_left) += width;
-    array_push(&graph->next_left, left);
+    const struct view *view = drawing->report->view;
+    amount left = drawing->next_left.items[level], width = width_of(view, row);
+    drawing->next_left.count = level + 1;
+    array_last(&drawing->next_left) += width;
+    array_push(&drawing->next_left, left);
 
-    describe(graph, row);
-    buffer_printf(graph->out, "<svg x=\"%.6f%%\" y=\"%zu\" width=\"%.6f%%\" height=\"%d\"><title>",
-                  graph->whole != 0 ? (double)(left * 100 / graph->whole) : 0,
+    describe(drawing, row);
+    buffer_printf(drawing->out,
+                  "<svg x=\"%.6f%%\" y=\"%zu\" width=\"%.6f%%\" height=\"%d\"><title>",
+                  drawing->whole != 0 ? (double)(left * 100 / drawing->whole) : 0,
                   (size_t)level * FRAME_HEIGHT,
-                  graph->whole != 0 ? (double)(width * 100 / graph->whole) : 100, FRAME_HEIGHT);
-    escape_xml(graph->out, buffer_span(&graph->name));
-    buffer_add_text(graph->out, " (");
-    escape_xml(graph->out, buffer_span(&graph->numbers));
-    buffer_add_text(graph->out, ")</title><rect width=\"100%\" height=\"100%\" fill=\"");
-    add_fill(graph->out, view, row);
-    buffer_add_text(graph->out, "\"/><text x=\"3\" y=\"13\">");
-    escape_xml(graph->out, buffer_span(&graph->name));
-    buffer_add_text(graph->out, "</text></svg>\n");
+                  drawing->whole != 0 ? (double)(width * 100 / drawing->whole) : 100, FRAME_HEIGHT);
+    escape_xml(drawing->out, buffer_span(&drawing->name));
+    buffer_add_text(drawing->out, " (");
+    escape_xml(drawing->out, buffer_span(&drawing->numbers));
+    buffer_add_text(drawing->out, ")</title><rect width=\"100%\" height=\"100%\" fill=\"");
+    add_fill(drawing->out, view, row);
+    buffer_add_text(drawing->out, "\"/><text x=\"3\" y=\"13\">");
+    escape_xml(drawing->out, buffer_span(&drawing->name));
+    buffer_add_text(drawing->out, "</text></svg>\n");
 }
 
 static void add_row(void *context, const struct report_row *row)
 {
-    struct graph *graph = context;
-    if (!is_drawn(row) || rank_of(graph, row) >= graph->drawn_ranks)
+    struct drawing *drawing = context;
+    if (!is_drawn(row) || rank_of(drawing, row) >= drawing->drawn_ranks)
         return;
-    graph->name.size = 0;
-    label_add_name(&graph->name, row->view, row->row);
-    add_frame(graph, row->row, row->row->depth + 1);
+    drawing->name.size = 0;
+    label_add_name(&drawing->name, row->view, row->row);
+    add_frame(drawing, row->row, row->row->depth + 1);
 }
 
-static void add_header(struct graph *graph)
+static void add_header(struct drawing *drawing)
 {
-    struct buffer *out = graph->out;
-    const struct view *view = graph->report->view;
+    struct buffer *out = drawing->out;
+    const struct view *view = drawing->report->view;
     buffer_printf(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"100%%\" "
                   "height=\"%zu\">\n<style>\n%s</style>\n"
                   "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n<text id=\"heading\" "
                   "x=\"%d\" y=\"%d\">",
-                  HEADER_HEIGHT + ((size_t)graph->levels + 1) * FRAME_HEIGHT + MARGIN, svg_style,
+                  HEADER_HEIGHT + ((size_t)drawing->levels + 1) * FRAME_HEIGHT + MARGIN, svg_style,
                   MARGIN, LINE_HEIGHT);
-    struct heading heading = heading_new(graph->report->settings, view);
+    struct heading heading = heading_new(drawing->report->settings, view);
     for (size_t i = 0; i < heading.items.count; i++) {
         buffer_add_text(out, i ? " | " : "");
         escape_xml(out, span_of(heading.items.items[i].text));
     }
     heading_free(&heading);
-    buffer_printf(
-        out, "</text>\n<text id=\"legend\" x=\"%d\" y=\"%d\">%s Click to zoom.%s%s</text>\n",
-        MARGIN, 2 * LINE_HEIGHT,
-        view->options.kind == VIEW_BOTTOM_UP ? "Callers hang below." : "Callees hang below.",
-        profile_is_diff(view->profile)
-            ? " Width is old plus new; red grew, blue shrank, grey did neither for sure."
-            : "",
-        graph->is_cut ? " The narrowest and deepest frames are left out." : "");
+    buffer_printf(out,
+                  "</text>\n<text id=\"legend\" x=\"%d\" y=\"%d\">%s Click to zoom.%s%s</text>\n",
+                  MARGIN, 2 * LINE_HEIGHT,
+                  view->method->goes_up ? "Callers hang below." : "Callees hang below.",
+                  profile_is_diff(view->profile)
+                      ? " Width is old plus new; red grew, blue shrank, grey did neither for sure."
+                      : "",
+                  drawing->is_cut ? " The narrowest and deepest frames are left out." : "");
     buffer_printf(out,
                   "<text id=\"search\" x=\"100%%\" dx=\"-110\" y=\"%d\">Search (/)</text>\n"
                   "<text id=\"reset\" x=\"100%%\" dx=\"-%d\" y=\"%d\">Reset (Esc)</text>\n"
@@ -202,20 +203,20 @@ bool write_svg(const struct report *report, struct error *error)
     if (!report_require_positive(report, "a flame graph", error))
         return false;
     const struct row *root = &report->view->root;
-    struct graph graph = {
+    struct drawing drawing = {
         .report = report, .out = &report->output->text, .whole = width_of(report->view, root)};
-    choose_frames(&graph);
-    add_header(&graph);
+    choose_frames(&drawing);
+    add_header(&drawing);
 
-    buffer_printf(graph.out, "<svg id=\"frames\" y=\"%d\">\n", HEADER_HEIGHT);
-    array_push(&graph.next_left, 0);
-    buffer_add_text(&graph.name, "all");
-    add_frame(&graph, root, 0);
-    report_visit(report, add_row, &graph);
-    buffer_printf(graph.out, "</svg>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", svg_script);
+    buffer_printf(drawing.out, "<svg id=\"frames\" y=\"%d\">\n", HEADER_HEIGHT);
+    array_push(&drawing.next_left, 0);
+    buffer_add_text(&drawing.name, "all");
+    add_frame(&drawing, root, 0);
+    report_visit(report, add_row, &drawing);
+    buffer_printf(drawing.out, "</svg>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", svg_script);
 
-    array_free(&graph.next_left);
-    buffer_free(&graph.name);
-    buffer_free(&graph.numbers);
+    array_free(&drawing.next_left);
+    buffer_free(&drawing.name);
+    buffer_free(&drawing.numbers);
     return true;
 }

@@ -63,8 +63,8 @@ static bool is_hot(const struct printer *printer, node_id node, struct timing ti
     if (timing.nanoseconds <= (amount)TRACEPROF_HOT_MILLISECONDS * NANOSECONDS_IN_MILLISECOND)
         return false;
     amount below = 0;
-    for (node_id child = node + 1; node != ROOT_NODE && child < profile->ends[node];
-         child = profile->ends[child])
+    for (node_id child = node + 1; node != ROOT_NODE && child < profile->stacks.ends[node];
+         child = profile->stacks.ends[child])
         below += timing_of(printer, (struct row_source){.index = child}).nanoseconds;
     return timing.nanoseconds > 2 * below;
 }
@@ -176,7 +176,7 @@ static int64_t choose_repeat_threshold(const struct printer *printer,
 static struct view *open_time_view(const struct view *given, struct error *error)
 {
     struct view_options options = given->options;
-    options.metric = profile_time_metric(given->profile, options.metric);
+    options.metric = metrics_time(&given->profile->metrics, options.metric);
     options.thresholds.time = 0;
     options.sort = SORT_TOTAL; /* which decides only what --top keeps */
     options.reverse = false;
@@ -195,7 +195,7 @@ bool write_traceprof(const struct report *report, struct error *error)
     struct printer printer = {
         .view = open_time_view(report->view, error),
         .time_threshold = report->view->options.thresholds.time,
-        .calls = profile_calls_metric(report->view->profile),
+        .calls = metrics_calls(&report->view->profile->metrics),
     };
     if (!printer.view)
         return false;

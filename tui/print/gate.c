@@ -43,11 +43,11 @@ static struct path find_path(const struct verdict *verdict, struct profile *prof
     struct path path = {0};
     if (verdict->outcome != OUTCOME_EXCEEDED)
         return path;
-    if (profile->has_graph && verdict->function != NO_FUNCTION)
+    if (profile->graph && verdict->function != NO_FUNCTION)
         find_graph_caller(verdict, profile, &path);
     for (node_id node = verdict_culprit(verdict, profile); node != NO_NODE && node != ROOT_NODE;
-         node = profile->nodes[node].parent)
-        array_push(&path.frames, profile->nodes[node].frame);
+         node = profile->stacks.nodes[node].parent)
+        array_push(&path.frames, profile->stacks.nodes[node].frame);
     return path;
 }
 
@@ -98,7 +98,7 @@ static void add_line(struct buffer *out, const struct verdict *verdict, struct p
 {
     struct buffer line = {0};
     buffer_add_text(&line, verdict->outcome == OUTCOME_EXCEEDED ? "FAIL  "
-                           : profile->origin.incomplete         ? "?     "
+                           : profile->origin->incomplete        ? "?     "
                                                                 : "ok    ");
     add_subject(&line, verdict, profile->symbols);
     add_numbers(&line, verdict, profile_metric(profile, verdict->metric));
@@ -205,8 +205,8 @@ static enum exit_status print_verdicts(const struct settings *settings,
         return STATUS_ERROR;
     if (as_json)
         buffer_printf(&output.text, "{\"passed\": %s, \"complete\": %s, \"verdicts\": [",
-                      exceeded || profile->origin.incomplete ? "false" : "true",
-                      profile->origin.incomplete ? "false" : "true");
+                      exceeded || profile->origin->incomplete ? "false" : "true",
+                      profile->origin->incomplete ? "false" : "true");
     for (size_t i = 0; i < verdicts->list.count && output_drain(&output); i++) {
         buffer_add_text(&output.text, as_json && i ? "," : "");
         (as_json ? add_object : add_line)(&output.text, &verdicts->list.items[i], profile);
@@ -231,13 +231,11 @@ static bool check_request(const struct settings *settings, size_t budget_count, 
                "there is nothing to check: give --max-increase, or budgets in the configuration");
 }
 
-enum exit_status gate_print(const struct settings *settings, struct profile *loaded,
-                            struct profile *projected, struct error *error)
+enum exit_status gate_print(const struct settings *settings, struct profile *projected,
+                            struct error *error)
 {
-    struct budget_check check = {.loaded = loaded,
-                                 .filtered = projected,
-                                 .metric = settings->metric,
-                                 .normalize = &settings->normalize};
+    struct budget_check check = {
+        .filtered = projected, .metric = settings->metric, .normalize = &settings->normalize};
     struct budget *budgets = settings_budgets(settings, &check.budget_count);
     check.budgets = budgets;
     struct verdicts verdicts = {0};

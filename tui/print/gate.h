@@ -4,5 +4,5 @@
 #include "config/settings.h"
 
 /* Returns STATUS_OK or STATUS_OVER_BUDGET once it has printed, or else STATUS_ERROR. */
-enum exit_status gate_print(const struct settings *settings, struct profile *loaded,
-                            struct profile *projected, struct error *error);
+enum exit_status gate_print(const struct settings *settings, struct profile *projected,
+                            struct error *error);

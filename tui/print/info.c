@@ -29,11 +29,11 @@ static void add_text_fact(struct buffer *out, struct span key, const char *text,
         add_fact(out, key, value);
 }
 
-static void describe_metric(const struct profile *profile, metric_id id, struct buffer *value)
+static void describe_metric(const struct recording *recording, metric_id id, struct buffer *value)
 {
-    const struct metric *metric = profile_metric(profile, id);
+    const struct metric *metric = &recording->metrics.items[id];
     buffer_printf(value, "%s, total ", metric->name);
-    for (enum side side = profile->side_count; side--;) {
+    for (enum side side = recording->has_old_side ? SIDE_COUNT : 1; side--;) {
         units_add_plain(value, metric_amount(metric, metric->grand_total[side]));
         buffer_add_text(value, side == SIDE_OLD ? " -> " : "");
     }
@@ -43,27 +43,47 @@ static void describe_metric(const struct profile *profile, metric_id id, struct 
         buffer_add_text(value, " = ");
         metric_add_readable(value, metric, metric_amount(metric, metric->grand_total[SIDE_NEW]));
     }
-    buffer_add_text(value, id == profile->default_metric ? " (default)" : "");
+    buffer_add_text(value, id == recording->metrics.default_id ? " (default)" : "");
 }
 
-static void add_sizes(struct buffer *out, const struct profile *profile, struct buffer *value)
+static void add_sizes(struct buffer *out, const struct recording *recording, struct buffer *value)
 {
-    int64_t groups = 0;
-    for (node_id node = 1; node < profile->node_count; node = profile->ends[node])
-        groups += !node_is_call(profile, node);
-    buffer_add_grouped(value, (int64_t)profile->symbols->functions.count - 1 - groups);
+    int64_t functions = 0, threads = 0;
+    for (function_id id = NO_FUNCTION + 1; id < recording->symbols->functions.count; id++) {
+        unsigned flags = recording->symbols->functions.items[id].flags;
+        functions += !(flags & FUNCTION_GROUP);
+        threads += (flags & FUNCTION_TRACK) != 0;
+    }
+    buffer_add_grouped(value, functions);
     add_fact(out, SPAN("functions"), value);
-    buffer_add_grouped(value, profile->node_count - 1 - groups);
+    buffer_add_grouped(value, recording->stacks.count - 1);
     add_fact(out, SPAN("nodes"), value);
-    if (groups) {
-        buffer_add_grouped(value, groups);
+    if (threads) {
+        buffer_add_grouped(value, threads);
         add_fact(out, SPAN("threads"), value);
     }
 }
 
-static void describe(const char *path, const struct profile *profile, struct buffer *out)
+/* What --time and --label have to go by. */
+static void add_selectors(struct buffer *out, const struct recording *recording,
+                          struct buffer *value)
 {
-    const struct origin *origin = &profile->origin;
+    const struct run *run = &recording->runs.items[0];
+    if (run_has_times(run)) {
+        units_add_readable(value, (amount)run_duration(run), UNIT_NANOSECONDS);
+        add_fact(out, SPAN("lasts"), value);
+    }
+    struct label_keys keys = recording_label_keys(recording);
+    for (size_t i = 0; keys.list.count > 1 && i < keys.list.count; i++)
+        buffer_printf(value, "%s%s", i ? ", " : "", keys.list.items[i].data);
+    if (value->size)
+        add_fact(out, SPAN("labels"), value);
+    array_free(&keys.list);
+}
+
+static void describe(const char *path, const struct recording *recording, struct buffer *out)
+{
+    const struct origin *origin = &recording->origin;
     struct buffer value = {0};
     add_text_fact(out, SPAN("file"), load_display_name(path), &value);
     add_text_fact(out, SPAN("format"), origin->format, &value);
@@ -74,17 +94,18 @@ static void describe(const char *path, const struct profile *profile, struct buf
                   : origin->containment ? "containment, not calls"
                                         : NULL,
                   &value);
-    for (metric_id id = 0; id < profile->measures.count; id++) {
-        describe_metric(profile, id, &value);
+    for (metric_id id = 0; id < recording->metrics.count; id++) {
+        describe_metric(recording, id, &value);
         add_fact(out, SPAN("metric"), &value);
     }
-    add_sizes(out, profile, &value);
-    struct detail_range details = details_of(&profile->details, ROOT_NODE);
+    add_sizes(out, recording, &value);
+    add_selectors(out, recording, &value);
+    struct detail_range details = details_of(&recording->details, WHOLE_RECORDING);
     for (size_t i = 0; i < details.count; i++) {
         if (details.items[i].internal)
             continue;
-        detail_describe(&details.items[i], profile->symbols, &value);
-        add_fact(out, symbols_string(profile->symbols, details.items[i].key), &value);
+        detail_describe(&details.items[i], recording->symbols, &value);
+        add_fact(out, symbols_string(recording->symbols, details.items[i].key), &value);
     }
     buffer_free(&value);
 }
@@ -105,16 +126,16 @@ enum exit_status print_info(const struct settings *settings)
         return message_error(&error);
     enum exit_status status = STATUS_OK;
     for (size_t i = 0; i < settings->files.count; i++) {
-        struct profile *profile = session_load_one(settings, settings->files.items[i], &error);
-        if (!profile) {
+        struct recording *recording = session_load_one(settings, settings->files.items[i], &error);
+        if (!recording) {
             output_abandon(&output);
             return message_error(&error);
         }
         buffer_add_text(&output.text, i ? "\n" : "");
-        describe(settings->files.items[i], profile, &output.text);
-        if (message_origin(&profile->origin) != STATUS_OK)
+        describe(settings->files.items[i], recording, &output.text);
+        if (message_origin(&recording->origin) != STATUS_OK)
             status = STATUS_INCOMPLETE;
-        profile_release(profile);
+        recording_release(recording);
     }
     return output_commit(&output, &error) ? status : message_error(&error);
 }

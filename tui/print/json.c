@@ -137,10 +137,10 @@ static void add_summary(struct buffer *out, const struct report *report)
         add_number(out, SPAN("old_total"), view_total(view, SIDE_OLD));
         buffer_printf(out, ", \"scale\": %.15Lg", view->options.scaling.factor);
     }
-    add_flag(out, SPAN("complete"), !profile->origin.incomplete);
+    add_flag(out, SPAN("complete"), !profile->origin->incomplete);
     add_flag(out, SPAN("estimate"), view_is_estimate(view));
-    add_text(out, SPAN("format"), profile->origin.format);
-    if (profile->origin.containment)
+    add_text(out, SPAN("format"), profile->origin->format);
+    if (profile->origin->containment)
         add_flag(out, SPAN("containment"), true);
     add_details(out, profile->symbols, details_of(&profile->details, ROOT_NODE));
 }

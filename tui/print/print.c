@@ -70,18 +70,21 @@ static bool suit_format(const struct settings *settings, enum format format,
     if (settings->peek && !traits->is_table)
         return error_set(error, "--peek is printed as text, json or csv, not as %s",
                          format_names[format]);
-    if (options->kind == VIEW_FLAME && format != FORMAT_SVG &&
-        settings_demands(settings, SETTING_VIEW))
+    const struct view_method *method = view_methods[options->kind];
+    if (method->is_flame && format != FORMAT_SVG && settings_demands(settings, SETTING_VIEW))
         return error_set(error, "the flame view is printed as svg, not as %s",
                          format_names[format]);
-    bool keeps_kind = traits->is_table || (format == FORMAT_SVG && options->kind == VIEW_BOTTOM_UP);
+    if (method->splits_samples && !traits->is_table && settings_demands(settings, SETTING_VIEW))
+        return error_set(error, "the %s view is printed as text, json or csv, not as %s",
+                         view_names[options->kind], format_names[format]);
+    bool keeps_kind = traits->is_table || (format == FORMAT_SVG && method->goes_up);
     if (settings->peek)
         options->kind = VIEW_FLAT;
-    else if (!keeps_kind || options->kind == VIEW_FLAME)
+    else if (!keeps_kind || method->is_flame)
         options->kind = VIEW_TOP_DOWN;
     if (!settings_has(settings, SETTING_TIME_THRESHOLD))
         options->thresholds.time = traits->thresholds.time;
-    if (!settings_has(settings, SETTING_PERCENT_THRESHOLD) && options->kind != VIEW_FLAT)
+    if (!settings_has(settings, SETTING_PERCENT_THRESHOLD) && !view_methods[options->kind]->is_list)
         options->thresholds.percent = traits->thresholds.percent;
     return true;
 }
@@ -144,7 +147,7 @@ static bool print_rows(const struct print_job *job, struct profile *projected, s
     const struct settings *settings = job->settings;
     enum format format = print_format(settings);
     struct view_options options;
-    if (!session_view_options(settings, job->loaded, &options, error) ||
+    if (!session_view_options(settings, projected, &options, error) ||
         !suit_format(settings, format, &options, error))
         return false;
 
@@ -166,21 +169,32 @@ static bool print_rows(const struct print_job *job, struct profile *projected, s
 
 /* pprof adds up the sites of a function by itself, and needs them for its cost by line. A zoom
  * counts rows, so it has to see those of the screen. */
-static bool keeps_sites(const struct settings *settings, const struct profile *loaded)
+static bool keeps_sites(const struct settings *settings, const struct recording *recording)
 {
-    return print_format(settings) == FORMAT_PPROF && !loaded->repeats_siblings && !settings->zoom &&
-           !settings_demands(settings, SETTING_DEDUP);
+    return print_format(settings) == FORMAT_PPROF && !recording->stacks.repeats_siblings &&
+           !settings->zoom && !settings_demands(settings, SETTING_DEDUP);
+}
+
+/* Groups and dedup change no function's cost and no sample, so what shows only those can skip them.
+ */
+static bool needs_rows(const struct settings *settings)
+{
+    enum format format = print_format(settings);
+    return settings->zoom || settings_ask_for_gate(settings) || settings->peek ||
+           !formats[format].is_table || !view_methods[settings->view]->is_list;
 }
 
 enum exit_status print_profile(const struct print_job *job, struct error *error)
 {
     struct settings settings = *job->settings;
-    settings.dedup &= !keeps_sites(&settings, job->loaded);
+    settings.dedup &= !keeps_sites(&settings, job->recording) && needs_rows(&settings);
+    if (!needs_rows(&settings))
+        settings_set(&settings, SETTING_MERGE_THREADS, "true", SET_BY_FLAG, error);
     struct profile *projected =
-        session_project(&settings, job->loaded, job->progress, job->warnings, error);
+        session_project(&settings, job->recording, job->progress, job->warnings, error);
     enum exit_status status = STATUS_ERROR;
     if (projected && settings_ask_for_gate(&settings))
-        status = gate_print(&settings, job->loaded, projected, error);
+        status = gate_print(&settings, projected, error);
     else if (projected && print_rows(job, projected, error))
         status = STATUS_OK;
     profile_release(projected);
@@ -191,7 +205,7 @@ enum exit_status print_run(const struct settings *settings)
 {
     struct error error = {0};
     struct buffer warnings = {0};
-    struct profile *loaded =
+    struct recording *loaded =
         print_check_output(settings, &error) ? session_load(settings, NULL, &error) : NULL;
     enum exit_status status =
         loaded ? print_profile(&(struct print_job){settings, loaded, &warnings}, &error)
@@ -209,6 +223,6 @@ enum exit_status print_run(const struct settings *settings)
             status = STATUS_INCOMPLETE;
     }
     buffer_free(&warnings);
-    profile_release(loaded);
+    recording_release(loaded);
     return status;
 }

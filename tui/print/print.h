@@ -9,14 +9,14 @@ enum exit_status print_run(const struct settings *settings);
 
 struct print_job {
     const struct settings *settings;
-    struct profile *loaded;
+    struct recording *recording;
     /* Each of these may be NULL. */
     struct buffer *warnings; /* gets a line for each pattern that matches nothing */
     const char *command;     /* that would print the same; text ends with it */
     const struct progress *progress;
 };
 
-/* Filters a profile that has been loaded, and prints it or the verdicts on it. */
+/* Selects from a recording and filters that, and prints it or the verdicts on it. */
 enum exit_status print_profile(const struct print_job *job, struct error *error);
 
 /* The format that the settings ask for, by name or by the extension of their output. */

@@ -1,6 +1,8 @@
 #include "tui/print/record.h"
 
 #include "model/compare/sampling.h"
+#include "model/view/labels.h"
+#include "model/view/timeline.h"
 #include "model/view/values.h"
 
 static void put(struct record *record, struct span key, enum datum_type type, amount number,
@@ -40,7 +42,39 @@ static void put_changes(struct record *record, const struct view *view, const st
     }
 }
 
-void record_fill(struct record *record, const struct report_row *report_row)
+static void put_name(struct record *record, struct span key, struct span name)
+{
+    record->data[record->count++] = (struct datum){.key = key, .type = DATUM_TEXT, .text = name};
+}
+
+static void put_costs(struct record *record, const struct view *view, const struct row *row)
+{
+    struct amounts amounts = row_amounts(view, row, SIDE_NEW);
+    if (row->kind != ROW_LABEL)
+        put_number(record, SPAN("self"), amounts.self);
+    put_number(record, SPAN("total"), amounts.total);
+    if (profile_is_diff(view->profile))
+        put_changes(record, view, row);
+}
+
+static void fill_label(struct record *record, const struct view *view, const struct row *row)
+{
+    put_name(record, SPAN("label"), row->kind == ROW_LABEL ? label_row_key(view, row) : SPAN(""));
+    put_name(record, SPAN("value"), frame_name(view->profile->symbols, row->source.frame));
+    put_costs(record, view, &(struct row){.kind = ROW_LABEL, .cost = {row->cost[0], row->cost[1]}});
+}
+
+static void fill_slice(struct record *record, const struct view *view, const struct row *row)
+{
+    struct interval slice = slice_row_interval(view, row);
+    put_number(record, SPAN("start"), (amount)slice.start);
+    put_number(record, SPAN("end"), (amount)(slice.start + slice.duration));
+    put_text(record, SPAN("function"),
+             row->source.frame ? frame_name(view->profile->symbols, row->source.frame) : SPAN(""));
+    put_costs(record, view, row);
+}
+
+static void fill_function(struct record *record, const struct report_row *report_row)
 {
     const struct view *view = report_row->view;
     const struct row *row = report_row->row;
@@ -48,28 +82,32 @@ void record_fill(struct record *record, const struct report_row *report_row)
     const struct function *function = frame_function(symbols, row->source.frame);
     const struct site *site = &symbols->sites.items[row->source.frame];
     uint32_t line = frame_line(symbols, row->source.frame);
-    struct amounts amounts = row_amounts(view, row, SIDE_NEW);
 
-    record->count = 0;
     put_number(record, SPAN("depth"), row->depth);
-    record->data[record->count++] = (struct datum){.key = SPAN("function"),
-                                                   .type = DATUM_TEXT,
-                                                   .text = frame_name(symbols, row->source.frame)};
+    put_name(record, SPAN("function"), frame_name(symbols, row->source.frame));
     put_text(record, SPAN("file"), symbols_string(symbols, function->file));
     put_text(record, SPAN("module"), symbols_string(symbols, function->module));
     put(record, SPAN("line"), line ? DATUM_NUMBER : DATUM_NULL, line, false);
-    put_number(record, SPAN("self"), amounts.self);
-    put_number(record, SPAN("total"), amounts.total);
-    if (profile_is_diff(view->profile))
-        put_changes(record, view, row);
-    if (profile_calls_metric(view->profile) != NO_METRIC)
+    put_costs(record, view, row);
+    if (metrics_calls(&view->profile->metrics) != NO_METRIC)
         put_number(record, SPAN("calls"), (amount)row_calls(view, row, SIDE_NEW));
     if (report_row->relation != RELATION_NONE)
         put_text(record, SPAN("relation"), span_of(relation_names[report_row->relation]));
-    if (view->profile->has_graph)
+    if (view->profile->graph)
         put(record, SPAN("total_is_bound"), DATUM_FLAG, row_total_is_bound(view, row),
             !row_total_is_bound(view, row));
     put(record, SPAN("offset"), site->has_offset ? DATUM_NUMBER : DATUM_NULL, (amount)site->offset,
         !site->has_offset);
     put(record, SPAN("group"), DATUM_FLAG, row->kind == ROW_GROUP, row->kind != ROW_GROUP);
+}
+
+void record_fill(struct record *record, const struct report_row *row)
+{
+    record->count = 0;
+    if (row->view->method->row_kind == ROW_LABEL)
+        fill_label(record, row->view, row->row);
+    else if (row->view->method->row_kind == ROW_SLICE)
+        fill_slice(record, row->view, row->row);
+    else
+        fill_function(record, row);
 }

@@ -65,7 +65,7 @@ void report_visit(const struct report *report,
 
 bool report_require_stacks(const struct report *report, const char *format, struct error *error)
 {
-    if (report->view->profile->origin.estimate)
+    if (report->view->profile->origin->estimate)
         return error_set(
             error, "a call graph records no stacks, and %s would pass estimated ones off as real",
             format);
@@ -77,8 +77,8 @@ bool report_require_positive(const struct report *report, const char *format, st
     const struct profile *profile = report->view->profile;
     const struct metric *metric = view_metric(report->view);
     for (enum side side = 0; side < profile->side_count; side++) {
-        const int64_t *self = profile_column(profile, report->view->options.metric, side)->self;
-        for (node_id node = 0; node < profile->node_count; node++)
+        const int64_t *self = profile_self(profile, report->view->options.metric, side);
+        for (node_id node = 0; node < profile->stacks.count; node++)
             if (self[node] < 0)
                 return error_set(error, "'%s' has negative values, which %s cannot hold",
                                  metric->name, format);

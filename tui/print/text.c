@@ -114,12 +114,18 @@ static void fit_terminal(struct table *table)
         (uint32_t)MIN(MOST_INDENTED_LEVELS, table->name_width < room ? room : room / 2 / INDENT);
 }
 
+static const char *name_title(const struct table *table)
+{
+    const struct view_method *method = table->report->view->method;
+    return method->splits_samples ? method->title : "Function";
+}
+
 static void lay_out(struct table *table)
 {
     table->fields = fields_for(table->report->view, false);
     for (size_t i = 0; i < table->fields.count; i++)
         table->fields.items[i].width = (unsigned)strlen(table->fields.items[i].title);
-    table->name_width = strlen("Function");
+    table->name_width = strlen(name_title(table));
     table->indented_levels = MOST_INDENTED_LEVELS;
     report_visit(table->report, measure_row, table);
     if (table->place_width)
@@ -158,7 +164,7 @@ static void add_titles(struct table *table)
     for (size_t i = 0; i < table->fields.count; i++)
         buffer_printf(&titles, "%*s%*s", (int)table->fields.items[i].width,
                       table->fields.items[i].title, GAP, "");
-    buffer_printf(&titles, "%-*s%s", (int)table->name_width + GAP, "Function",
+    buffer_printf(&titles, "%-*s%s", (int)table->name_width + GAP, name_title(table),
                   table->place_width ? "Where" : "");
     add_colored(
         table,

@@ -8,7 +8,7 @@
 
 void browser_free(struct browser *browser)
 {
-    for (size_t kind = 0; kind < MAIN_VIEW_COUNT; kind++)
+    for (size_t kind = 0; kind < VIEW_KIND_COUNT; kind++)
         tree_free(browser->saved_views[kind]);
     for (size_t kind = 0; kind < PROMPT_KIND_COUNT; kind++)
         prompt_history_free(&browser->histories[kind]);
@@ -62,7 +62,7 @@ bool browser_complain(struct browser *browser, const struct error *error)
 
 void browser_warn(struct browser *browser, bool of_profile_too)
 {
-    const struct origin *origin = &browser->scene->loaded->origin;
+    const struct origin *origin = browser->scene->selected->origin;
     struct buffer text = {0};
     if (of_profile_too && origin->incomplete)
         buffer_printf(&text, "; incomplete: %s", origin->incomplete);
@@ -114,7 +114,7 @@ static void save_view(struct browser *browser, struct scene *old)
     browser->saved_views[kind] = old->trees[TREE_MAIN];
     browser->saved_views[kind]->view->options.search = NULL;
     old->trees[TREE_MAIN] = NULL;
-    for (kind = 0; kind < (enum view_kind)MAIN_VIEW_COUNT; kind++) {
+    for (kind = 0; kind < VIEW_KIND_COUNT; kind++) {
         struct tree **left = &browser->saved_views[kind];
         if (*left && (kind == browser_settings(browser)->view ||
                       (*left)->view->profile != browser->scene->shown)) {

@@ -21,7 +21,7 @@ struct steps {
 
 struct browser {
     struct scene *scene;
-    struct tree *saved_views[MAIN_VIEW_COUNT]; /* as they were left, for what was open in them */
+    struct tree *saved_views[VIEW_KIND_COUNT]; /* as they were left, for what was open in them */
     ARRAY(function_id) earlier_subjects;       /* of the callers pane, to go back to */
     struct steps undo, redo;
 

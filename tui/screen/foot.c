@@ -16,7 +16,7 @@ static void add_frame(struct buffer *out, const struct symbols *symbols, frame_i
 void foot_draw_stack(const struct browser *browser, int line)
 {
     const struct view *view = browser_tree(browser)->view;
-    const char *separator = view_goes_up(view) ? " < " : " > ",
+    const char *separator = view->method->goes_up ? " < " : " > ",
                *ellipsis = canvas_glyphs()->ellipsis;
     int room = canvas_columns() - 1, mark = (int)text_width(span_of(ellipsis)) + SEPARATOR_WIDTH;
     struct stack stack = scene_stack(browser->scene, (size_t)canvas_columns());
@@ -98,7 +98,7 @@ static void offer_for_tree(struct hints *hints, const struct browser *browser)
     offer(hints, has_subject || browser->details, ACTION_NEXT_PANE, "next pane");
     offer(hints, has_subject || scene->zoomed, ACTION_BACK, has_subject ? "back" : "zoom out");
     offer(hints, browser->undo.list.count, ACTION_UNDO, "undo");
-    offer(hints, browser_tree(browser)->view->options.kind == VIEW_FLAME, ACTION_ZOOM, "zoom");
+    offer(hints, browser_tree(browser)->view->method->is_flame, ACTION_ZOOM, "zoom");
     offer(hints, true, ACTION_SEARCH, "search");
     offer(hints, true, ACTION_FILTER, "filter");
     offer(hints, true, ACTION_HOT_PATH, is_diff ? "worst" : "hot path");
@@ -108,7 +108,7 @@ static void offer_for_tree(struct hints *hints, const struct browser *browser)
     offer(hints, true, ACTION_THRESHOLD, "threshold");
     offer(hints, true, ACTION_DETAILS, "details");
     offer(hints, true, ACTION_SOURCE, "source");
-    offer(hints, scene->shown->measures.count > 1, ACTION_METRIC, "metric");
+    offer(hints, scene->shown->metrics.count > 1, ACTION_METRIC, "metric");
     offer(hints, true, ACTION_SORT, "sort");
     offer(hints, true, ACTION_COMMAND, "option");
 }

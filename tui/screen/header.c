@@ -82,7 +82,7 @@ static void add_findings(struct buffer *out, const struct scene *scene)
         out, " %s, %s%.1f%%",
         view_is_top_down(view) ? (count == 1 ? "match" : "matches")
                                : (count == 1 ? "function" : "functions"),
-        scene->shown->origin.estimate ? "about " : "",
+        scene->shown->origin->estimate ? "about " : "",
         (double)view_percent(view, view_amount(view, scene->found_cost, SIDE_NEW), SIDE_NEW));
 }
 

@@ -8,7 +8,7 @@
 static struct row *row_of(const struct scene *scene, node_id node)
 {
     struct view *view = scene->trees[TREE_MAIN]->view;
-    if (node < scene->zoomed || node >= scene->filtered->ends[scene->zoomed])
+    if (node < scene->zoomed || node >= scene->filtered->stacks.ends[scene->zoomed])
         return NULL;
     return outline_find_node(view, node - (scene->zoomed ? scene->zoomed - 1 : 0));
 }

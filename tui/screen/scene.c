@@ -19,26 +19,44 @@ static bool load(struct scene_job *job)
 {
     struct scene *scene = job->scene;
     const struct scene *from = job->request->from;
-    scene->loaded = from && !job->request->reloads
-                        ? profile_share(from->loaded)
-                        : session_load(&scene->spec.settings, job->progress, job->error);
-    if (scene->loaded && from)
-        scene->spec.subject =
-            carry_function(from->loaded->symbols, scene->spec.subject, scene->loaded->symbols);
-    return scene->loaded &&
-           session_view_options(&scene->spec.settings, scene->loaded, &job->options, job->error);
+    scene->recording = from && !job->request->reloads
+                           ? recording_share(from->recording)
+                           : session_load(&scene->spec.settings, job->progress, job->error);
+    if (scene->recording && from)
+        scene->spec.subject = carry_function(from->recording->symbols, scene->spec.subject,
+                                             scene->recording->symbols);
+    return scene->recording != NULL;
+}
+
+static bool select_samples(struct scene_job *job)
+{
+    struct scene *scene = job->scene;
+    const struct scene *from = job->request->from;
+    if (from && from->recording == scene->recording &&
+        session_same_selection(&from->spec.settings, &scene->spec.settings)) {
+        scene->selected = profile_share(from->selected);
+        buffer_add(&scene->unmatched,
+                   span_first(buffer_span(&from->unmatched), from->unmatched_in_selection));
+    } else {
+        scene->selected =
+            session_select(&scene->spec.settings, scene->recording, &scene->unmatched, job->error);
+    }
+    scene->unmatched_in_selection = scene->unmatched.size;
+    return scene->selected &&
+           session_view_options(&scene->spec.settings, scene->selected, &job->options, job->error);
 }
 
 static bool filter(struct scene_job *job)
 {
     struct scene *scene = job->scene;
     const struct scene *from = job->request->from;
-    if (from && from->loaded == scene->loaded &&
+    if (from && from->selected == scene->selected &&
         session_same_projection(&from->spec.settings, &scene->spec.settings)) {
         scene->filtered = profile_share(from->filtered);
-        buffer_add(&scene->unmatched, buffer_span(&from->unmatched));
+        buffer_add(&scene->unmatched,
+                   span_skip(buffer_span(&from->unmatched), from->unmatched_in_selection));
     } else {
-        scene->filtered = session_filter(&scene->spec.settings, scene->loaded, job->progress,
+        scene->filtered = session_filter(&scene->spec.settings, scene->selected, job->progress,
                                          &scene->unmatched, job->error);
     }
     return scene->filtered != NULL;
@@ -74,7 +92,7 @@ static bool zoom(struct scene_job *job)
     if (!settings->zoom)
         scene->shown = profile_share(scene->filtered);
     else if ((scene->zoomed = zoom_find(scene->filtered, settings->zoom, job->error)) != NO_NODE)
-        scene->shown = zoom_into(scene->filtered, scene->zoomed, job->error);
+        scene->shown = zoom_into(scene->filtered, scene->zoomed);
     return scene->shown != NULL;
 }
 
@@ -146,8 +164,8 @@ static bool open_trees(struct scene_job *job)
 struct scene *scene_new(const struct scene_request *request, struct progress *progress,
                         struct error *error)
 {
-    static bool (*const steps[])(struct scene_job *) = {load,   filter, zoom,
-                                                        search, peek,   open_trees};
+    static bool (*const steps[])(struct scene_job *) = {load,   select_samples, filter,    zoom,
+                                                        search, peek,           open_trees};
     struct scene *scene = xcalloc(1, sizeof *scene);
     scene->spec = request->spec;
     struct scene_job job = {scene, request, .progress = progress, .error = error};
@@ -171,7 +189,8 @@ void scene_free(struct scene *scene)
     buffer_free(&scene->unmatched);
     profile_release(scene->shown);
     profile_release(scene->filtered);
-    profile_release(scene->loaded);
+    profile_release(scene->selected);
+    recording_release(scene->recording);
     free(scene);
 }
 
@@ -192,7 +211,7 @@ struct stack scene_stack(const struct scene *scene, size_t most)
             array_push(&stack.frames, row->source.frame);
     if (!row || !scene->zoomed || !view_is_top_down(tree->view))
         return stack;
-    const struct node *nodes = scene->filtered->nodes;
+    const struct node *nodes = scene->filtered->stacks.nodes;
     for (node_id node = nodes[scene->zoomed].parent; node != ROOT_NODE && stack.frames.count < most;
          node = nodes[node].parent)
         array_push(&stack.frames, nodes[node].frame);

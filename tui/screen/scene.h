@@ -19,9 +19,11 @@ enum tree_id { TREE_MAIN, TREE_CALLERS, TREE_CALLEES, TREE_COUNT };
 
 struct scene {
     struct scene_spec spec;
-    struct profile *loaded, *filtered, *shown; /* the last is the filtered one, zoomed */
-    node_id zoomed;                            /* in `filtered`; ROOT_NODE without a zoom */
-    struct buffer unmatched;                   /* a line for each pattern that matches nothing */
+    struct recording *recording;
+    struct profile *selected, *filtered, *shown; /* the last is the filtered one, zoomed */
+    node_id zoomed;                              /* in `filtered`; ROOT_NODE without a zoom */
+    struct buffer unmatched;                     /* a line for each pattern that matches nothing */
+    size_t unmatched_in_selection;               /* how many bytes of that */
     struct search *search;
     size_t found_functions;
     int64_t found_cost;

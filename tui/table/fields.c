@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/base/text.h"
+#include "model/view/timeline.h"
 #include "model/view/values.h"
 
 // clang-format off
@@ -44,14 +45,31 @@ static const struct field flat_diff_fields[] = {
     {"Total +/-", FIELD_DELTA,  false, SIDE_NEW, SORT_TOTAL, 9, 4},
     {"Change",    FIELD_CHANGE, false, SIDE_NEW, SORT_TOTAL, 7, 5},
 };
+static const struct field label_fields[] = {
+    {"Total",     FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 8, 1},
+    {"%",         FIELD_SHARE,  false, SIDE_NEW, SORT_TOTAL, 5, 0},
+    {"",          FIELD_BAR,    false, SIDE_NEW, SORT_TOTAL, 7, 2},
+};
+
+static const struct field label_diff_fields[] = {
+    {"Old",       FIELD_VALUE,  false, SIDE_OLD, SORT_TOTAL, 8, 3},
+    {"New",       FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 8, 2},
+    {"Delta",     FIELD_DELTA,  false, SIDE_NEW, SORT_DELTA, 9, 0},
+    {"Change",    FIELD_CHANGE, false, SIDE_NEW, SORT_DELTA, 7, 1},
+};
+
+static const struct field start_field = {"From", FIELD_START, false, SIDE_NEW, SORT_INPUT, 9, 0};
 // clang-format on
 
 static struct fields choose(const struct view *view, bool with_bar, const struct field *all,
                             size_t count)
 {
     const struct metric *metric = view_metric(view);
-    bool with_calls = !metric->per_node && profile_calls_metric(view->profile) != NO_METRIC;
+    bool with_calls = !metric->per_node && !view->method->splits_samples &&
+                      metrics_calls(&view->profile->metrics) != NO_METRIC;
     struct fields fields = {0};
+    if (view->method->row_kind == ROW_SLICE)
+        fields.items[fields.count++] = start_field;
     for (size_t i = 0; i < count; i++) {
         struct field field = all[i];
         if ((field.kind == FIELD_BAR && !with_bar) || (field.kind == FIELD_CALLS && !with_calls))
@@ -65,7 +83,11 @@ static struct fields choose(const struct view *view, bool with_bar, const struct
 
 struct fields fields_for(const struct view *view, bool with_bar)
 {
-    bool is_flat = view->options.kind == VIEW_FLAT;
+    bool is_flat = view->method->is_list && !view->method->splits_samples;
+    if (view->method->splits_samples && profile_is_diff(view->profile))
+        return choose(view, with_bar, label_diff_fields, ARRAY_LEN(label_diff_fields));
+    if (view->method->row_kind == ROW_LABEL)
+        return choose(view, with_bar, label_fields, ARRAY_LEN(label_fields));
     if (profile_is_diff(view->profile))
         return choose(view, with_bar, is_flat ? flat_diff_fields : tree_diff_fields,
                       ARRAY_LEN(tree_diff_fields));
@@ -137,11 +159,27 @@ static void add_change(struct buffer *out, const struct field *field, const stru
         buffer_add_text(out, percent > 0 ? ">9999x" : "<-999x");
 }
 
+/* In the unit of a slice's length, or the next larger one, with the decimals that tell slices
+ * apart. */
+static void add_start(struct buffer *out, struct interval slice)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    size_t unit = 0;
+    double size = 1;
+    for (; unit + 1 < ARRAY_LEN(units) && (double)slice.duration >= size * 100; unit++)
+        size *= 1000;
+    buffer_printf(out, "%.*f %s",
+                  !unit                                ? 0
+                  : (double)slice.duration < size * 10 ? 2
+                                                       : 1,
+                  (double)slice.start / size, units[unit]);
+}
+
 void field_add_text(struct buffer *out, const struct field *field, const struct view *view,
                     const struct row *row, bool compact)
 {
     /* Hidden rows have one sum that means something: of self in a flat view, else of total. */
-    if (row->kind == ROW_HIDDEN && field->of_self != (view->options.kind == VIEW_FLAT))
+    if (row->kind == ROW_HIDDEN && field->of_self != (view->method->is_list))
         return;
     if (field->of_self && field->kind != FIELD_CALLS && !row_has_self_cost(view, row))
         return;
@@ -170,6 +208,9 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
         value = (amount)row_calls(view, row, field->side);
         if (value != 0)
             (compact ? units_add_compact : units_add_readable)(out, value, UNIT_COUNT);
+        break;
+    case FIELD_START:
+        add_start(out, slice_row_interval(view, row));
         break;
     case FIELD_BAR:
         break;

@@ -10,6 +10,7 @@ enum field_kind {
     FIELD_DELTA,
     FIELD_CHANGE, /* relative to the row's own old value, or "new" or "gone"; "~" marks noise */
     FIELD_CALLS,
+    FIELD_START, /* of a slice of time */
 };
 
 struct field {

@@ -4,6 +4,7 @@
 #include "model/base/text.h"
 #include "model/totals.h"
 #include "model/view/values.h"
+#include "tui/session.h"
 
 /* Turns the text gathered so far into an item. */
 static void emit(struct heading *heading, enum heading_role role, struct buffer *text)
@@ -81,6 +82,30 @@ static void add_scaling(struct heading *heading, const struct settings *settings
     emit(heading, HEADING_SETTING, text);
 }
 
+static void add_selection(struct heading *heading, const struct settings *settings,
+                          const struct recording *recording, struct buffer *text)
+{
+    for (enum setting_id id = SETTING_TIME; id <= SETTING_OLD_LABEL; id++) {
+        for (size_t i = 0; i < settings_item_count(settings, id); i++) {
+            buffer_printf(text, "%s ",
+                          id == SETTING_TIME       ? "range"
+                          : id == SETTING_OLD_TIME ? "old range"
+                                                   : setting_table[id].name);
+            size_t start = text->size;
+            settings_describe_item(settings, id, i, text);
+            if (text->size == start) {
+                text->size = 0;
+                continue;
+            }
+            if (id == SETTING_LABEL
+                    ? !recording_has_key(recording, settings->labels[SIDE_NEW].items[i].key)
+                    : id == SETTING_GROUP_BY && !session_groups_by_keys(settings, recording))
+                buffer_add_text(text, " (no such label)");
+            emit(heading, HEADING_SETTING, text);
+        }
+    }
+}
+
 static void add_filters(struct heading *heading, const struct settings *settings)
 {
     say(heading, HEADING_SETTING, "%s", settings->dedup ? "dedup" : "no dedup");
@@ -120,7 +145,7 @@ static void add_caveats(struct heading *heading, const struct view *view, struct
         say(heading, HEADING_CAVEAT, "estimate");
     else if (view_has_bounds(view))
         say(heading, HEADING_CAVEAT, "< is at most");
-    if (profile->origin.containment)
+    if (profile->origin->containment)
         say(heading, HEADING_CAVEAT, "containment, not calls");
     struct detail_range details = details_of(&profile->details, ROOT_NODE);
     for (size_t i = 0; i < details.count; i++) {
@@ -136,7 +161,7 @@ struct heading heading_new(const struct settings *settings, const struct view *v
 {
     struct heading heading = {0};
     struct buffer text = {0};
-    const struct origin *origin = &view->profile->origin;
+    const struct origin *origin = view->profile->origin;
     if (origin->incomplete)
         say(&heading, HEADING_ALARM, "INCOMPLETE");
     add_files(&heading, settings);
@@ -144,6 +169,7 @@ struct heading heading_new(const struct settings *settings, const struct view *v
     add_caveats(&heading, view, &text);
     if (profile_is_diff(view->profile))
         add_scaling(&heading, settings, view, &text);
+    add_selection(&heading, settings, view->profile->recording, &text);
     add_filters(&heading, settings);
 
     const struct thresholds *thresholds = &view->options.thresholds;
@@ -153,7 +179,7 @@ struct heading heading_new(const struct settings *settings, const struct view *v
                   view->count_metric != NO_METRIC, &text);
     add_threshold(&heading, "share", (struct quantity){thresholds->percent, UNIT_PERCENT}, true,
                   &text);
-    if (settings->metric && profile_find_metric(view->profile, settings->metric) == NO_METRIC)
+    if (settings->metric && metrics_find(&view->profile->metrics, settings->metric) == NO_METRIC)
         say(&heading, HEADING_SETTING, "metric %s (inactive)", settings->metric);
     buffer_free(&text);
     return heading;

@@ -4,6 +4,7 @@
 
 #include "model/base/number.h"
 #include "model/base/text.h"
+#include "model/view/labels.h"
 #include "model/view/values.h"
 
 void label_add_name(struct buffer *out, const struct view *view, const struct row *row)
@@ -16,7 +17,13 @@ void label_add_name(struct buffer *out, const struct view *view, const struct ro
     }
     const struct symbols *symbols = view->profile->symbols;
     const struct site *site = &symbols->sites.items[row->source.frame];
-    text_add_safe(out, frame_name(symbols, row->source.frame));
+    struct span name = frame_name(symbols, row->source.frame);
+    if (row->kind == ROW_LABEL) {
+        text_add_safe(out, label_row_key(view, row));
+        buffer_add_text(out, " = ");
+    }
+    if (row->kind != ROW_SLICE || row->source.frame != NO_FRAME)
+        text_add_safe(out, name.size ? name : SPAN("(none)"));
     if (site->has_offset)
         buffer_printf(out, "+0x%" PRIx64, site->offset);
 }

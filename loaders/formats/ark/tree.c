@@ -24,10 +24,10 @@ enum ark_mode ark_mode_named(struct span name)
 
 struct ark_tree ark_tree_new(struct builder *builder)
 {
-    builder->profile->origin.containment = true;
+    builder_origin(builder)->containment = true;
     return (struct ark_tree){
         .builder = builder,
-        .metric = builder_metric(builder, &(struct metric_spec){.name = SPAN("count")}),
+        .metric = builder_metric(builder, &(struct metric_spec){SPAN("count"), .is_count = true}),
     };
 }
 
@@ -50,8 +50,7 @@ void ark_tree_open_record(struct ark_tree *tree, struct span abc, struct span re
 {
     node_id parent = ROOT_NODE;
     if (abc.size)
-        parent = child(tree, parent,
-                       &(struct function_spec){.name = abc, .flags = FUNCTION_OPTIONAL_LEVEL});
+        parent = child(tree, parent, &(struct function_spec){.name = abc});
     tree->record =
         child(tree, parent, &(struct function_spec){.name = or_anonymous(record), .module = abc});
 }
@@ -74,9 +73,9 @@ static void add_details(struct ark_tree *tree, node_id node, const struct ark_me
     add_member(tree, node, SPAN("method id"), spell_number(tree, "", method->id));
     if (method->mode != ARK_MODE_UNKNOWN)
         builder_detail(tree->builder, node,
-                       &(struct detail_spec){SPAN("mode"), DETAIL_MAX,
-                                             .text = span_of(mode_names[method->mode]),
-                                             .number = method->mode});
+                       &(struct detail_spec){
+                           SPAN("mode"), DETAIL_MAX, .text = span_of(mode_names[method->mode]),
+                           .number = method->mode, .is_exempt = method->mode == ARK_MODE_HOTNESS});
     if (method->has_checksum) {
         tree->scratch.size = 0;
         buffer_printf(&tree->scratch, "0x%08" PRIx32, method->checksum);
@@ -90,15 +89,12 @@ static void add_details(struct ark_tree *tree, node_id node, const struct ark_me
 
 void ark_tree_add_method(struct ark_tree *tree, const struct ark_method *method)
 {
-    const struct profile *profile = tree->builder->profile;
-    struct function_spec record =
-        symbols_function_spec(profile->symbols, node_function(profile, tree->record));
+    struct function_spec record = builder_function_at(tree->builder, tree->record);
     struct function_spec function = {
         .name = method->has_name ? or_anonymous(method->name)
                                  : spell_number(tree, "method#", method->id),
         .file = record.name,
         .module = record.module,
-        .flags = method->mode == ARK_MODE_HOTNESS ? FUNCTION_ALWAYS_HOT : 0,
         .discriminator = method->id,
     };
     node_id node = child(tree, tree->record, &function);

@@ -64,7 +64,7 @@ static bool read_lines(struct reader *reader)
         reader->line = span_trim(reader->line);
         if (!reader->line.size || read_line(reader))
             continue;
-        if (!load->input->line_unended || error_is_set(&load->builder->failure))
+        if (!load->input->line_unended || builder_failure(load->builder))
             return false;
         load_incomplete(load, load->error.position, "the last line is cut short: %s",
                         load->error.message);

@@ -52,7 +52,7 @@ static bool read_events(struct reader *reader, struct span value)
     reader->is_closed = false;
     while (value.size)
         array_push(&reader->events, event_named(reader, span_take_word(&value)));
-    return !error_is_set(&builder->failure) || load_fail_building(reader->load);
+    return !builder_failure(builder) || load_fail_building(reader->load);
 }
 
 static void read_positions(struct reader *reader, struct span value)
@@ -71,7 +71,7 @@ static void check_totals(struct reader *reader, struct span value)
         if (!is_read || (uint64_t)claimed != event->sum)
             load_incomplete(load, at_line(load->input->line_number, 0),
                             "the costs of %s add up to %" PRIu64 ", but this line says %" PRId64,
-                            profile_metric(load->builder->profile, event->metric)->name, event->sum,
+                            builder_metrics(load->builder)->items[event->metric].name, event->sum,
                             claimed);
         event->sum = 0;
     }
@@ -108,7 +108,7 @@ bool callgrind_read_header(struct reader *reader, struct span key, struct span v
             reader->closing_key = SPAN("summary");
         if (!reader->events.count)
             reader->single_calls.fits = reader->is_xdebug;
-    } else if (!reader->load->builder->profile->origin.version &&
+    } else if (!builder_origin(reader->load->builder)->version &&
                is_cachegrind_header(reader->line)) {
         load_set_version(reader->load, "cachegrind");
         reader->closing_key = SPAN("summary");

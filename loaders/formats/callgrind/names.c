@@ -25,7 +25,7 @@ bool names_read(struct names *names, enum name_kind kind, struct span text, stri
     }
     bool is_unknown = kind != NAME_FUNCTION && span_equal(text, SPAN("???"));
     *name = is_unknown ? NO_STRING
-                       : symbols_intern_string(names->graph->builder->profile->symbols, text);
+                       : symbols_intern_string(builder_symbols(names->graph->builder), text);
     if (is_numbered) {
         uint32_t index = key_table_intern(&names->numbers[kind], number);
         if (index == names->numbered[kind].count)
@@ -38,7 +38,7 @@ bool names_read(struct names *names, enum name_kind kind, struct span text, stri
 static vertex_id new_vertex(struct names *names, struct place place)
 {
     struct builder *builder = names->graph->builder;
-    const struct symbols *symbols = builder->profile->symbols;
+    const struct symbols *symbols = builder_symbols(builder);
     struct span name = symbols_string(symbols, place.names[NAME_FUNCTION]);
     uint32_t level = call_graph_take_level(&name, '\'');
     struct function_spec function = {

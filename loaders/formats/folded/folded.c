@@ -21,6 +21,7 @@ struct reader {
     struct stack_walker walker;
     metric_id metric;
     unsigned weight_count;
+    label_set sides[SIDE_COUNT];
 };
 
 static bool add_weight(struct reader *reader, struct span line, node_id node, enum side side,
@@ -35,13 +36,15 @@ static bool add_weight(struct reader *reader, struct span line, node_id node, en
                         SPAN_ARG(weight.text));
     if (weight.form == WEIGHT_FRACTION && !builder_allow_fractions(load->builder, reader->metric))
         return load_fail_building(load);
-    bool scaled = profile_metric(load->builder->profile, reader->metric)->scale != 1;
+    bool scaled = builder_metrics(load->builder)->items[reader->metric].scale != 1;
     int64_t value;
     if (!parse_decimal(weight.text, scaled ? METRIC_FRACTION_DIGITS : 0, &value))
         return error_at(&load->error, position,
                         "the weight '%.*s' overflows: it is past the limit of 2^63%s",
                         SPAN_ARG(weight.text), scaled ? " millionths" : "");
-    return builder_add_to_side(load->builder, node, reader->metric, side, value) ||
+    return builder_add_value(load->builder,
+                             builder_sample(load->builder, node, reader->sides[side]),
+                             reader->metric, value) ||
            load_fail_building(load);
 }
 
@@ -95,15 +98,15 @@ static bool read_line(struct reader *reader, struct span line)
 static bool read_part(struct load *load, const void *context)
 {
     const struct file *file = context;
-    if (file->is_diff)
-        builder_make_diff(load->builder);
     struct reader reader = {
         .load = load,
         .file = file,
         .walker = {.builder = load->builder},
-        .metric = builder_metric(load->builder,
-                                 &(struct metric_spec){SPAN("samples"), .unit_unknown = true}),
-        .weight_count = load->builder->profile->side_count,
+        .metric = builder_metric(
+            load->builder,
+            &(struct metric_spec){SPAN("samples"), .unit_unknown = true, .is_count = true}),
+        .weight_count = file->is_diff ? SIDE_COUNT : 1,
+        .sides[SIDE_OLD] = file->is_diff ? builder_old_side(load->builder) : NO_LABELS,
     };
     size_t title_lines = input_offset(load->input) == file->start ? file->titles.lines.count : 0;
     bool read = true;
@@ -119,13 +122,14 @@ static bool read_part(struct load *load, const void *context)
 }
 
 /* A stack that is cut within its first frame has no ';' to tell it from a remark. */
-static bool starts_a_known_stack(const struct profile *profile, struct span fragment)
+static bool starts_a_known_stack(const struct builder *builder, struct span fragment)
 {
-    const struct symbols *symbols = profile->symbols;
-    for (node_id node = 1; fragment.size && node < profile->node_count; node++) {
-        if (profile->nodes[node].parent != ROOT_NODE)
+    const struct symbols *symbols = builder_symbols(builder);
+    const struct stacks *stacks = builder_stacks(builder);
+    for (node_id node = 1; fragment.size && node < stacks->count; node++) {
+        if (stacks->nodes[node].parent != ROOT_NODE)
             continue;
-        frame_id frame = profile->nodes[node].frame;
+        frame_id frame = stacks->nodes[node].frame;
         struct span name = frame_name(symbols, frame), rest = fragment;
         struct span site = symbols_string(symbols, symbols->sites.items[frame].spelling);
         if (span_take_prefix(&rest, name) ? span_starts_with(site, rest)
@@ -169,7 +173,7 @@ static bool load_weights(struct load *load, bool is_diff)
     if (file.titles.count)
         warn_of_titles(load, &file.titles);
     bool read = load_in_parts(load, &(struct part_reader){.read = read_part, .context = &file});
-    if (read && starts_a_known_stack(load->builder->profile, buffer_span(&fragment)))
+    if (read && starts_a_known_stack(load->builder, buffer_span(&fragment)))
         load_incomplete(load, at_line(load->input->line_number, 0), "the last stack is cut short");
     buffer_free(&fragment);
     array_free(&file.titles.lines);
@@ -177,7 +181,7 @@ static bool load_weights(struct load *load, bool is_diff)
         return false;
     if (file.is_diff)
         load_set_version(load, "two weights");
-    if (!profile_is_empty(load->builder->profile))
+    if (!builder_is_empty(load->builder))
         return true;
     uint64_t first = load->lost.count ? load->lost.first : load->ignored.first;
     return error_at(&load->error, at_line(first, 0),

@@ -38,7 +38,7 @@ static node_id descend(struct stack_walker *walker, node_id node, struct span st
         count += texts[count].size > 0;
     } while (rest->size && count < STRING_BATCH);
     string_id ids[STRING_BATCH];
-    string_table_intern_batch(&walker->builder->profile->symbols->strings, texts, count, ids);
+    string_table_intern_batch(&builder_symbols(walker->builder)->strings, texts, count, ids);
     for (size_t i = 0; i < count; i++) {
         node = builder_child(walker->builder, node, frame_for(walker, ids[i], texts[i]));
         array_push(&walker->steps,

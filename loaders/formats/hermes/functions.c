@@ -150,7 +150,7 @@ static bool read_block(struct reader *reader, struct span heading, const char *m
 static void finish(struct reader *reader, uint64_t timed, uint64_t counted)
 {
     struct load *load = reader->lines->load;
-    bool has_both = load->builder->profile->measures.count == 2;
+    bool has_both = builder_metrics(load->builder)->count == 2;
     int64_t peak;
     bool has_peak = take_peak(reader->lines->line, &peak);
     if (has_peak)

@@ -53,7 +53,7 @@ static bool search(struct input *input)
 static void start_afresh(struct load *load)
 {
     builder_free(load->builder);
-    load->builder = builder_new(load->options->renames);
+    load->builder = builder_new(load_display_name(load->path), load->options->renames);
     load->error = load->damage = (struct error){0};
     load->lost = (struct skipped_lines){0};
 }

@@ -2,6 +2,7 @@
  * "samples" and "stackFrames", and no calls among its events. */
 #include <inttypes.h>
 
+#include "loaders/formats/hermes/threads.h"
 #include "loaders/json/detect.h"
 #include "loaders/json/id_tree.h"
 
@@ -24,6 +25,24 @@ enum {
     FUNCTION_ADDRESS,
     SAMPLES,
     STACK_FRAMES,
+    EVENTS,
+    TIME,
+    PID,
+    TID,
+    ARGS,
+};
+
+enum { MICROSECOND_DIGITS = 3 };
+
+struct sample {
+    uint32_t leaf, thread; /* indexes */
+    int64_t time, weight;
+};
+
+struct trace {
+    struct id_tree tree;
+    struct hermes_threads threads;
+    ARRAY(struct sample) samples;
 };
 
 static const struct json_key keys[] = {
@@ -39,6 +58,11 @@ static const struct json_key keys[] = {
     [FUNCTION_ADDRESS] = JSON_KEY("funcVirtAddr"),
     [SAMPLES] = JSON_KEY("samples"),
     [STACK_FRAMES] = JSON_KEY("stackFrames"),
+    [EVENTS] = JSON_KEY("traceEvents"),
+    [TIME] = JSON_KEY("ts"),
+    [PID] = JSON_KEY("pid"),
+    [TID] = JSON_KEY("tid"),
+    [ARGS] = JSON_KEY("args"),
 };
 
 static bool is_begin_phase(struct span text)
@@ -98,17 +122,35 @@ static bool search(struct input *input)
     return starts_sampling_trace(&head);
 }
 
+static uint32_t thread_of(struct trace *trace, const struct json_value *item)
+{
+    return hermes_thread_index(&trace->threads, json_text(json_get(item, PID)),
+                               json_text(json_get(item, TID)));
+}
+
+static bool read_event(struct json *json, const struct json_value *item, void *context)
+{
+    (void)json;
+    struct trace *trace = context;
+    if (span_equal(json_text(json_get(item, NAME)), SPAN("thread_name")))
+        hermes_thread_set_name(&trace->threads, thread_of(trace, item),
+                               json_text(json_get(json_get(item, ARGS), NAME)));
+    return true;
+}
+
 static bool read_sample(struct json *json, const struct json_value *item, void *context)
 {
-    struct id_tree *tree = context;
-    int64_t leaf, weight = 1;
+    struct trace *trace = context;
+    struct sample sample = {.thread = thread_of(trace, item), .time = NO_TIME, .weight = 1};
+    int64_t leaf;
     if (!json_expect_member(json, item, LEAF, 0, &leaf) ||
-        (json_get(item, WEIGHT) && !json_expect_member(json, item, WEIGHT, 0, &weight)))
+        (json_get(item, WEIGHT) && !json_expect_member(json, item, WEIGHT, 0, &sample.weight)) ||
+        (json_get(item, TIME) &&
+         !json_expect_member(json, item, TIME, MICROSECOND_DIGITS, &sample.time)))
         return false;
-    uint32_t index = id_tree_index(tree, leaf);
-    int64_t *count = &tree->nodes.items[index].count;
-    return !__builtin_add_overflow(*count, weight, count) ||
-           json_fail(json, item, "the sum of the weights is past the limit of 2^63");
+    sample.leaf = id_tree_index(&trace->tree, leaf);
+    array_push(&trace->samples, sample);
+    return true;
 }
 
 /* "name(file:line:column)", where the name and the file may hold brackets and colons. */
@@ -166,22 +208,29 @@ static bool read_frame(struct json *json, const struct json_value *item, void *c
 }
 
 /* The frames come last, so a cut takes the names of some samples, or of all. */
-static bool build(struct id_tree *tree, struct load *load, bool is_cut)
+static bool build(struct trace *trace, struct load *load, bool is_cut)
 {
+    struct id_tree *tree = &trace->tree;
     const struct id_node *undefined = id_tree_first_undefined(tree);
     if (undefined && !is_cut)
         return error_set(&load->error, "frame %" PRId64 " is named but is not in 'stackFrames'",
                          undefined->id);
-    if (!id_tree_build(tree, load, ROOT_NODE))
+    if (!id_tree_build(tree, load))
         return false;
-    if (is_cut && profile_is_empty(load->builder->profile))
+    if (is_cut && builder_is_empty(load->builder))
         return error_at(&load->error, load->damage.position,
                         "the JSON is cut short here, before the names of its frames");
-    metric_id samples = builder_metric(load->builder, &(struct metric_spec){SPAN("samples")});
-    for (size_t i = 0; i < tree->nodes.count; i++) {
-        const struct id_node *node = &tree->nodes.items[i];
-        if (node->place != NO_NODE && builder_add(load->builder, node->place, samples, node->count))
-            builder_count_samples(load->builder, samples, node->count);
+    metric_id samples = builder_samples_metric(load->builder);
+    for (size_t i = 0; i < trace->samples.count; i++) {
+        const struct sample *sample = &trace->samples.items[i];
+        node_id node = tree->nodes.items[sample->leaf].place;
+        if (node == NO_NODE)
+            continue;
+        label_set labels = hermes_thread_labels(&trace->threads, sample->thread, load->builder);
+        builder_add_value(load->builder,
+                          builder_timed_sample(load->builder, node, labels, sample->time), samples,
+                          sample->weight);
+        builder_count_samples(load->builder, samples, sample->weight);
     }
     return true;
 }
@@ -191,7 +240,7 @@ static bool load_sampling(struct load *load)
     struct head head = load_head(load);
     if (!starts_sampling_trace(&head) && !json_head_is_json(&head) && !find_trace(load->input))
         return error_set(&load->error, NO_TRACE);
-    struct id_tree tree = {0};
+    struct trace trace = {0};
     struct json json;
     json_open(&json, load, JSON_KEYS(keys));
     json_enter(&json, JSON_OBJECT);
@@ -199,9 +248,11 @@ static bool load_sampling(struct load *load)
     while (json_next(&json)) {
         has_frames |= json.key == STACK_FRAMES;
         if (json.key == SAMPLES)
-            json_each_of(&json, JSON_ARRAY, read_sample, &tree);
+            json_each_of(&json, JSON_ARRAY, read_sample, &trace);
+        else if (json.key == EVENTS)
+            json_each_of(&json, JSON_ARRAY, read_event, &trace);
         else if (json.key == STACK_FRAMES)
-            json_each_of(&json, JSON_OBJECT, read_frame, &tree);
+            json_each_of(&json, JSON_OBJECT, read_frame, &trace.tree);
         else
             json_skip(&json);
     }
@@ -209,8 +260,10 @@ static bool load_sampling(struct load *load)
         json_fail(&json, NULL, NO_TRACE);
     /* Of what follows, only another trace would be a loss. */
     find_trace(load->input);
-    bool loaded = json_close(&json) && build(&tree, load, json.state == JSON_CUT);
-    id_tree_free(&tree);
+    bool loaded = json_close(&json) && build(&trace, load, json.state == JSON_CUT);
+    id_tree_free(&trace.tree);
+    hermes_threads_free(&trace.threads);
+    array_free(&trace.samples);
     return loaded;
 }
 

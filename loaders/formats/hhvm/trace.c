@@ -241,7 +241,7 @@ bool hhvm_trace_load(struct load *load)
             read_line(&reader, line);
     hhvm_attach_targets(&reader.tree, reader.places.items, reader.places.count,
                         &reader.descriptions);
-    bool loaded = !profile_is_empty(load->builder->profile) || fail_without_records(&reader);
+    bool loaded = !builder_is_empty(load->builder) || fail_without_records(&reader);
     hhvm_tree_free(&reader.tree);
     json_batch_free(&reader.record);
     json_batch_free(&reader.members);

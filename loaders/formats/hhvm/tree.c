@@ -4,8 +4,9 @@
 
 struct hhvm_tree hhvm_tree_new(struct builder *builder)
 {
-    builder->profile->origin.containment = true;
-    metric_id count = builder_metric(builder, &(struct metric_spec){.name = SPAN("count")});
+    builder_origin(builder)->containment = true;
+    metric_id count =
+        builder_metric(builder, &(struct metric_spec){SPAN("count"), .is_count = true});
     return (struct hhvm_tree){.builder = builder, .metric = count};
 }
 
@@ -28,8 +29,7 @@ node_id hhvm_tree_add_translation(struct hhvm_tree *tree, node_id function, stru
                                   int64_t executions, struct span description)
 {
     struct builder *builder = tree->builder;
-    struct function_spec spec =
-        symbols_function_spec(builder->profile->symbols, node_function(builder->profile, function));
+    struct function_spec spec = builder_function_at(builder, function);
     tree->name.size = 0;
     buffer_add(&tree->name, spec.name);
     buffer_add_char(&tree->name, '+');

@@ -64,25 +64,17 @@ struct allocations allocations_start(struct load *load, const struct schema *sch
             allocations.schema.fields[FIELD_MAX_ACCESSES].size = 0;
     for (size_t i = 0; i < HEAP_METRIC_COUNT; i++) {
         struct metric_spec spec = {span_of(heap_metrics[i].name), heap_metrics[i].unit,
-                                   span_of(heap_metrics[i].label)};
+                                   span_of(heap_metrics[i].label), .is_count = i == HEAP_BLOCKS};
         allocations.metrics[i] = schema_has(schema, heap_metrics[i].field)
                                      ? builder_metric(load->builder, &spec)
                                      : NO_METRIC;
     }
-    struct symbols *symbols = load->builder->profile->symbols;
     for (size_t i = 0; i < BLOCK_DETAIL_COUNT; i++)
-        allocations.details[i] = (struct detail){
-            .key = symbols_intern_string(symbols, span_of(block_details[i].key)),
-            .rule = (uint8_t)block_details[i].rule,
-            .unit = (uint8_t)block_details[i].unit,
-        };
+        allocations.details[i] = builder_prepare_detail(
+            load->builder,
+            &(struct detail_spec){span_of(block_details[i].key), block_details[i].rule,
+                                  .unit = block_details[i].unit});
     return allocations;
-}
-
-void allocations_expect(struct allocations *allocations, size_t count)
-{
-    struct details *details = &allocations->load->builder->profile->details;
-    array_reserve(&details->list, details->list.count + count * BLOCK_DETAIL_COUNT);
 }
 
 /* --memprof-random-hotness overwrites lifetimes, and leaves all ones in one of two fields. */
@@ -109,10 +101,11 @@ static void add_details(struct allocations *allocations, node_id node, struct sp
         allocations->details[i].number = (int64_t)MIN(value, INT64_MAX);
         allocations->details[i].weight = blocks;
     }
+    struct builder *builder = allocations->load->builder;
     for (size_t i = 0; blocks && i < BLOCK_DETAIL_COUNT; i++)
         if (schema_has(schema, block_details[i].field))
-            details_add(&allocations->load->builder->profile->details, node,
-                        &allocations->details[i]);
+            builder_attach_detail(builder, builder_sample(builder, node, NO_LABELS),
+                                  &allocations->details[i]);
 }
 
 void allocations_add(struct allocations *allocations, node_id node, struct cursor statistics)

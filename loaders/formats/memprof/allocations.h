@@ -51,8 +51,5 @@ struct allocations {
 /* Gives the profile the metrics that the schema has fields for. */
 struct allocations allocations_start(struct load *load, const struct schema *schema);
 
-/* Makes room for so many more contexts at once, which saves moving their details as they grow. */
-void allocations_expect(struct allocations *allocations, size_t count);
-
 /* Adds the statistics that the cursor is over to a node. An overflow fails the cursor. */
 void allocations_add(struct allocations *allocations, node_id node, struct cursor statistics);

@@ -63,14 +63,15 @@ static int64_t sum_counters(const struct container *container, struct cursor rec
 void counters_load(struct load *load, const struct container *container)
 {
     struct builder *builder = load->builder;
-    metric_id metric = builder_metric(builder, &(struct metric_spec){.name = SPAN("count")});
+    metric_id metric =
+        builder_metric(builder, &(struct metric_spec){SPAN("count"), .is_count = true});
     struct buffer scratch = {0};
     struct table table = table_open(&container->file, container->counters_index);
     for (struct counted_function function; counters_next(&table, &function);) {
         struct function_spec spec = {demangle(function.name, &scratch), function.file};
         node_id node = builder_child(builder, ROOT_NODE, builder_function(builder, &spec));
         if (!builder_add(builder, node, metric, sum_counters(container, function.records)))
-            cursor_fail(&function.records, "%s", builder->failure.message);
+            cursor_fail(&function.records, "%s", builder_failure(builder)->message);
     }
     buffer_free(&scratch);
     load_set_version(load, "counters, container %u", container->version);

@@ -16,8 +16,8 @@ struct reader {
     struct load *load;
     struct schema schema;
     struct allocations allocations;
-    struct stacks stacks;
-    void (*take_stack)(struct stacks *stacks, struct cursor *site);
+    struct stored_stacks stacks;
+    void (*take_stack)(struct stored_stacks *stacks, struct cursor *site);
     uint64_t records_index;
     frame_id *frames; /* by stored frame */
 
@@ -40,13 +40,13 @@ static void read_tables(struct reader *reader, struct cursor *section, uint64_t 
 {
     reader->records_index = cursor_u64(section);
     uint64_t frames_payload = cursor_u64(section);
-    stacks_read_frame_table(&reader->stacks, section, frames_payload, cursor_u64(section));
+    stored_stacks_read_frame_table(&reader->stacks, section, frames_payload, cursor_u64(section));
     if (version == 2) {
         cursor_u64(section); /* the payload of the stacks */
-        stacks_read_stack_table(&reader->stacks, section, cursor_u64(section));
+        stored_stacks_read_stack_table(&reader->stacks, section, cursor_u64(section));
     }
     read_schema(reader, section);
-    reader->take_stack = version == 2 ? stacks_take_stack_id : stacks_take_frame_ids;
+    reader->take_stack = version == 2 ? stored_stacks_take_stack_id : stored_stacks_take_frame_ids;
 }
 
 static struct cursor take_up_to(struct cursor *section, uint64_t offset)
@@ -67,8 +67,8 @@ static void read_arrays(struct reader *reader, struct cursor *section, uint64_t 
     }
     read_schema(reader, section);
     struct cursor frame_array = take_up_to(section, radix_offset);
-    stacks_read_arrays(&reader->stacks, frame_array, take_up_to(section, records_payload));
-    reader->take_stack = stacks_take_radix_position;
+    stored_stacks_read_arrays(&reader->stacks, frame_array, take_up_to(section, records_payload));
+    reader->take_stack = stored_stacks_take_radix_position;
 }
 
 /* Reads all but the records, and returns the version. */
@@ -96,7 +96,7 @@ static void intern_frames(struct reader *reader, const frame_id *functions)
     for (size_t i = 0; i < reader->stacks.frames.count; i++) {
         const struct stored_frame *stored = &reader->stacks.frames.items[i];
         frame_id function = functions[stored->function];
-        uint32_t first_line = frame_function(builder->profile->symbols, function)->line;
+        uint32_t first_line = frame_function(builder_symbols(builder), function)->line;
         struct site_spec site = {.column = stored->column};
         if (first_line)
             site.line = first_line + stored->line_offset;
@@ -109,7 +109,7 @@ static void intern_frames(struct reader *reader, const frame_id *functions)
 /* A context is stored under each function from its leaf up to the first that is not inlined. Those
  * under the leaf's function count, and this returns how many of them there are for one context:
  * more than one if that function was inlined into itself, and none in the record of another. */
-static uint32_t copies_to_count(const struct stacks *stacks, uint32_t function)
+static uint32_t copies_to_count(const struct stored_stacks *stacks, uint32_t function)
 {
     uint32_t copies = 0;
     for (size_t i = 0; i < stacks->current.count; i++) {
@@ -132,7 +132,7 @@ static bool is_first_copy(struct reader *reader, node_id node, uint32_t copies)
 
 static void read_site(struct reader *reader, struct cursor *record, uint32_t function)
 {
-    const struct stacks *stacks = &reader->stacks;
+    const struct stored_stacks *stacks = &reader->stacks;
     reader->take_stack(&reader->stacks, record);
     struct cursor statistics = cursor_take(record, reader->schema.size);
     uint32_t copies = copies_to_count(stacks, function);
@@ -179,7 +179,7 @@ void indexed_load(struct load *load, const struct container *container,
         while (table_next(&records))
             read_record(&reader, &records.item);
     }
-    stacks_free(&reader.stacks);
+    stored_stacks_free(&reader.stacks);
     free(reader.frames);
     key_table_free(&reader.repeated);
     array_free(&reader.copies_seen);

@@ -129,7 +129,6 @@ static void read_dump(struct reader *reader, struct dump dump)
     segments_free(&segments);
     size_t left = cursor_count(&dump.contexts, cursor_u64(&dump.contexts),
                                reader->allocations.schema.size, "contexts");
-    allocations_expect(&reader->allocations, left);
     for (; left && cursor_ok(&dump.contexts); left--)
         read_context(reader, &dump.contexts);
 }
@@ -151,11 +150,10 @@ static bool is_followed_by_dump(struct reader *reader, struct cursor file)
 
 static void say_what_is_missing(struct load *load, const struct binaries *binaries)
 {
-    const struct profile *profile = load->builder->profile;
     if (!binaries->count)
         load_warn(load, "functions show as addresses: "
                         "give the profiled program with --binary FILE for their names");
-    else if (profile->node_count == 1 && profile->details.list.count)
+    else if (builder_stacks(load->builder)->count == 1 && !builder_is_empty(load->builder))
         load_warn(load, "no allocation comes from code that --binary has debug information for");
 }
 

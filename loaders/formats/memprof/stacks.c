@@ -12,7 +12,7 @@ enum {
     TABLE_ALIGNMENT = 8,
 };
 
-static void read_frame(struct stacks *stacks, struct cursor *cursor)
+static void read_frame(struct stored_stacks *stacks, struct cursor *cursor)
 {
     struct stored_frame frame = {key_table_intern(&stacks->guids, cursor_u64(cursor))};
     frame.line_offset = cursor_u32(cursor);
@@ -36,8 +36,8 @@ static bool items_fill(const struct table *table, uint64_t payload_size, uint64_
 }
 
 /* Items with and without their two lengths share a version number: only the size tells which. */
-void stacks_read_frame_table(struct stacks *stacks, const struct cursor *file,
-                             uint64_t payload_offset, uint64_t index_offset)
+void stored_stacks_read_frame_table(struct stored_stacks *stacks, const struct cursor *file,
+                                    uint64_t payload_offset, uint64_t index_offset)
 {
     struct table table = table_open(file, index_offset);
     uint64_t payload_size = index_offset - payload_offset;
@@ -52,8 +52,8 @@ void stacks_read_frame_table(struct stacks *stacks, const struct cursor *file,
     }
 }
 
-void stacks_read_stack_table(struct stacks *stacks, const struct cursor *file,
-                             uint64_t index_offset)
+void stored_stacks_read_stack_table(struct stored_stacks *stacks, const struct cursor *file,
+                                    uint64_t index_offset)
 {
     for (struct table table = table_open(file, index_offset); table_next(&table);) {
         uint64_t size = cursor_u64(&table.item);
@@ -62,14 +62,15 @@ void stacks_read_stack_table(struct stacks *stacks, const struct cursor *file,
     }
 }
 
-void stacks_read_arrays(struct stacks *stacks, struct cursor frame_array, struct cursor radix_array)
+void stored_stacks_read_arrays(struct stored_stacks *stacks, struct cursor frame_array,
+                               struct cursor radix_array)
 {
     while (cursor_more(&frame_array))
         read_frame(stacks, &frame_array);
     stacks->radix_array = radix_array;
 }
 
-static void push_frame(struct stacks *stacks, struct cursor *cursor, uint32_t frame)
+static void push_frame(struct stored_stacks *stacks, struct cursor *cursor, uint32_t frame)
 {
     if (frame >= stacks->frames.count)
         cursor_fail(cursor, "a stack has a frame that is not defined: the file is damaged");
@@ -79,20 +80,20 @@ static void push_frame(struct stacks *stacks, struct cursor *cursor, uint32_t fr
         array_push(&stacks->current, frame);
 }
 
-static void read_id_list(struct stacks *stacks, struct cursor ids)
+static void read_id_list(struct stored_stacks *stacks, struct cursor ids)
 {
     stacks->current.count = 0;
     while (cursor_more(&ids))
         push_frame(stacks, &ids, key_table_find(&stacks->frame_ids, cursor_u64(&ids)));
 }
 
-void stacks_take_frame_ids(struct stacks *stacks, struct cursor *site)
+void stored_stacks_take_frame_ids(struct stored_stacks *stacks, struct cursor *site)
 {
     size_t count = cursor_count(site, cursor_u64(site), sizeof(uint64_t), "frames");
     read_id_list(stacks, cursor_take(site, count * sizeof(uint64_t)));
 }
 
-void stacks_take_stack_id(struct stacks *stacks, struct cursor *site)
+void stored_stacks_take_stack_id(struct stored_stacks *stacks, struct cursor *site)
 {
     uint32_t stack = key_table_find(&stacks->stack_ids, cursor_u64(site));
     if (stack == NO_KEY)
@@ -103,7 +104,7 @@ void stacks_take_stack_id(struct stacks *stacks, struct cursor *site)
 }
 
 /* A stack is its length and its frames. A negative word jumps on to frames that it shares. */
-void stacks_take_radix_position(struct stacks *stacks, struct cursor *site)
+void stored_stacks_take_radix_position(struct stored_stacks *stacks, struct cursor *site)
 {
     struct cursor words = stacks->radix_array;
     cursor_bytes(&words, cursor_u32(site) * sizeof(uint32_t));
@@ -118,7 +119,7 @@ void stacks_take_radix_position(struct stacks *stacks, struct cursor *site)
     }
 }
 
-void stacks_free(struct stacks *stacks)
+void stored_stacks_free(struct stored_stacks *stacks)
 {
     key_table_free(&stacks->guids);
     array_free(&stacks->frames);

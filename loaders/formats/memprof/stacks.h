@@ -12,7 +12,7 @@ struct stored_frame {
 };
 
 /* All zeros is empty. A failure of any function below is in the cursor that it was given. */
-struct stacks {
+struct stored_stacks {
     struct key_table guids;
     ARRAY(struct stored_frame) frames;
     ARRAY(uint32_t) current; /* the stack last taken: places in `frames`, leaf first */
@@ -24,16 +24,16 @@ struct stacks {
     struct cursor radix_array;   /* from version 3 */
 };
 
-void stacks_read_frame_table(struct stacks *stacks, const struct cursor *file,
-                             uint64_t payload_offset, uint64_t index_offset);
-void stacks_read_stack_table(struct stacks *stacks, const struct cursor *file,
-                             uint64_t index_offset);
-void stacks_read_arrays(struct stacks *stacks, struct cursor frame_array,
-                        struct cursor radix_array);
+void stored_stacks_read_frame_table(struct stored_stacks *stacks, const struct cursor *file,
+                                    uint64_t payload_offset, uint64_t index_offset);
+void stored_stacks_read_stack_table(struct stored_stacks *stacks, const struct cursor *file,
+                                    uint64_t index_offset);
+void stored_stacks_read_arrays(struct stored_stacks *stacks, struct cursor frame_array,
+                               struct cursor radix_array);
 
 /* Each reads one way in which an allocation site gives its stack, and makes that stack current. */
-void stacks_take_frame_ids(struct stacks *stacks, struct cursor *site);
-void stacks_take_stack_id(struct stacks *stacks, struct cursor *site);
-void stacks_take_radix_position(struct stacks *stacks, struct cursor *site);
+void stored_stacks_take_frame_ids(struct stored_stacks *stacks, struct cursor *site);
+void stored_stacks_take_stack_id(struct stored_stacks *stacks, struct cursor *site);
+void stored_stacks_take_radix_position(struct stored_stacks *stacks, struct cursor *site);
 
-void stacks_free(struct stacks *stacks);
+void stored_stacks_free(struct stored_stacks *stacks);

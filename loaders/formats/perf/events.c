@@ -75,7 +75,7 @@ static metric_id sum_of_cores(struct builder *builder, struct metric_spec spec,
 
 metric_id perf_samples_metric(struct builder *builder)
 {
-    return builder_metric(builder, &(struct metric_spec){.name = SPAN(SAMPLES)});
+    return builder_samples_metric(builder);
 }
 
 struct perf_metrics perf_event_metrics(struct builder *builder, struct span event, bool has_period)
@@ -102,9 +102,9 @@ struct perf_metrics perf_event_metrics(struct builder *builder, struct span even
 void perf_choose_default_metric(struct builder *builder)
 {
     int64_t most = 0;
-    for (metric_id id = perf_samples_metric(builder) + 1; id < builder->profile->measures.count;
+    for (metric_id id = perf_samples_metric(builder) + 1; id < builder_metrics(builder)->count;
          id++) {
-        int64_t count = profile_metric(builder->profile, id)->sample_count[SIDE_NEW];
+        int64_t count = builder_metrics(builder)->items[id].sample_count[SIDE_NEW];
         if (count > most) {
             most = count;
             builder_set_default_metric(builder, id);

@@ -68,25 +68,27 @@ static bool is_event(struct span word)
     return word.size > 1 && span_ends_with(word, SPAN(":"));
 }
 
-static bool drop_last_word_if(struct span *text, bool (*fits)(struct span word))
+/* Returns the word, which is empty unless it fits. */
+static struct span take_last_word_if(struct span *text, bool (*fits)(struct span word))
 {
-    struct span rest = *text;
-    if (!fits(span_take_last_word(&rest)))
-        return false;
+    struct span rest = *text, word = span_take_last_word(&rest);
+    if (!fits(word))
+        return SPAN("");
     *text = rest;
-    return true;
+    return word;
 }
 
 /* COMM can hold anything, so what precedes the time is taken from the right. */
 static void parse_thread(struct span text, struct perf_header *header)
 {
-    if (drop_last_word_if(&text, is_time_of_day))
-        drop_last_word_if(&text, is_date);
+    if (take_last_word_if(&text, is_time_of_day).size)
+        take_last_word_if(&text, is_date);
     struct span with_mode = text;
-    drop_last_word_if(&text, is_mode);
-    bool has_cpu = drop_last_word_if(&text, is_cpu);
-    header->has_id = drop_last_word_if(&text, is_id);
-    header->comm = span_trim(has_cpu || header->has_id ? text : with_mode);
+    take_last_word_if(&text, is_mode);
+    header->cpu = take_last_word_if(&text, is_cpu);
+    header->ids = take_last_word_if(&text, is_id);
+    header->has_id = header->ids.size > 0;
+    header->comm = span_trim(header->cpu.size || header->has_id ? text : with_mode);
 }
 
 /* perf pads an address to a width that sets it apart from other numbers. */
@@ -181,6 +183,7 @@ bool perf_parse_header(struct span line, struct perf_header *header)
     bool is_sure = split_at_word(line, is_time, &before, &word, &after);
     if (is_sure || split_at_word(line, is_short_time, &before, &word, &after)) {
         header->has_time = true;
+        header->time = span_first(word, word.size - 1);
         parse_thread(before, header);
         parse_after_time(after, header);
         if (is_sure || (header->has_id && header->event.size))

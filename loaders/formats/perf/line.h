@@ -5,7 +5,7 @@
 
 /* COMM  TID or PID/TID  [CPU]  TIME:  PERIOD  EVENT:  REST, of which -F may leave out most. */
 struct perf_header {
-    struct span comm, period, event, rest;
+    struct span comm, ids, cpu, time, period, event, rest;
     struct span frame; /* without call chains, the end of REST is the only frame */
     bool has_id, has_time;
 };

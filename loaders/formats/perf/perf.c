@@ -19,7 +19,7 @@ static bool load_perf(struct load *load)
     if (!perf_read_samples(load))
         return false;
     perf_choose_default_metric(load->builder);
-    if (!profile_is_empty(load->builder->profile) ||
+    if (!builder_is_empty(load->builder) ||
         (!load->lost.count && !load->ignored.count && !error_is_set(&load->damage)))
         return true;
     if (error_is_set(&load->damage)) {

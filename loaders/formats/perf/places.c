@@ -88,13 +88,13 @@ static void find_homes(const struct symbols *symbols, struct homes *homes)
 }
 
 static frame_id move_home(struct builder *builder, const struct symbols *symbols, frame_id frame,
-                          struct homes *homes)
+                          void *context)
 {
+    struct homes *homes = context;
     struct function_spec spec = symbols_function_spec(symbols, frame_function_id(symbols, frame));
     struct site_spec site = symbols_site_spec(symbols, frame);
     const struct function *function = frame_function(symbols, frame);
-    string_id file =
-        frame_is_group(symbols, frame) ? NO_STRING : home_of(homes, symbols, frame)->file;
+    string_id file = home_of(homes, symbols, frame)->file;
     if (file != function->file)
         site.line = 0;
     spec.file = symbols_string(symbols, file);
@@ -103,30 +103,13 @@ static frame_id move_home(struct builder *builder, const struct symbols *symbols
     return builder_site(builder, builder_function(builder, &spec), &site);
 }
 
-static struct builder *rebuild(struct builder *old, struct homes *homes)
-{
-    const struct symbols *symbols = old->profile->symbols;
-    struct builder *builder = builder_new(NULL);
-    builder->failure = old->failure;
-    namer_ok(&old->namer, &builder->failure);
-    frame_id *frames = xmalloc(symbols_frame_count(symbols), sizeof *frames);
-    for (frame_id frame = 0; frame < symbols_frame_count(symbols); frame++)
-        frames[frame] = move_home(builder, symbols, frame, homes);
-    metric_id *metrics = graft_all_metrics(builder, old->profile);
-    graft_tree(builder, &(struct graft){old->profile, frames, metrics});
-    free(metrics);
-    free(frames);
-    builder_free(old);
-    return builder;
-}
-
 struct builder *perf_settle_places(struct builder *builder, const struct perf_extents *extents)
 {
-    if (!(identity_parts(builder->profile) & (IDENTITY_FILE | IDENTITY_POSITION)))
+    if (!(identity_parts(builder_symbols(builder)) & (IDENTITY_FILE | IDENTITY_POSITION)))
         return builder;
-    struct homes homes = {find_modules(builder->profile->symbols, extents)};
-    find_homes(builder->profile->symbols, &homes);
-    builder = rebuild(builder, &homes);
+    struct homes homes = {find_modules(builder_symbols(builder), extents)};
+    find_homes(builder_symbols(builder), &homes);
+    builder = graft_moved(builder, move_home, &homes);
     free(homes.modules);
     key_table_free(&homes.symbols);
     array_free(&homes.list);

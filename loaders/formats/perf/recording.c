@@ -73,9 +73,11 @@ static void check_size(struct load *load, int fd)
  * A user's configuration could turn the stacks upside down. */
 static bool run_perf_script(struct load *load, const char *path, int fd)
 {
-    static const char *const arguments[] = {
-        "perf",        "script", "-i", CONVERTER_PLACEHOLDER, "-F", "+period,+ip,+sym,+symoff,+dso",
-        "--max-stack", "16384",  NULL};
+    static const char *const arguments[] = {"perf",        "script",
+                                            "-i",          CONVERTER_PLACEHOLDER,
+                                            "-F",          "+pid,+period,+ip,+sym,+symoff,+dso",
+                                            "--max-stack", "16384",
+                                            NULL};
     static const char *const variables[] = {"PERF_CONFIG_NOGLOBAL=1", "PERF_CONFIG_NOSYSTEM=1",
                                             "PERF_CONFIG=/dev/null", "DEBUGINFOD_URLS=", NULL};
     check_size(load, fd);

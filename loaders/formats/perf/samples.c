@@ -4,15 +4,19 @@
 #include "loaders/formats/perf/layout.h"
 #include "loaders/formats/perf/places.h"
 #include "loaders/formats/perf/stack.h"
+#include "loaders/formats/perf/threads.h"
 #include "loaders/parts.h"
 #include "model/base/limits.h"
+
+enum { SECOND_DIGITS = 9 };
 
 /* A sample counts only once its end has been seen. */
 struct sample {
     bool is_open;
     bool frame_is_in_header; /* as in a recording without call chains */
     uint64_t line;
-    struct buffer comm;
+    label_set labels;
+    int64_t time;
     struct buffer event; /* with a mark for whether it has a period */
     struct perf_metrics metrics;
     int64_t period;
@@ -31,14 +35,15 @@ struct reader {
     metric_id samples;
     struct sample sample;
     struct perf_stack stack;
+    struct perf_threads threads;
 };
 
-static bool count_sample(struct builder *builder, node_id node, metric_id metric, int64_t value)
+static bool count_sample(struct builder *builder, sample_id sample, metric_id metric, int64_t value)
 {
     if (metric == NO_METRIC)
         return true;
     builder_count_samples(builder, metric, 1);
-    return builder_add(builder, node, metric, value);
+    return builder_add_value(builder, sample, metric, value);
 }
 
 static bool close_sample(struct reader *reader)
@@ -48,14 +53,14 @@ static bool close_sample(struct reader *reader)
         return true;
     sample->is_open = false;
     struct builder *builder = reader->load->builder;
-    node_id node =
-        sample->comm.size ? builder_group(builder, buffer_span(&sample->comm)) : ROOT_NODE;
-    node = perf_stack_walk(&reader->stack, node);
-    if (count_sample(builder, node, reader->samples, 1) &&
-        count_sample(builder, node, sample->metrics.event, sample->period) &&
-        count_sample(builder, node, sample->metrics.all_cores, sample->period))
+    sample_id id = builder_timed_sample(builder, perf_stack_walk(&reader->stack), sample->labels,
+                                        sample->time);
+    if (count_sample(builder, id, reader->samples, 1) &&
+        count_sample(builder, id, sample->metrics.event, sample->period) &&
+        count_sample(builder, id, sample->metrics.all_cores, sample->period))
         return true;
-    return error_at(&reader->load->error, at_line(sample->line, 0), "%s", builder->failure.message);
+    return error_at(&reader->load->error, at_line(sample->line, 0), "%s",
+                    builder_failure(builder)->message);
 }
 
 static bool note_loss(struct load *load, struct span report)
@@ -91,12 +96,14 @@ static bool open_sample(struct reader *reader, struct span line, const struct pe
                         "the period '%.*s' overflows: it is past the limit of 2^63",
                         SPAN_ARG(header->period));
     set_event(sample, load->builder, header);
-    if (error_is_set(&load->builder->failure))
+    if (builder_failure(load->builder))
         return load_fail_building(load);
     sample->is_open = true;
     sample->line = load->input->line_number;
-    sample->comm.size = 0;
-    buffer_add(&sample->comm, header->comm);
+    sample->labels = perf_thread_labels(&reader->threads, load->builder, header);
+    /* The stamp that perf makes up for time off the CPU is too large to be a time. */
+    if (!parse_decimal(header->time, SECOND_DIGITS, &sample->time))
+        sample->time = NO_TIME;
 
     perf_stack_clear(&reader->stack);
     struct perf_frame_line frame;
@@ -243,7 +250,7 @@ static bool read_part(struct load *load, const void *context)
     };
     bool read = read_lines(&reader);
     perf_stack_report_extents(&reader.stack, file->extents);
-    buffer_free(&reader.sample.comm);
+    perf_threads_free(&reader.threads);
     buffer_free(&reader.sample.event);
     perf_stack_free(&reader.stack);
     return read;

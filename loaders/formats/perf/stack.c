@@ -134,8 +134,9 @@ static frame_id frame_of(struct perf_stack *stack, struct perf_step step)
     return stack->detailed_frames.items[id];
 }
 
-node_id perf_stack_walk(struct perf_stack *stack, node_id node)
+node_id perf_stack_walk(struct perf_stack *stack)
 {
+    node_id node = ROOT_NODE;
     for (size_t i = stack->steps.count; i--;)
         node = builder_child(stack->builder, node, frame_of(stack, stack->steps.items[i]));
     return node;

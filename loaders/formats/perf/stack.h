@@ -43,8 +43,8 @@ void perf_stack_add(struct perf_stack *stack, const struct perf_frame_line *fram
 /* Gives the frame added last its source line. */
 void perf_stack_add_source(struct perf_stack *stack, struct span line);
 
-/* The node that the stack leads to from `node`. */
-node_id perf_stack_walk(struct perf_stack *stack, node_id node);
+/* The node that the stack leads to. */
+node_id perf_stack_walk(struct perf_stack *stack);
 
 /* Adds where the frames of each module were seen. */
 void perf_stack_report_extents(const struct perf_stack *stack, struct perf_extents *extents);

@@ -69,9 +69,7 @@ static uint32_t *first_line_of(struct reader *reader, const struct function *fun
 static unsigned flags_of(uint64_t traits)
 {
     return (traits & PPROF_FUNCTION_SYNTHETIC ? FUNCTION_SYNTHETIC : 0U) |
-           (traits & PPROF_FUNCTION_IDLE ? FUNCTION_IDLE : 0U) |
-           (traits & PPROF_FUNCTION_ALWAYS_HOT ? FUNCTION_ALWAYS_HOT : 0U) |
-           (traits & PPROF_FUNCTION_OPTIONAL_LEVEL ? FUNCTION_OPTIONAL_LEVEL : 0U);
+           (traits & PPROF_FUNCTION_IDLE ? FUNCTION_IDLE : 0U);
 }
 
 static void read_function(struct reader *reader, struct cursor body)
@@ -83,7 +81,7 @@ static void read_function(struct reader *reader, struct cursor body)
     struct span mangled = pprof_string(reader->message, body, values[PPROF_FUNCTION_SYSTEM_NAME]);
     struct span file = pprof_string(reader->message, body, values[PPROF_FUNCTION_FILENAME]);
     uint64_t traits = wire_find_varint(body, PPROF_FUNCTION_TRAITS);
-    struct symbols *symbols = reader->builder->profile->symbols;
+    struct symbols *symbols = builder_symbols(reader->builder);
     struct function function = {
         .name = symbols_intern_string(
             symbols, traits ? name : demangle(name.size ? name : mangled, &reader->name)),
@@ -144,7 +142,7 @@ static struct span name_after_place(struct reader *reader, const struct place *p
 static void add_frame(struct reader *reader, const struct place *place, struct function entry,
                       struct site_spec site)
 {
-    const struct symbols *symbols = reader->builder->profile->symbols;
+    const struct symbols *symbols = builder_symbols(reader->builder);
     struct function_spec function = {symbols_string(symbols, entry.name),
                                      symbols_string(symbols, entry.file),
                                      place->module,
@@ -210,7 +208,7 @@ bool pprof_locations_read(struct pprof_locations *locations, const struct pprof_
     read_each(&reader, PPROF_PROFILE_FUNCTION, read_function);
     fill_in_lines(&reader);
     read_each(&reader, PPROF_PROFILE_LOCATION, read_location);
-    locations->dropped = pprof_dropped_frames(message, builder->profile->symbols);
+    locations->dropped = pprof_dropped_frames(message, builder_symbols(builder));
     key_table_free(&reader.mapping_ids);
     key_table_free(&reader.function_ids);
     key_table_free(&reader.symbol_keys);

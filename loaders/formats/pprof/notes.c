@@ -1,6 +1,7 @@
 #include "loaders/formats/pprof/notes.h"
 
 #include "loaders/formats/pprof/types.h"
+#include "model/base/number.h"
 
 static struct detail_spec number_in(struct span unit_name, uint64_t value)
 {
@@ -60,7 +61,7 @@ void pprof_add_profile_notes(const struct pprof_message *message, struct builder
     add_texts(message, PPROF_PROFILE_DOC_URL, SPAN("documentation"), builder);
 }
 
-static void add_range(struct builder *builder, node_id node, struct span key,
+static void add_range(struct builder *builder, sample_id sample, struct span key,
                       struct detail_spec spec)
 {
     struct buffer name = {0};
@@ -69,29 +70,18 @@ static void add_range(struct builder *builder, node_id node, struct span key,
         buffer_add(&name, key);
         buffer_add_text(&name, spec.rule == DETAIL_MIN ? " (min)" : " (max)");
         spec.key = buffer_span(&name);
-        builder_detail(builder, node, &spec);
+        builder_sample_detail(builder, sample, &spec);
     }
     buffer_free(&name);
 }
 
-static void add_label(const struct pprof_message *message, struct cursor label,
-                      struct builder *builder, node_id node)
+void pprof_add_label_note(struct builder *builder, sample_id sample, const struct label_spec *label)
 {
-    uint64_t values[PPROF_LABEL_NUM_UNIT + 1];
-    wire_read_varints(label, values, PPROF_LABEL_NUM_UNIT);
-    struct span key = pprof_string(message, label, values[PPROF_LABEL_KEY]);
-    struct span text = pprof_string(message, label, values[PPROF_LABEL_STR]);
-    struct span unit = pprof_string(message, label, values[PPROF_LABEL_NUM_UNIT]);
-    if (text.size)
-        builder_detail(builder, node, &(struct detail_spec){key, DETAIL_SET, text});
-    else if (values[PPROF_LABEL_NUM] || unit.size)
-        add_range(builder, node, key, number_in(unit.size ? unit : key, values[PPROF_LABEL_NUM]));
-}
-
-void pprof_add_labels(const struct pprof_message *message, struct cursor sample,
-                      struct builder *builder, node_id node)
-{
-    for (struct wire_field field; wire_next(&sample, &field);)
-        if (field.number == PPROF_SAMPLE_LABEL && wire_expect(&field, WIRE_BYTES))
-            add_label(message, field.body, builder, node);
+    int64_t number;
+    if (label->is_number && parse_i64(label->value, &number))
+        add_range(builder, sample, label->key,
+                  number_in(label->unit.size ? label->unit : label->key, (uint64_t)number));
+    else
+        builder_sample_detail(builder, sample,
+                              &(struct detail_spec){label->key, DETAIL_SET, label->value});
 }

@@ -7,6 +7,6 @@
 /* The duration, the period and comments. */
 void pprof_add_profile_notes(const struct pprof_message *message, struct builder *builder);
 
-/* The labels of a sample. */
-void pprof_add_labels(const struct pprof_message *message, struct cursor sample,
-                      struct builder *builder, node_id node);
+/* A label of a sample: a text as it is, and a number as its least and greatest. */
+void pprof_add_label_note(struct builder *builder, sample_id sample,
+                          const struct label_spec *label);

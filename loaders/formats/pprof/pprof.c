@@ -76,10 +76,8 @@ static void read_message(struct load *load, const struct pprof_message *message)
     pprof_add_profile_notes(message, load->builder);
     if (pprof_locations_read(&locations, message, load->builder) &&
         pprof_add_samples(&(struct pprof_samples){message, &locations, factors, load->builder,
-                                                  load->options->progress})) {
-        pprof_count_samples(message, load->builder);
+                                                  load->options->progress}))
         warn_of_missing_symbols(load, &locations);
-    }
     pprof_locations_free(&locations);
     free(factors);
 }

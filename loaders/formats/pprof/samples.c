@@ -1,8 +1,10 @@
 #include "loaders/formats/pprof/samples.h"
 
-#include "loaders/formats/pprof/notes.h"
+#include "loaders/formats/pprof/labels.h"
 #include "loaders/formats/pprof/pruning.h"
+#include "loaders/formats/pprof/types.h"
 #include "model/base/limits.h"
+#include "model/base/number.h"
 #include "model/base/parallel.h"
 #include "model/builder/stack_batch.h"
 
@@ -26,6 +28,12 @@ struct batch {
     bool *has_labels;
     struct part *parts;
     size_t part_count;
+
+    /* These last from batch to batch. */
+    struct pprof_labels labels;
+    sample_id added;    /* how many distinct samples there are */
+    metric_id counting; /* NO_METRIC once it has a negative value: then its sum counts nothing */
+    int64_t counts[SIDE_COUNT];
 };
 
 static struct cursor sample_body(const struct batch *batch, size_t index)
@@ -109,17 +117,30 @@ static void decode_part(void *context, size_t index)
     batch->parts[index] = part;
 }
 
-static bool add_cost(const struct batch *batch, size_t index, node_id node)
+/* pprof writes the base of a diff with its values negated. */
+static bool add_cost(struct batch *batch, size_t index, node_id node)
 {
     struct builder *builder = batch->samples->builder;
-    struct cursor sample = sample_body(batch, index);
-    for (metric_id metric = 0; metric < batch->metric_count; metric++)
-        if (!builder_add(builder, node, metric,
-                         batch->values[index * batch->metric_count + metric]))
-            return cursor_fail(&sample, "%s", builder->failure.message);
+    struct cursor body = sample_body(batch, index);
+    struct pprof_label_set labels = {NO_LABELS};
     if (batch->has_labels[index])
-        pprof_add_labels(batch->samples->message, sample, builder, node);
-    return cursor_ok(&sample);
+        labels = pprof_labels_of(&batch->labels, body);
+    sample_id sample = builder_sample(builder, node, labels.set);
+    if (sample == batch->added) {
+        pprof_labels_note(&batch->labels, labels, sample);
+        batch->added++;
+    }
+    for (metric_id metric = 0; metric < batch->metric_count; metric++) {
+        int64_t value = batch->values[index * batch->metric_count + metric];
+        value = labels.side == SIDE_OLD && value != INT64_MIN ? -value : value;
+        if (!builder_add_value(builder, sample, metric, value))
+            return cursor_fail(&body, "%s", builder_failure(builder)->message);
+        if (metric == batch->counting) {
+            batch->counts[labels.side] += value;
+            batch->counting = value < 0 ? NO_METRIC : metric;
+        }
+    }
+    return cursor_ok(&body);
 }
 
 static void add_batch(struct batch *batch)
@@ -154,11 +175,15 @@ static size_t batch_size(const struct pprof_samples *samples, size_t first, size
 bool pprof_add_samples(const struct pprof_samples *samples)
 {
     const struct pprof_message *message = samples->message;
-    struct batch batch = {samples, .metric_count = pprof_count(message, PPROF_PROFILE_SAMPLE_TYPE)};
+    struct batch batch = {samples, .metric_count = pprof_count(message, PPROF_PROFILE_SAMPLE_TYPE),
+                          .labels = {message, samples->builder},
+                          .counting = pprof_counting_metric(message, samples->builder)};
     for (; batch.first < pprof_count(message, PPROF_PROFILE_SAMPLE) && cursor_ok(&message->file);
          batch.first += batch.count) {
-        if (progress_cancelled(samples->progress))
-            return error_set(message->file.error, CANCELLED_MESSAGE);
+        if (progress_cancelled(samples->progress)) {
+            error_set(message->file.error, CANCELLED_MESSAGE);
+            break;
+        }
         batch.count = batch_size(samples, batch.first, batch.metric_count);
         batch.stacks = xmalloc(batch.count, sizeof *batch.stacks);
         batch.values = xmalloc(batch.count, batch.metric_count * sizeof *batch.values);
@@ -171,5 +196,7 @@ bool pprof_add_samples(const struct pprof_samples *samples)
         free(batch.values);
         free(batch.stacks);
     }
+    pprof_count_samples(samples->builder, batch.counting, batch.counts);
+    pprof_labels_free(&batch.labels);
     return cursor_ok(&message->file);
 }

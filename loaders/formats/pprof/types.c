@@ -49,6 +49,8 @@ static void read_traits(const struct pprof_message *message, struct cursor body,
     if (!traits && !pprof_count(message, PPROF_PROFILE_PERIOD_TYPE) &&
         span_equal(spec->name, SPAN("calls")))
         traits = PPROF_METRIC_PER_NODE;
+    spec->is_count =
+        traits ? traits & PPROF_METRIC_IS_COUNT : is_among(spec->name, "count samples alloc-count");
     spec->per_node = traits & PPROF_METRIC_PER_NODE;
     spec->unweighted = traits & PPROF_METRIC_UNWEIGHTED;
     spec->in_milliseconds = traits & PPROF_METRIC_IN_MILLISECONDS;
@@ -79,6 +81,8 @@ static int64_t add_metric(const struct pprof_message *message, struct cursor bod
     metric_id metric = builder_new_metric(builder, spec);
     builder_count_samples(builder, metric,
                           (int64_t)wire_find_varint(body, PPROF_VALUE_TYPE_SAMPLE_COUNT));
+    builder_count_old_samples(builder, metric,
+                              (int64_t)wire_find_varint(body, PPROF_VALUE_TYPE_OLD_SAMPLE_COUNT));
     if (has_fractions)
         builder_allow_fractions(builder, metric);
     return unit.factor;
@@ -107,25 +111,24 @@ int64_t *pprof_add_metrics(const struct pprof_message *message, struct builder *
     return factors;
 }
 
-void pprof_count_samples(const struct pprof_message *message, struct builder *builder)
+metric_id pprof_counting_metric(const struct pprof_message *message, const struct builder *builder)
 {
-    if (wire_find_varint(pprof_body(message, PPROF_PROFILE_SAMPLE_TYPE, 0),
+    const struct metrics *metrics = builder_metrics(builder);
+    metric_id samples = metrics_find(metrics, "samples");
+    if (samples == NO_METRIC || metrics->items[samples].unit != UNIT_COUNT ||
+        metrics->items[samples].unit_unknown ||
+        wire_find_varint(pprof_body(message, PPROF_PROFILE_SAMPLE_TYPE, 0),
                          PPROF_VALUE_TYPE_TRAITS))
-        return;
-    const struct profile *profile = builder->profile;
-    metric_id samples = profile_find_metric(profile, "samples");
-    if (samples == NO_METRIC || profile_metric(profile, samples)->unit != UNIT_COUNT ||
-        profile_metric(profile, samples)->unit_unknown)
-        return;
-    const struct column *column = profile_column(profile, samples, SIDE_NEW);
-    int64_t count = 0;
-    for (node_id node = 0; node < profile->node_count; node++)
-        count += column->self[node];
-    /* With negative values, the profile is a difference, and its sum counts nothing. */
-    if ((uint64_t)count != column->weight)
-        return;
-    builder_count_samples(builder, samples, count);
-    metric_id cpu = profile_find_metric(profile, "cpu");
-    if (cpu != NO_METRIC)
-        builder_count_samples(builder, cpu, count);
+        return NO_METRIC;
+    return samples;
+}
+
+void pprof_count_samples(struct builder *builder, metric_id counting,
+                         const int64_t counts[SIDE_COUNT])
+{
+    const metric_id sampled[] = {counting, metrics_find(builder_metrics(builder), "cpu")};
+    for (size_t i = 0; i < ARRAY_LEN(sampled) && sampled[i] != NO_METRIC; i++) {
+        builder_count_samples(builder, sampled[i], counts[SIDE_NEW]);
+        builder_count_old_samples(builder, sampled[i], counts[SIDE_OLD]);
+    }
 }

@@ -15,6 +15,10 @@ struct pprof_unit pprof_unit_named(struct span name);
  * default. Returns their factors for the caller to free, even after a failure. */
 int64_t *pprof_add_metrics(const struct pprof_message *message, struct builder *builder);
 
-/* Once the values are in: `samples` is a true count, of which `cpu` was made too. An export states
- * its counts itself. */
-void pprof_count_samples(const struct pprof_message *message, struct builder *builder);
+/* The metric whose values are true numbers of samples, or NO_METRIC. An export has none, because it
+ * states those numbers itself. */
+metric_id pprof_counting_metric(const struct pprof_message *message, const struct builder *builder);
+
+/* Says that so many samples went into that metric, and into `cpu`. */
+void pprof_count_samples(struct builder *builder, metric_id counting,
+                         const int64_t counts[SIDE_COUNT]);

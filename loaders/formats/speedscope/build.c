@@ -20,7 +20,7 @@ static struct values open_values(const struct speedscope_profile *profile, struc
     metric_id metric = builder_metric(load->builder, &spec);
     if (profile->has_fractions && unit->unit != UNIT_NANOSECONDS)
         builder_allow_fractions(load->builder, metric);
-    bool is_scaled = profile_metric(load->builder->profile, metric)->scale != 1;
+    bool is_scaled = builder_metrics(load->builder)->items[metric].scale != 1;
     return (struct values){load, profile, buffer_span(&profile->values), metric,
                            is_scaled ? METRIC_FRACTION_DIGITS : unit->shift};
 }
@@ -35,13 +35,13 @@ static bool take_value(struct values *values, int64_t *value)
 }
 
 static node_id *add_stacks(const struct speedscope *document, const struct key_table *stacks,
-                           struct builder *builder, node_id base)
+                           struct builder *builder)
 {
     node_id *places = xmalloc(stacks->keys.count, sizeof *places);
     for (size_t i = 0; i < stacks->keys.count; i++) {
         uint64_t pair = stacks->keys.items[i];
         uint32_t caller = key_high(pair);
-        node_id parent = caller == NO_KEY ? base : places[caller];
+        node_id parent = caller == NO_KEY ? ROOT_NODE : places[caller];
         frame_id frame = document->frames.items[key_low(pair)];
         places[i] = frame == NO_FRAME ? parent : builder_child(builder, parent, frame);
     }
@@ -58,7 +58,7 @@ static bool has_harmless_surplus(const struct speedscope_profile *profile)
     return profile->value_count > profile->samples.count;
 }
 
-static bool add_samples(const struct speedscope *document, struct values *weights, node_id base)
+static bool add_samples(const struct speedscope *document, struct values *weights, label_set labels)
 {
     const struct speedscope_profile *profile = weights->profile;
     struct load *load = weights->load;
@@ -67,23 +67,32 @@ static bool add_samples(const struct speedscope *document, struct values *weight
         return error_at(&load->error, profile->position,
                         "this profile has %zu samples but %zu weights", profile->samples.count,
                         profile->value_count);
-    node_id *places = add_stacks(document, &profile->stacks, load->builder, base);
+    node_id *places = add_stacks(document, &profile->stacks, load->builder);
+    /* Each sample starts where the one before ends. */
+    int64_t time = NO_TIME;
+    if (profile->unit->unit == UNIT_NANOSECONDS &&
+        !parse_decimal(buffer_span(&profile->start_value), weights->shift, &time))
+        time = 0;
     bool added = true;
-    for (size_t i = 0; i < MIN(profile->samples.count, profile->value_count) && added; i++) {
+    for (size_t i = 0; i < MIN(profile->samples.count, profile->value_count); i++) {
         uint32_t stack = profile->samples.items[i];
         int64_t weight;
         added = take_value(weights, &weight);
-        if (added)
-            builder_add(load->builder, stack == NO_KEY ? base : places[stack], weights->metric,
-                        weight);
+        if (!added)
+            break;
+        sample_id sample = builder_timed_sample(
+            load->builder, stack == NO_KEY ? ROOT_NODE : places[stack], labels, time);
+        builder_add_value(load->builder, sample, weights->metric, weight);
+        time = time == NO_TIME ? time : saturating_sum(time, MAX(weight, 0));
     }
+    builder_note_time(load->builder, time);
     free(places);
     return added;
 }
 
 /* The order of the events holds, so a time that goes back is raised to the one before. */
 static bool add_events(struct event_nester *nester, struct event_log *event_log,
-                       struct values *times, int64_t end, node_id base)
+                       struct values *times, int64_t end, label_set labels)
 {
     int64_t latest = INT64_MIN;
     uint64_t raised = 0;
@@ -97,19 +106,19 @@ static bool add_events(struct event_nester *nester, struct event_log *event_log,
     if (raised)
         load_warn(times->load, "events that go back in time got the time before them: %" PRIu64,
                   raised);
-    return event_log_build(nester, event_log, base, times->metric, end);
+    return event_log_build(nester, event_log, labels, times->metric, end);
 }
 
-static node_id add_group(const struct speedscope *document, size_t index, struct builder *builder)
+static label_set thread_of(const struct speedscope *document, size_t index, struct builder *builder)
 {
     struct buffer name = {0};
     buffer_add(&name,
-               symbols_string(builder->profile->symbols, document->profiles.items[index].name));
+               symbols_string(builder_symbols(builder), document->profiles.items[index].name));
     if (!name.size)
         buffer_printf(&name, "profile %zu", index + 1);
-    node_id group = builder_group(builder, buffer_span(&name));
+    label_set labels = builder_thread(builder, &(struct thread_spec){buffer_span(&name)}, NULL, 0);
     buffer_free(&name);
-    return group;
+    return labels;
 }
 
 static bool add_profile(struct speedscope *document, size_t index, struct event_nester *nester)
@@ -120,14 +129,14 @@ static bool add_profile(struct speedscope *document, size_t index, struct event_
         return document->is_cut ||
                error_at(&load->error, profile->position, "expected a profile with a 'unit'");
     struct values values = open_values(profile, load);
-    node_id group = add_group(document, index, load->builder);
+    label_set labels = thread_of(document, index, load->builder);
     if (!profile->is_evented)
-        return add_samples(document, &values, group);
+        return add_samples(document, &values, labels);
     int64_t end;
     bool may_lack_events = document->is_cut && index + 1 == document->profiles.count;
     if (may_lack_events || !parse_decimal(buffer_span(&profile->end_value), values.shift, &end))
         end = INT64_MIN;
-    return add_events(nester, &profile->event_log, &values, end, group);
+    return add_events(nester, &profile->event_log, &values, end, labels);
 }
 
 bool speedscope_build(struct speedscope *document, struct load *load)

@@ -23,7 +23,7 @@ struct speedscope_profile {
     struct buffer values; /* the weights, or the times of the events, each ended by a space */
     size_t value_count;
     bool has_fractions;
-    struct buffer end_value;
+    struct buffer start_value, end_value;
 };
 
 struct speedscope {

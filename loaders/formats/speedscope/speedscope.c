@@ -12,6 +12,7 @@ enum {
     LINE,
     COLUMN,
     UNIT,
+    START_VALUE,
     END_VALUE,
     SAMPLES,
     WEIGHTS,
@@ -30,6 +31,7 @@ static const struct json_key keys[] = {
     [LINE] = JSON_KEY("line"),
     [COLUMN] = JSON_KEY("col"),
     [UNIT] = JSON_KEY("unit"),
+    [START_VALUE] = JSON_KEY("startValue"),
     [END_VALUE] = JSON_KEY("endValue"),
     [SAMPLES] = JSON_KEY("samples"),
     [WEIGHTS] = JSON_KEY("weights"),
@@ -213,10 +215,11 @@ static void read_profile(struct reader *reader)
             read_list(reader, json->key == EVENTS ? read_event : read_value);
         else if (json->key == UNIT)
             profile->unit = read_unit(json);
-        else if (json->key == END_VALUE)
-            buffer_add(&profile->end_value, json_text(json_read(json)));
+        else if (json->key == START_VALUE || json->key == END_VALUE)
+            buffer_add(json->key == END_VALUE ? &profile->end_value : &profile->start_value,
+                       json_text(json_read(json)));
         else if (json->key == NAME)
-            profile->name = symbols_intern_string(json->load->builder->profile->symbols,
+            profile->name = symbols_intern_string(builder_symbols(json->load->builder),
                                                   json_text(json_read(json)));
         else
             json_skip(json);
@@ -262,6 +265,7 @@ static void free_profile(struct speedscope_profile *profile)
     array_free(&profile->samples);
     event_log_free(&profile->event_log);
     buffer_free(&profile->values);
+    buffer_free(&profile->start_value);
     buffer_free(&profile->end_value);
 }
 

@@ -87,8 +87,8 @@ bool calls_build(struct calls *calls, struct event_nester *nester)
             continue;
         metric_id time =
             builder_metric(builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-        node_id group = threads_group(threads, i, builder);
-        built = event_log_build(nester, &threads->list.items[i].event_log, group, time, INT64_MIN);
+        label_set labels = threads_labels(threads, i, builder);
+        built = event_log_build(nester, &threads->list.items[i].event_log, labels, time, INT64_MIN);
     }
     return built;
 }

@@ -116,8 +116,8 @@ bool scripts_build(struct scripts *scripts, struct threads *threads, struct load
         if (!script->v8.tree.nodes.count)
             continue;
         put_chunks_in_order(script);
-        node_id group = threads_group(threads, script->thread, load->builder);
-        if (!v8_build(&script->v8, load, group, "js-time", &covered_until))
+        script->v8.labels = threads_labels(threads, script->thread, load->builder);
+        if (!v8_build(&script->v8, load, "js-time", &covered_until))
             return false;
     }
     return true;

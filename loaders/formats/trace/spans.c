@@ -95,7 +95,7 @@ bool spans_build(struct spans *spans, struct threads *threads, struct event_nest
         struct event_log event_log = pair_track(list + start, end - start, last_time, nester);
         if (event_log.events.count &&
             !event_log_build(nester, &event_log,
-                             threads_group(threads, list[start].thread, builder),
+                             threads_labels(threads, list[start].thread, builder),
                              builder_metric(builder, &(struct metric_spec){SPAN("async-time"),
                                                                            UNIT_NANOSECONDS}),
                              INT64_MIN))

@@ -46,9 +46,9 @@ void threads_read_metadata(struct threads *threads, const struct json_value *eve
     }
 }
 
-node_id threads_group(struct threads *threads, uint32_t index, struct builder *builder)
+label_set threads_labels(struct threads *threads, uint32_t index, struct builder *builder)
 {
-    const struct symbols *symbols = builder->profile->symbols;
+    const struct symbols *symbols = builder_symbols(builder);
     struct thread thread = threads->list.items[index];
     string_id process = main_thread(threads, thread.pid)->process_name;
     /* uftrace files a thread's name under a pid that is its tid. */
@@ -61,9 +61,11 @@ node_id threads_group(struct threads *threads, uint32_t index, struct builder *b
     }
     buffer_add(&label, name ? symbols_string(symbols, name) : SPAN("thread"));
     buffer_printf(&label, " (%s/%s)", thread.pid.data, thread.tid.data);
-    node_id group = builder_group(builder, buffer_span(&label));
+    struct thread_spec spec = {symbols_string(symbols, name), buffer_span(&label), thread.tid,
+                               symbols_string(symbols, process), thread.pid};
+    label_set labels = builder_thread(builder, &spec, NULL, 0);
     buffer_free(&label);
-    return group;
+    return labels;
 }
 
 void threads_free(struct threads *threads)

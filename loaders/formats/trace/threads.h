@@ -26,7 +26,7 @@ uint32_t threads_of_event(struct threads *threads, const struct json_value *even
 void threads_read_metadata(struct threads *threads, const struct json_value *event,
                            struct symbols *symbols);
 
-/* The thread's node, named as in "Renderer: Compositor (65/259)". It may add threads. */
-node_id threads_group(struct threads *threads, uint32_t index, struct builder *builder);
+/* The thread's labels. Its title is as in "Renderer: Compositor (65/259)". It may add threads. */
+label_set threads_labels(struct threads *threads, uint32_t index, struct builder *builder);
 
 void threads_free(struct threads *threads);

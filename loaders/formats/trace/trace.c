@@ -104,6 +104,14 @@ static bool read_span(struct trace *trace, struct json *json, const struct json_
     return true;
 }
 
+/* An instant or a counter takes no time, but the trace may start or end with it. */
+static void note_moment(const struct trace *trace, const struct json_value *item)
+{
+    int64_t time;
+    if (json_number(json_get(item, TRACE_TIME), MICROSECOND_DIGITS, &time))
+        builder_note_time(trace->builder, time);
+}
+
 static bool read_event(struct json *json, const struct json_value *item, void *context)
 {
     struct trace *trace = context;
@@ -124,9 +132,10 @@ static bool read_event(struct json *json, const struct json_value *item, void *c
     case 'F':
         return read_span(trace, json, item, EVENT_LEAVE);
     case 'M':
-        threads_read_metadata(&trace->threads, item, trace->builder->profile->symbols);
+        threads_read_metadata(&trace->threads, item, builder_symbols(trace->builder));
         return true;
     default:
+        note_moment(trace, item);
         return scripts_read_event(&trace->scripts, &trace->threads, json, item);
     }
 }
@@ -166,7 +175,7 @@ static bool build(struct trace *trace, struct load *load)
         return false;
     if (trace->without_length)
         load_warn(load, "X events with no duration were left out: %" PRIu64, trace->without_length);
-    if (load->builder->profile->measures.count)
+    if (builder_metrics(load->builder)->count)
         return true;
     builder_metric(load->builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
     load_warn(load, "the trace has no calls or spans; instants and counters take no time");

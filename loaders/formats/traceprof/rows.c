@@ -7,11 +7,11 @@ struct fit {
     int64_t wanted, children_want, total, self;
 };
 
-void rows_add(struct rows *rows, node_id top, const struct row_text *text)
+void rows_add(struct rows *rows, label_set thread, const struct row_text *text)
 {
     struct read_row row = {
         .frame = builder_function(rows->builder, &text->function),
-        .node = top,
+        .thread = thread,
         .duration_end = (uint32_t)text->duration_end,
         .mark_column = (uint32_t)text->mark_column,
         .has_siblings = text->has_siblings,
@@ -98,24 +98,26 @@ static void note_row(struct builder *builder, const struct read_row *row, const 
                      enum layout layout)
 {
     if (row->duration == UNTIMED) {
-        builder_detail(builder, row->node,
-                       &(struct detail_spec){SPAN(TRACEPROF_UNTIMED), DETAIL_ANY,
-                                             SPAN("was running when tracing began or ended")});
+        builder_sample_detail(
+            builder, row->sample,
+            &(struct detail_spec){SPAN(TRACEPROF_UNTIMED), DETAIL_ANY,
+                                  SPAN("was running when tracing began or ended")});
         return;
     }
-    builder_detail(builder, row->node,
-                   &(struct detail_spec){SPAN(TRACEPROF_PRINTED_TIME), .number = fit->wanted,
-                                         .weight = fit->total, .internal = true});
+    builder_sample_detail(builder, row->sample,
+                          &(struct detail_spec){SPAN(TRACEPROF_PRINTED_TIME), .number = fit->wanted,
+                                                .weight = fit->total, .internal = true});
     if (layout == LAYOUT_REPORT && (row->is_hot || row->duration > TRACEPROF_HOT_MILLISECONDS))
-        builder_detail(builder, row->node,
-                       &(struct detail_spec){SPAN(TRACEPROF_HOT),
-                                             .number = row->is_hot ? fit->wanted : 0,
-                                             .weight = fit->wanted, .internal = true});
+        builder_sample_detail(builder, row->sample,
+                              &(struct detail_spec){SPAN(TRACEPROF_HOT),
+                                                    .number = row->is_hot ? fit->wanted : 0,
+                                                    .weight = fit->wanted, .internal = true});
     if (fit->wanted - fit->total < NANOSECONDS_IN_MILLISECOND) /* that much is only rounding */
         return;
-    builder_detail(builder, row->node,
-                   &(struct detail_spec){SPAN("cut to fit"), .number = fit->wanted - fit->total,
-                                         .unit = UNIT_NANOSECONDS, .is_caveat = true});
+    builder_sample_detail(builder, row->sample,
+                          &(struct detail_spec){SPAN("cut to fit"),
+                                                .number = fit->wanted - fit->total,
+                                                .unit = UNIT_NANOSECONDS, .is_caveat = true});
     builder_detail(builder, ROOT_NODE,
                    &(struct detail_spec){SPAN("rows cut to fit"), .number = 1, .is_caveat = true});
 }
@@ -131,7 +133,7 @@ static void add_durations(const struct rows *rows, const struct metric_spec *spe
     }
     struct fit *fits = fit_rows(rows, unit);
     for (size_t i = 0; i < rows->list.count; i++) {
-        builder_add(builder, rows->list.items[i].node, metric, fits[i].self);
+        builder_add_value(builder, rows->list.items[i].sample, metric, fits[i].self);
         if (spec->unit == UNIT_NANOSECONDS)
             note_row(builder, &rows->list.items[i], &fits[i], layout);
         else
@@ -148,8 +150,10 @@ bool rows_flush(struct rows *rows, enum layout layout, int64_t unit)
         return true;
     rows_link(rows, layout);
     for (size_t i = 0; i < rows->list.count; i++) {
-        node_id parent = list[i].parent == NO_ROW ? list[i].node : list[list[i].parent].node;
-        list[i].node = builder_append(builder, parent, list[i].frame);
+        const struct read_row *parent = list[i].parent == NO_ROW ? NULL : &list[list[i].parent];
+        list[i].thread = parent ? parent->thread : list[i].thread;
+        list[i].node = builder_append(builder, parent ? parent->node : ROOT_NODE, list[i].frame);
+        list[i].sample = builder_sample(builder, list[i].node, list[i].thread);
     }
     if (unit)
         add_durations(
@@ -158,10 +162,10 @@ bool rows_flush(struct rows *rows, enum layout layout, int64_t unit)
                                   .in_milliseconds = unit % NANOSECONDS_IN_MILLISECOND == 0},
             layout, unit);
     if (layout == LAYOUT_SAMPLES)
-        add_durations(rows, &(struct metric_spec){SPAN("samples")}, layout, 1);
+        add_durations(rows, &(struct metric_spec){SPAN("samples"), .is_count = true}, layout, 1);
     metric_id calls = builder_calls_metric(builder);
     for (size_t i = 0; i < rows->list.count; i++)
-        builder_add(builder, list[i].node, calls, list[i].calls);
+        builder_add_value(builder, list[i].sample, calls, list[i].calls);
     rows->list.count = rows->linked = 0;
-    return !error_is_set(&builder->failure);
+    return !builder_failure(builder);
 }

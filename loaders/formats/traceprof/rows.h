@@ -9,7 +9,9 @@
 struct read_row {
     frame_id frame;
     uint32_t parent; /* NO_ROW for a top row */
-    node_id node;    /* until the row has its own, the one that a top row goes under */
+    label_set thread;
+    node_id node;
+    sample_id sample;
     uint32_t duration_end, mark_column;
     bool has_siblings, is_hot;
     int64_t duration, calls;
@@ -24,7 +26,7 @@ struct rows {
 
 enum layout { LAYOUT_REPORT, LAYOUT_SPANS, LAYOUT_SAMPLES };
 
-void rows_add(struct rows *rows, node_id top, const struct row_text *text);
+void rows_add(struct rows *rows, label_set thread, const struct row_text *text);
 
 /* Ends one report or table, and gives its rows their parents. */
 void rows_link(struct rows *rows, enum layout layout);

@@ -10,7 +10,7 @@ struct reader {
     struct rows rows;
     enum layout layout;
     struct table_header header;
-    node_id thread;
+    label_set thread;
 };
 
 /* Takes one more line into account. Both layouts share a stream with a program's own output. */
@@ -100,7 +100,8 @@ static bool read_other_line(struct reader *reader, struct span line)
     if (reader->layout == LAYOUT_SAMPLES && table_parse_interval(line, &nanoseconds))
         return flush(reader, nanoseconds);
     if (table_parse_thread(line, &thread))
-        reader->thread = builder_group(reader->load->builder, thread);
+        reader->thread =
+            builder_thread(reader->load->builder, &(struct thread_spec){thread}, NULL, 0);
     else if (table_parse_row(line, &reader->header, &(struct row_text){0}) == MATCH_ROW)
         load_lose_line(reader->load); /* its header is missing */
     else if (!span_ends_with(line, SPAN("Profiling summary:")) &&
@@ -139,7 +140,7 @@ static bool load_traceprof(struct load *load)
     read = read && flush_without_interval(&reader);
     array_free(&reader.rows.list);
     load_set_version(load, "%s", layout_names[reader.layout]);
-    if (read && !load->builder->profile->measures.count)
+    if (read && !builder_metrics(load->builder)->count)
         return error_at(&load->error, at_line(load->ignored.first, 0),
                         "expected a row, as in '  59 | query  db.py:15', but no line is one");
     return read;

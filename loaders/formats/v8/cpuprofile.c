@@ -74,7 +74,7 @@ static bool build(struct reader *reader, struct load *load)
     if (reader->is_old_form)
         load_set_version(load, "old form, with nested nodes");
     reader->profile.duration = duration_of(reader);
-    return v8_build(&reader->profile, load, ROOT_NODE, "time", &(int64_t){INT64_MIN});
+    return v8_build(&reader->profile, load, "time", &(int64_t){INT64_MIN});
 }
 
 static bool load_cpuprofile(struct load *load)

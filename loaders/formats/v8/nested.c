@@ -94,7 +94,7 @@ static bool add_node(struct reader *reader, const struct nested_node *node, stru
 
 void v8_read_nested_nodes(struct json *json, struct v8_profile *profile)
 {
-    struct reader reader = {json, json->load->builder->profile->symbols};
+    struct reader reader = {json, builder_symbols(json->load->builder)};
     read_nodes(&reader);
     for (size_t i = 0; i < reader.nodes.count && json->state != JSON_FAILED; i++)
         add_node(&reader, &reader.nodes.items[i], &profile->tree);

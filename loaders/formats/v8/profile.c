@@ -127,8 +127,9 @@ static int64_t add_timed_samples(const struct v8_profile *profile, struct builde
         int64_t start = MAX(times[i], *covered_until), end = times[MIN(i + 1, count - 1)];
         if (node == NO_NODE || (times[i] < *covered_until && end <= start))
             continue;
-        builder_add(builder, node, samples, 1);
-        builder_add(builder, node, time, end - start);
+        sample_id sample = builder_timed_sample(builder, node, profile->labels, start);
+        builder_add_value(builder, sample, samples, 1);
+        builder_add_value(builder, sample, time, end - start);
         added++;
     }
     *covered_until = MAX(*covered_until, times[count - 1]);
@@ -147,7 +148,8 @@ static void share_duration(const struct v8_profile *profile, struct builder *bui
             continue;
         counted += (amount)node->count;
         int64_t due = (int64_t)((amount)profile->duration * counted / total);
-        builder_add(builder, node->place, metric, due - shared);
+        builder_add_value(builder, builder_sample(builder, node->place, profile->labels), metric,
+                          due - shared);
         shared = due;
     }
 }
@@ -172,7 +174,8 @@ static int64_t add_counts(struct v8_profile *profile, struct builder *builder, m
     int64_t total = 0;
     for (size_t i = 0; i < profile->tree.nodes.count; i++)
         if (nodes[i].place != NO_NODE &&
-            builder_add(builder, nodes[i].place, metric, nodes[i].count))
+            builder_add_value(builder, builder_sample(builder, nodes[i].place, profile->labels),
+                              metric, nodes[i].count))
             total += nodes[i].count;
     return total;
 }
@@ -189,11 +192,11 @@ static void report_undefined(const struct v8_profile *profile, struct load *load
                         undefined->id, lost);
 }
 
-bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name,
+bool v8_build(struct v8_profile *profile, struct load *load, const char *time_name,
               int64_t *covered_until)
 {
     struct builder *builder = load->builder;
-    if (!id_tree_build(&profile->tree, load, base))
+    if (!id_tree_build(&profile->tree, load))
         return false;
     match_lists(profile, load);
     report_undefined(profile, load);
@@ -204,7 +207,7 @@ bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const
     metric_id time = NO_METRIC;
     if (has_times || profile->duration > 0)
         time = builder_metric(builder, &(struct metric_spec){span_of(time_name), UNIT_NANOSECONDS});
-    metric_id samples = builder_metric(builder, &(struct metric_spec){SPAN("samples")});
+    metric_id samples = builder_samples_metric(builder);
     int64_t total = has_times ? add_timed_samples(profile, builder, time, samples, covered_until)
                               : add_counts(profile, builder, samples);
     builder_count_samples(builder, samples, total);

@@ -39,6 +39,8 @@ struct v8_profile {
     int64_t start;       /* from which the first distance counts */
     int64_t duration;    /* shared among the samples if they have no times; 0 if unknown */
 
+    label_set labels; /* of all its samples */
+
     struct string_table descriptions; /* of the functions met so far */
     ARRAY(frame_id) frames;           /* by description */
     struct buffer description;
@@ -53,10 +55,10 @@ void v8_read_nested_nodes(struct json *json, struct v8_profile *profile);
 /* NO_FRAME for "(root)". */
 frame_id v8_frame(struct builder *builder, struct function_spec function);
 
-/* Adds the tree below `base`, with the metrics `samples` and, if times are known, `time_name`.
+/* Adds the samples, with the metrics `samples` and, if times are known, `time_name`.
  * Another profile has counted the time before `*covered_until`, which moves on to this one's end.
  */
-bool v8_build(struct v8_profile *profile, struct load *load, node_id base, const char *time_name,
+bool v8_build(struct v8_profile *profile, struct load *load, const char *time_name,
               int64_t *covered_until);
 
 void v8_free(struct v8_profile *profile);

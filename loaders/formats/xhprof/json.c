@@ -50,7 +50,7 @@ static bool read_entry(struct json *json, const struct json_value *entry, void *
         if (!json_expect_number(json, counter, xhprof_counters[counter->key].key, 0, &value))
             return false;
         if (!xhprof_add(run, counter->key, value))
-            return json_fail(json, counter, "%s", run->graph.builder->failure.message);
+            return json_fail(json, counter, "%s", builder_failure(run->graph.builder)->message);
     }
     return true;
 }

@@ -80,8 +80,8 @@ static void subtract_calls(struct xhprof_run *run, metric_id metric)
 void xhprof_build(struct xhprof_run *run)
 {
     struct builder *builder = run->graph.builder;
-    for (metric_id metric = 0; metric < builder->profile->measures.count; metric++)
-        if (!profile_metric(builder->profile, metric)->per_node)
+    for (metric_id metric = 0; metric < builder_metrics(builder)->count; metric++)
+        if (!builder_metrics(builder)->items[metric].per_node)
             subtract_calls(run, metric);
     builder_set_default_metric(builder, run->metrics[COUNTER_WALL_TIME]);
     call_graph_build(&run->graph);

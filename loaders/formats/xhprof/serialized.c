@@ -112,7 +112,7 @@ static void read_entry(struct cursor *cursor, struct xhprof_run *run)
         if (counter == NO_COUNTER)
             skip_value(cursor);
         else if (!xhprof_add(run, counter, read_value(cursor)))
-            cursor_fail(cursor, "%s", run->graph.builder->failure.message);
+            cursor_fail(cursor, "%s", builder_failure(run->graph.builder)->message);
     }
     expect(cursor, SPAN("}"));
 }

@@ -25,7 +25,7 @@ void sort_by(struct browser *browser, enum sort_key key)
 static bool can_sort_by(const struct profile *profile, enum sort_key key)
 {
     if (key == SORT_CALLS)
-        return profile_calls_metric(profile) != NO_METRIC;
+        return metrics_calls(&profile->metrics) != NO_METRIC;
     return key == SORT_DELTA ? profile_is_diff(profile) : key != SORT_DEFAULT;
 }
 

@@ -20,7 +20,7 @@ void copy_stack(struct browser *browser)
     size_t count = stack.frames.count;
     struct buffer text = {0};
     for (size_t i = 0; i < count; i++) {
-        frame_id frame = stack.frames.items[view_goes_up(view) ? i : count - 1 - i];
+        frame_id frame = stack.frames.items[view->method->goes_up ? i : count - 1 - i];
         text_add_safe(&text, frame_name(symbols, frame));
         buffer_add_text(&text, "  ");
         label_add_place(&text, symbols, frame, true);
@@ -44,11 +44,11 @@ static void pin_to_view(struct settings *settings, const struct view *view)
         settings->thresholds.count = 0;
     if (!profile_is_diff(view->profile))
         settings->set_by[SETTING_NORMALIZE] = SET_BY_DEFAULT;
-    if (!view->profile->origin.has_period)
+    if (!view->profile->origin->has_period)
         settings->set_by[SETTING_PERIOD] = SET_BY_DEFAULT;
     if (settings->sort == SORT_DELTA && !profile_is_diff(view->profile))
         settings->sort = SORT_DEFAULT;
-    if (settings->sort == SORT_CALLS && profile_count_metric(view->profile) == NO_METRIC)
+    if (settings->sort == SORT_CALLS && metrics_count(&view->profile->metrics) == NO_METRIC)
         settings->sort = SORT_NAME;
     settings->metric = settings->metric ? view_metric(view)->name : NULL;
     settings->set_by[SETTING_VIEW] = settings->set_by[SETTING_PERCENT_THRESHOLD] = SET_BY_SCREEN;
@@ -72,7 +72,7 @@ static struct settings settings_for_file(const struct scene *scene, const char *
         settings.view = VIEW_FLAT;
     }
     pin_to_view(&settings, scene->trees[scene->focus]->view);
-    if (settings.view == VIEW_FLAME && print_format(&settings) != FORMAT_SVG)
+    if (view_methods[settings.view]->is_flame && print_format(&settings) != FORMAT_SVG)
         settings.view = VIEW_TOP_DOWN;
     return settings;
 }
@@ -85,9 +85,9 @@ static void add_command(struct buffer *out, const struct settings *settings)
         buffer_add_text(out, " --config ");
         command_line_add_word(out, span_of(settings->config));
     }
-    for (enum setting_id id = SETTING_FOCUS; settings->converters.count && id <= SETTING_FILTER;
+    for (enum setting_id id = SETTING_TIME; settings->converters.count && id <= SETTING_FILTER;
          id++)
-        if (settings_has(settings, id))
+        if (settings_has(settings, id) && setting_is_list(&setting_table[id]))
             buffer_printf(out, " --%s ''", setting_table[id].name);
     if (print_format(settings) != FORMAT_TEXT)
         buffer_printf(out, " --format %s", format_names[print_format(settings)]);
@@ -110,7 +110,7 @@ struct writing {
 static void write_file(void *context, struct progress *progress)
 {
     struct writing *writing = context;
-    struct print_job job = {&writing->settings, writing->scene->loaded, NULL,
+    struct print_job job = {&writing->settings, writing->scene->recording, NULL,
                             buffer_text(&writing->command), progress};
     writing->is_written = print_profile(&job, &writing->error) == STATUS_OK;
 }

@@ -107,7 +107,7 @@ static bool accept_threshold(struct browser *browser, const char *text, void *co
 void ask_threshold(struct browser *browser)
 {
     const struct view *view = browser_tree(browser)->view;
-    bool has_time = profile_time_metric(view->profile, view->options.metric) != NO_METRIC;
+    bool has_time = metrics_time(&view->profile->metrics, view->options.metric) != NO_METRIC;
     prompt_run(browser, &(struct prompt){"hide rows below: ", PROMPT_AMOUNT,
                                          has_time ? "a time such as 2ms, or a share such as 0.5%; "
                                                     "nothing shows all"
@@ -132,7 +132,7 @@ void clear_filters(struct browser *browser)
 {
     struct settings settings = *browser_settings(browser);
     struct error error = {0};
-    for (enum setting_id id = SETTING_FOCUS; id <= SETTING_FILTER; id++)
+    for (enum setting_id id = SETTING_TIME; id <= SETTING_FILTER; id++)
         if (settings_has(&settings, id))
             settings_set(&settings, id, "", SET_BY_SCREEN, &error);
     settings.thread = settings.zoom = NULL;

@@ -49,7 +49,7 @@ void choose_metric(struct browser *browser)
 {
     const struct view *view = browser_tree(browser)->view;
     struct menu menu = menu_new(ACTION_METRIC, "Metric");
-    for (metric_id id = 0; id < view->profile->measures.count; id++) {
+    for (metric_id id = 0; id < view->profile->metrics.count; id++) {
         const struct metric *metric = profile_metric(view->profile, id);
         metric_add_compact(&menu.note, metric,
                            metric_amount(metric, metric->grand_total[SIDE_NEW]));
@@ -67,41 +67,64 @@ static int heavier_first(const void *left, const void *right, void *totals)
     return order ? order : COMPARE(a, b);
 }
 
+/* A row for each thread, whatever the screen shows of them. */
+static struct profile *select_all_threads(const struct scene *scene)
+{
+    struct settings settings = scene->spec.settings;
+    struct error error = {0};
+    settings.thread = NULL;
+    settings.group_by = (struct text_list){0};
+    settings_set(&settings, SETTING_MERGE_THREADS, "false", SET_BY_SCREEN, &error);
+    return session_same_selection(&settings, &scene->spec.settings)
+               ? profile_share(scene->selected)
+               : session_select(&settings, scene->recording, NULL, &error);
+}
+
+static void offer_threads(struct menu *menu, const struct profile *profile, metric_id id,
+                          const char *current)
+{
+    ARRAY(node_id) threads = {0};
+    for (node_id node = 1; node < profile->stacks.count; node = profile->stacks.ends[node])
+        if (!node_is_call(profile, node))
+            array_push(&threads, node);
+    const struct metric *metric = profile_metric(profile, id);
+    const int64_t *totals = totals_by_node(profile, id, SIDE_NEW);
+    if (threads.count)
+        qsort_r(threads.items, threads.count, sizeof *threads.items, heavier_first, (void *)totals);
+    struct buffer pattern = {0};
+    for (size_t i = 0; i < threads.count; i++) {
+        struct span name =
+            frame_name(profile->symbols, profile->stacks.nodes[threads.items[i]].frame);
+        pattern.size = 0;
+        pattern_add_exact(&pattern, name);
+        if (!metric->per_node)
+            metric_add_compact(&menu->note, metric,
+                               metric_amount(metric, totals[threads.items[i]]));
+        offer(menu, name, SETTING_THREAD, buffer_text(&pattern),
+              span_equal(span_of(current), buffer_span(&pattern)));
+    }
+    buffer_free(&pattern);
+    array_free(&threads);
+}
+
 void choose_thread(struct browser *browser)
 {
     const struct scene *scene = browser->scene;
-    const struct profile *profile = scene->loaded;
-    ARRAY(node_id) threads = {0};
-    for (node_id node = 1; node < profile->node_count; node = profile->ends[node])
-        if (!node_is_call(profile, node))
-            array_push(&threads, node);
-    if (!threads.count) {
+    if (!recording_has_key(scene->recording, LABEL_THREAD)) {
         browser_say(browser, ROLE_WARNING, "the profile names no threads");
         return;
     }
-    metric_id id = browser_tree(browser)->view->options.metric;
-    const struct metric *metric = profile_metric(profile, id);
-    const int64_t *totals = totals_by_node(profile, id, SIDE_NEW);
-    qsort_r(threads.items, threads.count, sizeof *threads.items, heavier_first, (void *)totals);
-
     const struct settings *settings = &scene->spec.settings;
-    bool merged = session_merges_threads(settings, profile);
+    bool merged = session_merges_threads(settings, scene->recording);
     struct menu menu = menu_new(ACTION_THREADS, "Threads");
     offer(&menu, SPAN("all threads"), SETTING_THREAD, "", !settings->thread);
     offer(&menu, merged ? SPAN("keep them apart") : SPAN("merge them"), SETTING_MERGE_THREADS,
           merged ? "false" : "true", false);
-    struct buffer pattern = {0};
-    for (size_t i = 0; i < threads.count; i++) {
-        struct span name = frame_name(profile->symbols, profile->nodes[threads.items[i]].frame);
-        pattern.size = 0;
-        pattern_add_exact(&pattern, name);
-        if (!metric->per_node)
-            metric_add_compact(&menu.note, metric, metric_amount(metric, totals[threads.items[i]]));
-        offer(&menu, name, SETTING_THREAD, buffer_text(&pattern),
-              span_equal(span_of(settings->thread), buffer_span(&pattern)));
-    }
-    buffer_free(&pattern);
-    array_free(&threads);
+    struct profile *profile = select_all_threads(scene);
+    if (profile)
+        offer_threads(&menu, profile, browser_tree(browser)->view->options.metric,
+                      settings->thread);
+    profile_release(profile);
     show_menu(browser, &menu);
 }
 

@@ -30,8 +30,8 @@ static void next_view(struct browser *browser)
     unsigned kind = browser_settings(browser)->view;
     bool adds_up = !view_metric(browser_tree(browser)->view)->per_node;
     do
-        kind = (kind + 1) % MAIN_VIEW_COUNT;
-    while (!adds_up && (kind == VIEW_BOTTOM_UP || kind == VIEW_FLAME));
+        kind = kind + 1 < MAIN_VIEW_COUNT ? kind + 1 : 0;
+    while (!adds_up && view_methods[kind]->needs_sums);
     browser_set(browser, SETTING_VIEW, view_names[kind]);
 }
 
@@ -85,7 +85,7 @@ static const char *outer_zoom(const struct browser *browser)
             continue;
         tried = earlier->zoom;
         node_id node = zoom_find(scene->filtered, tried, &(struct error){0});
-        if (node < scene->zoomed && scene->zoomed < scene->filtered->ends[node])
+        if (node < scene->zoomed && scene->zoomed < scene->filtered->stacks.ends[node])
             return tried;
     }
     return "";

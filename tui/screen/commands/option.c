@@ -1,5 +1,6 @@
 /* The ":" prompt: any option by its name, with completion. */
 #include "config/help.h"
+#include "config/selections.h"
 #include "config/suggest.h"
 #include "tui/screen/commands/commands.h"
 
@@ -91,9 +92,16 @@ static void consider_values(struct completion *completion, const struct setting 
     static const char *const scalings[] = {"none", "total", "anchor:"};
     for (unsigned i = 0; i < setting->choice_count; i++)
         consider(completion, setting->choices[i]);
-    for (metric_id id = 0;
-         setting == &setting_table[SETTING_METRIC] && id < profile->measures.count; id++)
+    for (metric_id id = 0; setting == &setting_table[SETTING_METRIC] && id < profile->metrics.count;
+         id++)
         consider(completion, profile_metric(profile, id)->name);
+    struct label_keys keys = recording_label_keys(profile->recording);
+    for (size_t i = 0;
+         (setting->type == &setting_type_labels || setting->type == &setting_type_label_keys) &&
+         i < keys.list.count;
+         i++)
+        consider(completion, keys.list.items[i].data);
+    array_free(&keys.list);
     for (size_t i = 0; setting == &setting_table[SETTING_NORMALIZE] && i < ARRAY_LEN(scalings); i++)
         consider(completion, scalings[i]);
 }
@@ -104,7 +112,7 @@ static void complete_option(struct browser *browser, struct buffer *text)
     struct completion completion = {typed.has_value ? typed.value : typed.name};
     const struct setting *setting = setting_named(typed.name);
     if (typed.has_value && setting)
-        consider_values(&completion, setting, browser->scene->loaded);
+        consider_values(&completion, setting, browser->scene->selected);
     for (size_t id = 0; !typed.has_value && id < SETTING_COUNT; id++)
         if (is_live(&setting_table[id]))
             consider(&completion, setting_table[id].name);

@@ -38,7 +38,7 @@ static void count_lines(void *context, struct progress *progress)
     }
     settings.dedup = false;
     struct profile *split =
-        session_filter(&settings, scene->loaded, progress, NULL, &source->error);
+        session_filter(&settings, scene->selected, progress, NULL, &source->error);
     if (!split)
         return;
     bool *within = scene->zoomed ? zoom_covers(scene->filtered, scene->zoomed, split) : NULL;
@@ -154,7 +154,7 @@ static struct page *titled_page(const struct source *source)
     buffer_printf(&title, "%*s%*s%*s  Line  %s", COST_WIDTH - 2, "Total", SHARE_WIDTH, "%",
                   COST_WIDTH, "Self", span_base_name(source->recorded).data);
     buffer_add_text(&title, source->costs.has_sites ? "" : ", by function only");
-    buffer_add_text(&title, scene->shown->origin.estimate ? ", estimate" : "");
+    buffer_add_text(&title, scene->shown->origin->estimate ? ", estimate" : "");
     buffer_add_text(&title, profile_is_diff(scene->shown) ? ", NEW only" : "");
     struct page *page = page_new(ACTION_SOURCE, buffer_text(&title));
     page->path = xstrdup(source->path);

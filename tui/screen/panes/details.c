@@ -101,9 +101,9 @@ static void add_metrics(struct sheet *sheet, const struct row *row)
 {
     const struct view *view = sheet->view;
     add_metric(sheet, row, view->options.metric);
-    if (row->kind == ROW_FUNCTION && view->options.kind != VIEW_FLAT)
+    if (row->kind == ROW_FUNCTION && !view->method->is_list)
         add_everywhere(sheet, row);
-    for (metric_id id = 0; id < view->profile->measures.count; id++)
+    for (metric_id id = 0; id < view->profile->metrics.count; id++)
         if (id != view->options.metric)
             add_metric(sheet, row, id);
 }
@@ -128,7 +128,7 @@ static void add_row(struct sheet *sheet, const struct row *row)
 
 static void add_profile(struct sheet *sheet, const struct scene *scene)
 {
-    const struct origin *origin = &scene->loaded->origin;
+    const struct origin *origin = scene->selected->origin;
     buffer_printf(&sheet->value, "%s%s%s", span_of(origin->format).data,
                   origin->version ? ", version " : "", span_of(origin->version).data);
     add_fact(sheet, SPAN("format"), ROLE_TEXT);
@@ -138,7 +138,7 @@ static void add_profile(struct sheet *sheet, const struct scene *scene)
         buffer_printf(&sheet->value, "%s\n", origin->warnings.items[i]);
     buffer_add(&sheet->value, buffer_span(&scene->unmatched));
     add_fact(sheet, SPAN("warning"), ROLE_WARNING);
-    add_notes(sheet, details_of(&scene->loaded->details, ROOT_NODE));
+    add_notes(sheet, details_of(&scene->selected->details, ROOT_NODE));
 }
 
 struct page *details_page(const struct scene *scene)

@@ -47,7 +47,7 @@ static bool act(struct browser *browser, struct pane *pane, enum action action)
         close_or_leave(tree, row);
         return true;
     case ACTION_TOGGLE:
-        if (tree->view->options.kind == VIEW_FLAT)
+        if (tree->view->method->is_list)
             show_callers(browser);
         else
             row->open = !row->open;

@@ -107,7 +107,9 @@ static enum role role_of_name(const struct painter *painter, const struct row *r
     const struct search *search = painter->view->options.search;
     if (search && search->functions[row_function(painter->view, row)])
         return ROLE_MATCH;
-    return row->kind == ROW_GROUP ? ROLE_GROUP : row->kind == ROW_FUNCTION ? ROLE_TEXT : ROLE_FAINT;
+    if (row->kind == ROW_GROUP || row->kind == ROW_LABEL)
+        return ROLE_GROUP;
+    return row->kind == ROW_FUNCTION || row->kind == ROW_SLICE ? ROLE_TEXT : ROLE_FAINT;
 }
 
 static struct span fit_name(struct painter *painter, size_t width)
@@ -188,12 +190,7 @@ static void draw_titles(struct painter *painter)
         column += (int)field->width + painter->layout.gap;
     }
     pen_pad(&pen, painter->layout.name_column);
-    draw_title(painter, &pen,
-               options->kind == VIEW_CALLERS     ? "Callers"
-               : options->kind == VIEW_CALLEES   ? "Callees"
-               : options->kind == VIEW_BOTTOM_UP ? "Function, then callers"
-                                                 : "Function",
-               options->sort == SORT_NAME, 0);
+    draw_title(painter, &pen, painter->view->method->title, options->sort == SORT_NAME, 0);
     painter->text.size = 0;
     if (!is_marked && options->sort != SORT_NAME)
         buffer_printf(&painter->text, " (by %s%s)", sort_names[options->sort],
@@ -220,7 +217,7 @@ void table_draw(const struct browser *browser, struct pane *pane)
         struct pen pen = pen_at(pane->top + line);
         pen.selected = row == pane->selected && tree == browser_tree(browser);
         draw_fields(&painter, &pen, row);
-        if (tree->view->options.kind != VIEW_FLAT) {
+        if (!tree->view->method->is_list) {
             draw_guides(&painter, &pen, row);
             draw_arrow(&painter, &pen, row);
         }

@@ -56,5 +56,5 @@ bool table_has_arrow_at(const struct tree *tree, const struct row *row, int colu
 {
     struct table_layout layout = table_lay_out(tree->view);
     int arrow = layout.name_column + table_indent(tree, &layout, row);
-    return tree->view->options.kind != VIEW_FLAT && abs(column - arrow) <= 1;
+    return !tree->view->method->is_list && abs(column - arrow) <= 1;
 }

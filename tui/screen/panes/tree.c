@@ -6,7 +6,7 @@
 struct tree *tree_new(struct view *view)
 {
     struct tree *tree = xcalloc(1, sizeof *tree);
-    tree->pane.kind = view->options.kind == VIEW_FLAME ? &flame_pane : &table_pane;
+    tree->pane.kind = view->method->is_flame ? &flame_pane : &table_pane;
     tree->view = view;
     return tree;
 }
@@ -62,9 +62,9 @@ void tree_draw_emptiness(const struct browser *browser, const struct tree *tree)
 {
     struct pen pen = pen_at(tree->pane.height ? tree->pane.top + tree->pane.height / 3 : -1);
     struct buffer text = {0};
-    if (profile_is_empty(browser->scene->loaded)) {
+    if (profile_is_empty(browser->scene->selected)) {
         buffer_add_text(&text, "The profile has no samples.");
-    } else if (profile_is_empty(tree->view->profile) || tree->view->options.kind >= VIEW_CALLERS) {
+    } else if (profile_is_empty(tree->view->profile) || tree->view->method->has_subject) {
         buffer_add_text(&text, "The filters leave nothing here: ");
         keymap_add_names(&text, browser->keymap, ACTION_UNDO, 1);
         buffer_add_text(&text, " undoes, ");

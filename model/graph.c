@@ -1,0 +1,94 @@
+#include "model/graph.h"
+
+struct graph *graph_new(void)
+{
+    return graph_share(xcalloc(1, sizeof(struct graph)));
+}
+
+struct graph *graph_share(struct graph *graph)
+{
+    if (graph)
+        graph->references++;
+    return graph;
+}
+
+void graph_release(struct graph *graph)
+{
+    if (!graph || --graph->references)
+        return;
+    key_table_free(&graph->pairs);
+    array_free(&graph->bounds);
+    for (size_t i = 0; i < graph->columns.count; i++)
+        array_free(&graph->columns.items[i].values);
+    array_free(&graph->columns);
+    free(graph);
+}
+
+uint32_t graph_entry(struct graph *graph, frame_id caller, frame_id callee)
+{
+    uint32_t entry = key_table_intern(&graph->pairs, key_of_pair(caller, callee));
+    array_extend(&graph->bounds, entry + 1, false);
+    return entry;
+}
+
+static struct graph_column *column_of(struct graph *graph, metric_id metric, enum side side)
+{
+    size_t index = (size_t)metric * SIDE_COUNT + side;
+    array_extend(&graph->columns, index + 1, (struct graph_column){0});
+    struct graph_column *column = &graph->columns.items[index];
+    array_reserve(&column->values, graph_entry_count(graph));
+    array_extend(&column->values, graph_entry_count(graph), 0);
+    return column;
+}
+
+bool graph_add(struct graph *graph, uint32_t entry, metric_id metric, enum side side, int64_t value)
+{
+    int64_t *sum = &column_of(graph, metric, side)->values.items[entry];
+    return !__builtin_add_overflow(*sum, value, sum);
+}
+
+bool graph_scale(struct graph *graph, metric_id metric, int64_t factor)
+{
+    struct graph_column *column = column_of(graph, metric, SIDE_NEW);
+    for (size_t entry = 0; entry < column->values.count; entry++)
+        if (__builtin_mul_overflow(column->values.items[entry], factor,
+                                   &column->values.items[entry]))
+            return false;
+    return true;
+}
+
+/* Where two functions become one, the sum of their totals may count a call twice. */
+static uint32_t *map_entries(struct graph *graph, const struct graph *source,
+                             const frame_id *frames)
+{
+    struct key_table totals_taken = {0};
+    uint32_t *entries = xmalloc(graph_entry_count(source), sizeof *entries);
+    for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
+        struct graph_pair pair = graph_pair_at(source, entry);
+        if (frames)
+            pair = (struct graph_pair){frames[pair.caller], frames[pair.callee]};
+        entries[entry] = graph_entry(graph, pair.caller, pair.callee);
+        size_t taken = totals_taken.keys.count;
+        graph->bounds.items[entries[entry]] |=
+            source->bounds.items[entry] ||
+            (pair.caller == NO_FRAME && key_table_intern(&totals_taken, entries[entry]) < taken);
+    }
+    key_table_free(&totals_taken);
+    return entries;
+}
+
+metric_id graph_add_table(struct graph *graph, const struct graph *source,
+                          struct graph_mapping mapping)
+{
+    uint32_t *entries = map_entries(graph, source, mapping.frames);
+    metric_id overflowed = NO_METRIC;
+    for (metric_id metric = 0; (size_t)metric * SIDE_COUNT < source->columns.count; metric++) {
+        metric_id target = mapping.metrics ? mapping.metrics[metric] : metric;
+        for (size_t entry = 0; target != NO_METRIC && entry < graph_entry_count(source); entry++)
+            if (!graph_add(graph, entries[entry], target, mapping.side,
+                           graph_value(source, entry, metric, SIDE_NEW)))
+                overflowed = target;
+    }
+    free(entries);
+    return overflowed;
+}

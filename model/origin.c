@@ -1,0 +1,60 @@
+#include "model/origin.h"
+
+#include "model/base/buffer.h"
+
+/* A merge of many files would otherwise bury the first warnings under the rest. */
+enum { MOST_WARNINGS = 20 };
+
+void origin_free(struct origin *origin)
+{
+    free(origin->format);
+    free(origin->version);
+    free(origin->incomplete);
+    for (size_t i = 0; i < origin->warnings.count; i++)
+        free(origin->warnings.items[i]);
+    array_free(&origin->warnings);
+}
+
+/* Adds to a list joined by '+' the names of another that it lacks. */
+static void join_names(char **list, const char *others)
+{
+    for (struct span rest = span_of(others); rest.size;) {
+        struct span name = span_take_until(&rest, '+');
+        bool known = false;
+        for (struct span have = span_of(*list); have.size && !known;)
+            known = span_equal(span_take_until(&have, '+'), name);
+        if (known)
+            continue;
+        struct buffer joined = {0};
+        if (*list)
+            buffer_printf(&joined, "%s+", *list);
+        buffer_add(&joined, name);
+        free(*list);
+        *list = buffer_release(&joined);
+    }
+}
+
+void origin_merge(struct origin *into, const struct origin *other)
+{
+    join_names(&into->format, other->format);
+    join_names(&into->version, other->version);
+    if (!into->incomplete)
+        into->incomplete = xstrdup(other->incomplete);
+    for (size_t i = 0; i < other->warnings.count; i++)
+        origin_warn(into, other->warnings.items[i]);
+    into->containment |= other->containment;
+    into->has_period |= other->has_period;
+    into->estimate |= other->estimate;
+    into->has_used_binaries |= other->has_used_binaries;
+}
+
+void origin_warn(struct origin *origin, const char *warning)
+{
+    for (size_t i = 0; i < origin->warnings.count; i++)
+        if (strcmp(origin->warnings.items[i], warning) == 0)
+            return;
+    if (origin->warnings.count < MOST_WARNINGS)
+        array_push(&origin->warnings, xstrdup(warning));
+    else if (origin->warnings.count == MOST_WARNINGS)
+        array_push(&origin->warnings, xstrdup("there are more warnings like these"));
+}

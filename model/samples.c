@@ -1,0 +1,64 @@
+#include "model/samples.h"
+
+enum { FIRST_CAPACITY = 64 };
+
+void samples_reserve(struct samples *samples, size_t count)
+{
+    if (count <= samples->capacity)
+        return;
+    size_t capacity = MAX(count, MAX((size_t)samples->capacity * 3 / 2, FIRST_CAPACITY));
+    samples->capacity = (uint32_t)MIN(capacity, UINT32_MAX);
+    samples->stacks = xrealloc(samples->stacks, capacity, sizeof *samples->stacks);
+    samples->labels = xrealloc(samples->labels, capacity, sizeof *samples->labels);
+    if (samples->times)
+        samples->times = xrealloc(samples->times, capacity, sizeof(int64_t));
+    if (samples->durations)
+        samples->durations = xrealloc(samples->durations, capacity, sizeof(int64_t));
+    for (size_t i = 0; i < samples->values.count; i++)
+        samples->values.items[i] = xrealloc(samples->values.items[i], capacity, sizeof(int64_t));
+}
+
+sample_id samples_add(struct samples *samples, node_id stack, label_set labels, int64_t time)
+{
+    sample_id sample = samples->count;
+    if (sample == samples->capacity)
+        samples_reserve(samples, (size_t)sample + 1);
+    if (time != NO_TIME && !samples->times) {
+        samples->times = xmalloc(samples->capacity, sizeof *samples->times);
+        for (sample_id earlier = 0; earlier < sample; earlier++)
+            samples->times[earlier] = NO_TIME;
+    }
+    samples->stacks[sample] = stack;
+    samples->labels[sample] = labels;
+    if (samples->times)
+        samples->times[sample] = time;
+    if (samples->durations)
+        samples->durations[sample] = 0;
+    for (size_t i = 0; i < samples->values.count; i++)
+        samples->values.items[i][sample] = 0;
+    return samples->count++;
+}
+
+void samples_set_duration(struct samples *samples, sample_id sample, int64_t duration)
+{
+    if (!samples->durations)
+        samples->durations = xcalloc(samples->capacity, sizeof *samples->durations);
+    samples->durations[sample] = duration;
+}
+
+void samples_add_metric(struct samples *samples)
+{
+    array_push(&samples->values, xcalloc(samples->capacity, sizeof(int64_t)));
+}
+
+void samples_free(struct samples *samples)
+{
+    free(samples->stacks);
+    free(samples->labels);
+    free(samples->times);
+    free(samples->durations);
+    for (size_t i = 0; i < samples->values.count; i++)
+        free(samples->values.items[i]);
+    array_free(&samples->values);
+    *samples = (struct samples){0};
+}

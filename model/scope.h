@@ -1,0 +1,106 @@
+/* Which samples of a recording a selection takes, and how much of each. */
+#pragma once
+
+#include "model/base/number.h"
+#include "model/recording.h"
+
+#define WINDOW_OPEN_END INT64_MAX
+
+/* From `from` up to, but not including, `to`, in nanoseconds since the start of a run. One that
+ * reaches the end of the run has an open end, so that it holds the last sample. */
+struct window {
+    int64_t from, to;
+    bool is_set; /* else it holds every sample, with a time or without */
+};
+
+struct scope {
+    bool *admits[SIDE_COUNT];           /* by label set */
+    struct window *windows[SIDE_COUNT]; /* by run */
+};
+
+/* One that admits nothing, at any time. */
+struct scope *scope_new(const struct recording *recording);
+void scope_free(struct scope *scope);
+
+/* Whether a side admits the labels of any of the run's samples. */
+bool scope_takes_run(const struct scope *scope, const struct recording *recording,
+                     const struct run *run, enum side side);
+
+/* A stretch of time in a run: a sample, or the part of one that a window holds. */
+struct interval {
+    int64_t start, duration;
+};
+
+static inline bool window_meets(struct window window, struct interval sample)
+{
+    return sample.start < window.to && window.from < window.to &&
+           (sample.start >= window.from || sample.duration > window.from - sample.start);
+}
+
+/* The part of a value that falls in the window. Those of adjoining windows add up to the value. */
+int64_t window_share(struct window window, struct interval sample, int64_t value,
+                     bool at_start_only);
+
+/* Goes through the samples that one side takes, in the order of the recording:
+ *
+ *     for (struct sample_cursor at = scope_samples(scope, recording, side);
+ * cursor_next_sample(&at);)
+ */
+struct sample_cursor {
+    const struct recording *recording;
+    const struct scope *scope;
+    enum side side;
+    size_t next_run;
+    sample_id next, run_end;
+    int64_t run_start;
+
+    sample_id sample;
+    struct window window;
+    bool is_cut; /* the window holds only a part of the sample */
+};
+
+static inline struct sample_cursor scope_samples(const struct scope *scope,
+                                                 const struct recording *recording, enum side side)
+{
+    return (struct sample_cursor){recording, scope, side};
+}
+
+bool cursor_next_run(struct sample_cursor *cursor);
+
+/* Of a sample that has a time. */
+static inline struct interval cursor_interval(const struct sample_cursor *cursor)
+{
+    const struct samples *samples = &cursor->recording->samples;
+    return (struct interval){samples->times[cursor->sample] - cursor->run_start,
+                             sample_duration(samples, cursor->sample)};
+}
+
+static inline bool cursor_next_sample(struct sample_cursor *cursor)
+{
+    const struct samples *samples = &cursor->recording->samples;
+    while (cursor->next < cursor->run_end || cursor_next_run(cursor)) {
+        cursor->sample = cursor->next++;
+        cursor->is_cut = false;
+        if (!cursor->scope->admits[cursor->side][samples->labels[cursor->sample]])
+            continue;
+        if (!cursor->window.is_set)
+            return true;
+        if (samples->times[cursor->sample] == NO_TIME)
+            continue;
+        struct interval interval = cursor_interval(cursor);
+        cursor->is_cut = interval.start < cursor->window.from ||
+                         interval.duration > cursor->window.to - interval.start;
+        if (window_meets(cursor->window, interval))
+            return true;
+    }
+    return false;
+}
+
+/* The stored value of the sample, or of the part of it that the window holds. */
+static inline int64_t cursor_value(const struct sample_cursor *cursor, metric_id metric)
+{
+    int64_t value = cursor->recording->samples.values.items[metric][cursor->sample];
+    return cursor->is_cut ? window_share(cursor->window, cursor_interval(cursor), value,
+                                         cursor->recording->metrics.items[metric].per_node)
+                          : value;
+}

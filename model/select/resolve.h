@@ -1,0 +1,13 @@
+/* From a selection as users give it to the samples that it takes. */
+#pragma once
+
+#include "model/select/selection.h"
+
+/* Goes by times and labels. The caller frees the scope. */
+struct scope *selection_resolve(const struct recording *recording,
+                                const struct selection *selection, struct buffer *unmatched,
+                                struct error *error);
+
+/* Leaves the scope with the threads whose titles match. */
+bool scope_keep_threads(struct scope *scope, const struct recording *recording, const char *pattern,
+                        struct buffer *unmatched, struct error *error);
