@@ -13,6 +13,11 @@ void origin_free(struct origin *origin)
     for (size_t i = 0; i < origin->warnings.count; i++)
         free(origin->warnings.items[i]);
     array_free(&origin->warnings);
+    for (size_t i = 0; i < origin->binaries.count; i++) {
+        free(origin->binaries.items[i].module);
+        free(origin->binaries.items[i].path);
+    }
+    array_free(&origin->binaries);
 }
 
 /* Adds to a list joined by '+' the names of another that it lacks. */
@@ -42,6 +47,9 @@ void origin_merge(struct origin *into, const struct origin *other)
         into->incomplete = xstrdup(other->incomplete);
     for (size_t i = 0; i < other->warnings.count; i++)
         origin_warn(into, other->warnings.items[i]);
+    for (size_t i = 0; i < other->binaries.count; i++)
+        origin_note_binary(into, other->binaries.items[i].module, other->binaries.items[i].path);
+    into->has_used_source_maps |= other->has_used_source_maps;
     into->containment |= other->containment;
     into->has_period |= other->has_period;
     into->estimate |= other->estimate;
@@ -57,4 +65,18 @@ void origin_warn(struct origin *origin, const char *warning)
         array_push(&origin->warnings, xstrdup(warning));
     else if (origin->warnings.count == MOST_WARNINGS)
         array_push(&origin->warnings, xstrdup("there are more warnings like these"));
+}
+
+const char *origin_binary(const struct origin *origin, const char *module)
+{
+    for (size_t i = 0; i < origin->binaries.count; i++)
+        if (strcmp(origin->binaries.items[i].module, module) == 0)
+            return origin->binaries.items[i].path;
+    return NULL;
+}
+
+void origin_note_binary(struct origin *origin, const char *module, const char *path)
+{
+    if (!origin_binary(origin, module))
+        array_push(&origin->binaries, (struct found_binary){xstrdup(module), xstrdup(path)});
 }

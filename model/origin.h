@@ -5,18 +5,29 @@
 
 #include "model/base/memory.h"
 
+/* A module as the input names it, and the file with the right build id that was found for it. */
+struct found_binary {
+    char *module, *path;
+};
+
 struct origin {
     char *format;     /* the loader's name; names joined by '+' for a mixture */
     char *version;    /* NULL if the format has none */
     char *incomplete; /* why the input is not whole, or NULL */
     ARRAY(char *) warnings;
+    ARRAY(struct found_binary) binaries;
     bool containment; /* the levels of the tree say "contains", not "calls" */
     bool has_period;  /* its time was made from samples, by model/builder/period.h */
     bool estimate;    /* the tree was worked out from a call graph */
-    bool has_used_binaries;
+    bool has_used_binaries, has_used_source_maps;
 };
 
 /* Adds to `into` what `other` says: formats are joined, warnings and marks are kept. */
 void origin_merge(struct origin *into, const struct origin *other);
 void origin_warn(struct origin *origin, const char *warning);
+/* The first path that was found for a module stays. */
+void origin_note_binary(struct origin *origin, const char *module, const char *path);
+const char *origin_binary(const struct origin *origin,
+                          const char *module); /* NULL if there is none */
+
 void origin_free(struct origin *origin);

@@ -90,14 +90,24 @@ frame_id symbols_intern_function(struct symbols *symbols, const struct function_
 static bool same_site(const struct site *a, const struct site *b)
 {
     return a->line == b->line && a->column == b->column && a->spelling == b->spelling &&
-           a->variant == b->variant && a->offset == b->offset && a->has_offset == b->has_offset;
+           a->variant == b->variant && a->offset == b->offset && a->has_offset == b->has_offset &&
+           a->file == b->file && a->address == b->address && a->is_inlined == b->is_inlined;
 }
 
 frame_id symbols_intern_site(struct symbols *symbols, frame_id frame, const struct site_spec *site)
 {
     function_id function = frame_function_id(symbols, frame);
-    struct site wanted = {site->line, site->column, .offset = site->offset,
-                          .has_offset = site->has_offset};
+    struct site wanted = {site->line,
+                          site->column,
+                          .offset = site->offset,
+                          .has_offset = site->has_offset,
+                          .address = site->address,
+                          .is_inlined = site->is_inlined};
+    symbols->functions.items[function].flags |=
+        site->is_inlined ? FUNCTION_HAS_INLINED_SITES : FUNCTION_HAS_OWN_SITES;
+    wanted.file = symbols_intern_string(symbols, site->file);
+    if (wanted.file == symbols->functions.items[function].file)
+        wanted.file = NO_STRING;
     wanted.spelling = symbols_intern_string(symbols, site->spelling);
     wanted.variant = site->variant.size ? symbols_intern_string(symbols, site->variant)
                                         : symbols->sites.items[frame].variant;
@@ -105,7 +115,8 @@ frame_id symbols_intern_site(struct symbols *symbols, frame_id frame, const stru
         return symbols->functions.items[function].frame;
 
     uint64_t hash = hash_triple(key_of_pair(function, wanted.spelling ^ wanted.variant << 8),
-                                key_of_pair(wanted.line, wanted.column), wanted.offset);
+                                key_of_pair(wanted.line, wanted.column ^ wanted.file << 8),
+                                wanted.offset ^ wanted.address << 16);
     struct hash_probe probe = hash_index_probe(&symbols->frame_index, hash);
     while (hash_probe_next(&probe, &frame))
         if (frame_function_id(symbols, frame) == function &&
@@ -137,5 +148,8 @@ struct site_spec symbols_site_spec(const struct symbols *symbols, frame_id frame
                               site->offset,
                               site->has_offset,
                               symbols_string(symbols, site->spelling),
-                              symbols_string(symbols, site->variant)};
+                              symbols_string(symbols, site->variant),
+                              symbols_string(symbols, site->file),
+                              site->address,
+                              site->is_inlined};
 }

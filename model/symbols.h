@@ -19,6 +19,10 @@ enum function_flag {
     FUNCTION_SYNTHETIC = 1 << 2, /* ncprof's own, and so none that a file calls the same */
     FUNCTION_IDLE = 1 << 3,      /* the program was waiting for work: no budget counts it */
 
+    /* What its sites so far have been. These two are set as sites are interned. */
+    FUNCTION_HAS_INLINED_SITES = 1 << 4,
+    FUNCTION_HAS_OWN_SITES = 1 << 5,
+
     /* Those that tell functions apart. */
     FUNCTION_KIND_FLAGS = FUNCTION_GROUP | FUNCTION_TRACK | FUNCTION_SYNTHETIC,
 };
@@ -46,13 +50,20 @@ struct site_spec {
     bool has_offset;
     struct span spelling; /* what followed the name in the input, if it is to be written back */
     struct span variant;  /* the name of this clone or tier, if it is not the function's own */
+    struct span file;     /* that the line is in, if it is not the function's own */
+
+    /* Of the instruction, as the module's own symbol table and objdump count; 0 if unknown. In a
+     * caller it is the return address less one, which lies within the call. Inlined frames share
+     * their host's. */
+    uint64_t address;
+    bool is_inlined; /* the code at this place was inlined into its caller */
 };
 
 struct site {
     uint32_t line, column;
-    string_id spelling, variant;
-    uint64_t offset;
-    bool has_offset;
+    string_id spelling, variant, file;
+    bool has_offset, is_inlined;
+    uint64_t offset, address;
 };
 
 struct symbols {
@@ -118,6 +129,22 @@ static inline uint32_t frame_line(const struct symbols *symbols, frame_id frame)
 {
     uint32_t line = symbols->sites.items[frame].line;
     return line ? line : frame_function(symbols, frame)->line;
+}
+
+/* The file of that line. */
+static inline string_id frame_file(const struct symbols *symbols, frame_id frame)
+{
+    string_id file = symbols->sites.items[frame].file;
+    return file ? file : frame_function(symbols, frame)->file;
+}
+
+/* Whether the site was inlined or, for a frame without one, all the function's sites were. */
+static inline bool frame_is_inlined(const struct symbols *symbols, frame_id frame)
+{
+    unsigned flags = frame_function(symbols, frame)->flags;
+    return symbols->sites.items[frame].is_inlined ||
+           (flags & (FUNCTION_HAS_INLINED_SITES | FUNCTION_HAS_OWN_SITES)) ==
+               FUNCTION_HAS_INLINED_SITES;
 }
 
 static inline size_t symbols_frame_count(const struct symbols *symbols)

@@ -212,7 +212,8 @@ static void write_callgrind(void)
     const int64_t *totals = totals_by_node(profile, 0, SIDE_NEW);
     puts("# callgrind format\nevents: samples\nfl=app.c");
     for (frame_id frame = 1; frame < symbols_frame_count(profile->symbols); frame++)
-        printf("fn=(%u) %s\n", frame, name_of(frame));
+        if (!frame_is_group(profile->symbols, frame))
+            printf("fn=(%u) %s\n", frame, name_of(frame));
     for (node_id node = 1; node < profile->stacks.count; node++) {
         printf("fn=(%u)\n1 %" PRId64 "\n", frame_of(node), self[node]);
         for (node_id child = node + 1; child < profile->stacks.ends[node];

@@ -119,6 +119,9 @@ static void add_row(void *context, const struct report_row *row)
         buffer_add(json->out, SPAN("\": "));
         add_datum(json->out, datum);
     }
+    if (row->row->kind == ROW_FUNCTION &&
+        frame_is_inlined(row->view->profile->symbols, row->row->source.frame))
+        add_flag(json->out, SPAN("inlined"), true);
     if (row->view->profile->details.list.count)
         add_details(json->out, row->view->profile->symbols, view_details(row->view, row->row));
     buffer_add_char(json->out, '}');

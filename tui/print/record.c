@@ -85,7 +85,7 @@ static void fill_function(struct record *record, const struct report_row *report
 
     put_number(record, SPAN("depth"), row->depth);
     put_name(record, SPAN("function"), frame_name(symbols, row->source.frame));
-    put_text(record, SPAN("file"), symbols_string(symbols, function->file));
+    put_text(record, SPAN("file"), symbols_string(symbols, frame_file(symbols, row->source.frame)));
     put_text(record, SPAN("module"), symbols_string(symbols, function->module));
     put(record, SPAN("line"), line ? DATUM_NUMBER : DATUM_NULL, line, false);
     put_costs(record, view, row);

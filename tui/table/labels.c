@@ -37,6 +37,8 @@ void label_add_remarks(struct buffer *out, const struct view *view, const struct
         buffer_add_grouped(out, calls);
         buffer_add_text(out, " times)");
     }
+    if (row->kind == ROW_FUNCTION && frame_is_inlined(view->profile->symbols, row->source.frame))
+        buffer_add_text(out, " (inlined)");
     struct detail_range details = view_details(view, row);
     for (size_t i = 0; i < details.count; i++)
         if (details.items[i].is_caveat)
@@ -48,13 +50,14 @@ void label_add_place(struct buffer *out, const struct symbols *symbols, frame_id
                      bool whole_path)
 {
     const struct function *function = frame_function(symbols, frame);
-    struct span path = symbols_string(symbols, function->file ? function->file : function->module);
+    struct span path = symbols_string(
+        symbols, frame_file(symbols, frame) ? frame_file(symbols, frame) : function->module);
     text_add_safe(out, whole_path ? path : span_base_name(path));
     uint32_t line = frame_line(symbols, frame);
     if (line)
         buffer_printf(out, "%s%" PRIu32,
-                      function->file ? ":"
-                      : path.size    ? " line "
-                                     : "line ",
+                      frame_file(symbols, frame) ? ":"
+                      : path.size                ? " line "
+                                                 : "line ",
                       line);
 }
