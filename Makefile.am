@@ -225,12 +225,17 @@ libncprof_a_SOURCES += \
 	model/call_graph/shares.c model/call_graph/shares.h \
 	model/call_graph/table.c model/call_graph/table.h
 libncprof_a_SOURCES += \
+	model/compare/averaging.c model/compare/averaging.h \
 	model/compare/budget.c model/compare/budget.h \
 	model/compare/common_metrics.c model/compare/common_metrics.h \
 	model/compare/diff.c model/compare/diff.h \
 	model/compare/merge.c model/compare/merge.h \
+	model/compare/moved_cost.c model/compare/moved_cost.h \
+	model/compare/run_costs.c model/compare/run_costs.h \
 	model/compare/sampling.c model/compare/sampling.h \
-	model/compare/scaling.c model/compare/scaling.h
+	model/compare/scaling.c model/compare/scaling.h \
+	model/compare/student.c model/compare/student.h \
+	model/compare/welch.c model/compare/welch.h
 libncprof_a_SOURCES += \
 	model/filter/derive.c model/filter/derive.h \
 	model/filter/pattern.c model/filter/pattern.h \
@@ -252,6 +257,7 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	model/view/carry.c model/view/carry.h \
 	model/view/chains.c \
+	model/view/changes.c model/view/changes.h \
 	model/view/expand.c \
 	model/view/flame.c model/view/flame.h \
 	model/view/flat.c \
@@ -285,13 +291,16 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	tui/print/about.c tui/print/about.h \
 	tui/print/csv.c \
+	tui/print/culprit.c tui/print/culprit.h \
 	tui/print/gate.c tui/print/gate.h \
 	tui/print/info.c \
 	tui/print/json.c \
+	tui/print/markdown.c \
 	tui/print/print.c tui/print/print.h \
 	tui/print/record.c tui/print/record.h \
 	tui/print/report.c tui/print/report.h \
-	tui/print/text.c
+	tui/print/text.c \
+	tui/print/verdict_text.c tui/print/verdict_text.h
 libncprof_a_SOURCES += \
 	tui/screen/browser.c tui/screen/browser.h \
 	tui/screen/foot.c tui/screen/foot.h \
@@ -398,6 +407,7 @@ tests_unit_run_SOURCES += \
 	tests/unit/recognition.c \
 	tests/unit/reference.c tests/unit/reference.h \
 	tests/unit/run.c \
+	tests/unit/runs.c \
 	tests/unit/selections.c \
 	tests/unit/shorten.c \
 	tests/unit/stack_batch.c \
@@ -435,6 +445,7 @@ script_tests = \
 	tests/cli/limits.sh \
 	tests/cli/output.sh \
 	tests/cli/recognition.sh \
+	tests/cli/runs.sh \
 	tests/cli/selections.sh \
 	tests/cli/traceprof.sh \
 	tests/cli/views.sh

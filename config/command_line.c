@@ -9,6 +9,8 @@
 
 enum { FIRST_LONG_CODE = 256, FIRST_NEGATED_CODE = FIRST_LONG_CODE + SETTING_COUNT };
 
+enum { FILE_CODE = 1 }; /* what getopt returns for an argument that is no option */
+
 struct flag {
     enum setting_id id;
     const char *text;
@@ -20,6 +22,8 @@ struct parser {
     size_t count;
     struct buffer letters;
     ARRAY(struct flag) flags;
+    ARRAY(const char *) files;
+    size_t files_before_vs;
 };
 
 static void add_option(struct parser *parser, const char *name, bool takes_value, int code)
@@ -31,7 +35,7 @@ static void add_option(struct parser *parser, const char *name, bool takes_value
 
 static void list_options(struct parser *parser, struct settings *settings)
 {
-    buffer_add_char(&parser->letters, ':');
+    buffer_add_text(&parser->letters, "-:"); /* files keep their place among the options */
     for (int id = 0; id < SETTING_COUNT; id++) {
         const struct setting *setting = &setting_table[id];
         if (setting->flags & ONLY_IN_YAML)
@@ -94,12 +98,22 @@ static bool scan(struct parser *parser, int argc, char **argv, struct error *err
          index = -1) {
         if (code == '?' || code == ':')
             return fail_option(parser, code, argv[optind - 1], error);
+        if (code == FILE_CODE) {
+            array_push(&parser->files, optarg);
+            continue;
+        }
         const char *argument = argv[optind - 1 - (optarg == argv[optind - 1])];
         struct span typed = span_skip(span_of(argument), 2);
         if (index >= 0 && !span_equal(span_take_until(&typed, '='), span_of(parser->names[index])))
             return fail_unknown(parser, argument, error);
         array_push(&parser->flags, flag_for(code));
+        if (array_last(&parser->flags).id == SETTING_VS && parser->files_before_vs)
+            return error_set(error, "--vs stands once, between the runs of OLD and those of NEW");
+        if (array_last(&parser->flags).id == SETTING_VS)
+            parser->files_before_vs = parser->files.count;
     }
+    for (; optind < argc; optind++)
+        array_push(&parser->files, argv[optind]);
     return true;
 }
 
@@ -128,9 +142,13 @@ bool command_line_parse(struct settings *settings, int argc, char **argv, struct
     if (parsed && !settings->help && !settings->version)
         parsed = config_read_files(settings, settings->no_config, settings->config, error) &&
                  apply_flags(&parser, settings, false, error);
-    if (parsed)
-        settings->files =
-            (struct text_list){(const char *const *)argv + optind, (size_t)(argc - optind)};
+    const char **files = settings_allocate(settings, parser.files.count + 1, sizeof *files);
+    for (size_t i = 0; i < parser.files.count; i++)
+        files[i] = parser.files.items[i];
+    settings->files = (struct text_list){files, parser.files.count};
+    settings->diff |= settings->vs;
+    settings->old_file_count = settings->vs ? parser.files_before_vs : settings->diff;
+    array_free(&parser.files);
     buffer_free(&parser.letters);
     array_free(&parser.flags);
     return parsed;
@@ -183,4 +201,14 @@ static void describe_flag(void *out, enum setting_id id, struct span value)
 void command_line_describe(const struct settings *settings, struct buffer *out)
 {
     settings_visit_values(settings, describe_flag, out);
+}
+
+void command_line_add_files(const struct settings *settings, struct buffer *out)
+{
+    for (size_t i = 0; i < settings->files.count; i++) {
+        const char *path = settings->files.items[i];
+        buffer_add_text(out, settings->vs && i == settings->old_file_count ? " --vs" : "");
+        buffer_add_text(out, path[0] == '-' && path[1] ? " ./" : " ");
+        command_line_add_word(out, span_of(path));
+    }
 }

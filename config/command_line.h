@@ -11,3 +11,6 @@ void command_line_describe(const struct settings *settings, struct buffer *out);
 
 /* Appends the text as one word for a POSIX shell. Controls are spelled out, never written. */
 void command_line_add_word(struct buffer *out, struct span text);
+
+/* Appends the files, each after a space, with --vs in its place. */
+void command_line_add_files(const struct settings *settings, struct buffer *out);

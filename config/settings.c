@@ -21,7 +21,7 @@ struct settings_pool {
 };
 
 const char *const format_names[FORMAT_COUNT] = {"text",      "json",  "csv", "folded",
-                                                "traceprof", "pprof", "svg"};
+                                                "traceprof", "pprof", "svg", "markdown"};
 static const char *const recursion_names[] = {"keep", "direct", "full"};
 static const char *const color_mode_names[COLOR_MODE_COUNT] = {"auto", "always", "never"};
 

@@ -32,6 +32,7 @@ enum format {
     FORMAT_TRACEPROF,
     FORMAT_PPROF,
     FORMAT_SVG,
+    FORMAT_MARKDOWN,
     FORMAT_COUNT
 };
 extern const char *const format_names[FORMAT_COUNT];
@@ -73,7 +74,8 @@ struct settings {
 
     const char *file_of[SET_BY_FLAG]; /* the path of each configuration file that was read */
     struct text_list files;
-    bool diff, print, check, info, list_loaders, dump_config, no_config, help, version;
+    size_t old_file_count; /* in a diff, so many of them are OLD's */
+    bool diff, vs, print, check, info, list_loaders, dump_config, no_config, help, version;
     const char *config, *output, *loader, *peek;
 
     unsigned view, sort, recursion, format, color; /* each holds its enum */

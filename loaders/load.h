@@ -27,7 +27,8 @@ struct recording *recording_load(const char *path, const struct load_options *op
 struct recording *recording_load_merged(const char *const *paths, size_t count,
                                         const struct load_options *options, struct error *error);
 
-struct recording *recording_load_diff(const char *old_path, const char *new_path,
+/* The first `old_count` files are the runs of OLD, and the rest those of NEW. */
+struct recording *recording_load_diff(const char *const *paths, size_t count, size_t old_count,
                                       const struct load_options *options, struct error *error);
 
 /* What messages call a path. */

@@ -31,13 +31,14 @@ static bool load_in_order(const char *const *paths, size_t count, size_t workers
                           void *context, struct error *error)
 {
     size_t capacity = workers > 1 ? workers + 1 : 1, submitted = 0;
-    struct file_load *files = xcalloc(capacity, sizeof *files);
+    struct file_load *files = xcalloc(capacity, sizeof *files), *next = files;
     struct work_queue *queue = work_queue_new(capacity - 1, capacity, load_file);
     bool added = true;
     for (size_t taken = 0; taken < count && added; taken++) {
-        for (; submitted < MIN(count, taken + capacity); submitted++) {
-            files[submitted % capacity] = (struct file_load){paths[submitted], options};
-            work_queue_submit(queue, &files[submitted % capacity]);
+        for (; submitted < count && submitted - taken < capacity; submitted++) {
+            *next = (struct file_load){paths[submitted], options};
+            work_queue_submit(queue, next);
+            next = next + 1 < files + capacity ? next + 1 : files;
         }
         struct file_load *file = work_queue_take(queue);
         added = file->recording && (add(context, file->recording, &file->error) ||
@@ -82,23 +83,26 @@ static bool are_large_and_alike(const char *first, const char *second)
            parallel_parts((size_t)a.st_size, LEAST_BYTES_FOR_A_THREAD) % 2 == 0;
 }
 
-static bool keep_side(void *context, struct recording *recording, struct error *error)
+static bool keep_run(void *context, struct recording *recording, struct error *error)
 {
     (void)error;
-    struct recording **sides = context;
-    sides[sides[SIDE_OLD] ? SIDE_NEW : SIDE_OLD] = recording;
+    struct recording ***next = context;
+    *(*next)++ = recording;
     return true;
 }
 
-struct recording *recording_load_diff(const char *old_path, const char *new_path,
+struct recording *recording_load_diff(const char *const *paths, size_t count, size_t old_count,
                                       const struct load_options *options, struct error *error)
 {
-    const char *const paths[] = {old_path, new_path};
-    struct recording *sides[SIDE_COUNT] = {0}, *diff = NULL;
-    if (load_in_order(paths, SIDE_COUNT, are_large_and_alike(old_path, new_path) ? SIDE_COUNT : 1,
-                      options, keep_side, sides, error))
-        diff = diff_recordings(sides[SIDE_OLD], sides[SIDE_NEW], options->metric, error);
-    recording_release(sides[SIDE_OLD]);
-    recording_release(sides[SIDE_NEW]);
+    struct recording **runs = xcalloc(count, sizeof(struct recording *)), **next = runs,
+                     *diff = NULL;
+    size_t workers = count == SIDE_COUNT && are_large_and_alike(paths[0], paths[1])
+                         ? count
+                         : parallel_parts(count, 2);
+    if (load_in_order(paths, count, workers, options, keep_run, &next, error))
+        diff = diff_runs(runs, count, old_count, options->metric, error);
+    for (size_t i = 0; i < count; i++)
+        recording_release(runs[i]);
+    free(runs);
     return diff;
 }

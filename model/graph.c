@@ -1,5 +1,7 @@
 #include "model/graph.h"
 
+#include <math.h>
+
 struct graph *graph_new(void)
 {
     return graph_share(xcalloc(1, sizeof(struct graph)));
@@ -84,10 +86,13 @@ metric_id graph_add_table(struct graph *graph, const struct graph *source,
     metric_id overflowed = NO_METRIC;
     for (metric_id metric = 0; (size_t)metric * SIDE_COUNT < source->columns.count; metric++) {
         metric_id target = mapping.metrics ? mapping.metrics[metric] : metric;
-        for (size_t entry = 0; target != NO_METRIC && entry < graph_entry_count(source); entry++)
-            if (!graph_add(graph, entries[entry], target, mapping.side,
-                           graph_value(source, entry, metric, SIDE_NEW)))
+        for (size_t entry = 0; target != NO_METRIC && entry < graph_entry_count(source); entry++) {
+            amount value = graph_value(source, entry, metric, SIDE_NEW) *
+                           (mapping.weights ? mapping.weights[metric] : 1);
+            if (fabsl(value) > INT64_MAX ||
+                !graph_add(graph, entries[entry], target, mapping.side, llroundl(value)))
                 overflowed = target;
+        }
     }
     free(entries);
     return overflowed;

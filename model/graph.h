@@ -40,11 +40,12 @@ bool graph_add(struct graph *graph, uint32_t entry, metric_id metric, enum side 
                int64_t value);
 bool graph_scale(struct graph *graph, metric_id metric, int64_t factor);
 
-/* Where the parts of one table go in another. A NULL array leaves ids as they are. */
+/* Where the parts of one table go in another. A NULL array leaves ids or values as they are. */
 struct graph_mapping {
     const frame_id *frames;
     const metric_id *metrics; /* NO_METRIC leaves one out */
     enum side side;
+    const amount *weights; /* by metric of the source: what its values are multiplied by */
 };
 
 /* Adds the NEW side of `source`. Returns the metric that overflowed, or NO_METRIC. */
@@ -69,6 +70,14 @@ static inline int64_t graph_value(const struct graph *graph, size_t entry, metri
     return column < graph->columns.count && entry < graph->columns.items[column].values.count
                ? graph->columns.items[column].values.items[entry]
                : 0;
+}
+
+/* The NEW value of a pair; 0 if the table lacks it. */
+static inline int64_t graph_pair_value(const struct graph *graph, struct graph_pair pair,
+                                       metric_id metric)
+{
+    uint32_t entry = key_table_find(&graph->pairs, key_of_pair(pair.caller, pair.callee));
+    return entry == NO_KEY ? 0 : graph_value(graph, entry, metric, SIDE_NEW);
 }
 
 /* Whether the entry is there, and its values are only upper bounds. */

@@ -28,7 +28,8 @@ struct metric {
     char *name, *label, *family; /* never NULL */
     enum unit unit;
     bool unit_unknown, unweighted, per_node, in_milliseconds, is_count;
-    int64_t scale; /* stored values are this many times the real ones: 1 or METRIC_FRACTION_SCALE */
+    int64_t scale; /* stored values are this many times the real ones, which keeps fractions and
+                      means */
 
     /* Of the selected samples, before any filter of stacks or threads, as stored values. */
     int64_t grand_total[SIDE_COUNT];

@@ -30,6 +30,17 @@ struct profile *profile_share(struct profile *profile)
     return profile;
 }
 
+static void averaging_free(struct averaging *averaging)
+{
+    if (!averaging)
+        return;
+    free(averaging->sides);
+    free(averaging->weights);
+    free(averaging->quanta);
+    free(averaging->unscaled);
+    free(averaging);
+}
+
 static void profile_free(struct profile *profile)
 {
     for (size_t i = 0; i < profile->metrics.count * SIDE_COUNT; i++)
@@ -42,6 +53,8 @@ static void profile_free(struct profile *profile)
     graph_release(profile->graph);
     if (profile->source)
         free(profile->placement.node_to);
+    else if (!profile->all_threads)
+        averaging_free(profile->averaging);
     if (profile->placement.cost_to != profile->recording->samples.stacks)
         free(profile->placement.cost_to);
     scope_free(profile->scope);

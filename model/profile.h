@@ -2,6 +2,8 @@
  * metric and side. Selections and filters make it; it is read-only and may be shared. */
 #pragma once
 
+#include <math.h>
+
 #include "model/recording.h"
 
 struct cost {
@@ -12,6 +14,17 @@ struct cost {
 struct placement {
     node_id *cost_to; /* the node that has its cost */
     node_id *node_to; /* the node that has its calls and notes */
+};
+
+/* How the runs of a diff go into means, when a side has several: see model/compare/averaging.h. */
+struct averaging {
+    size_t counts[SIDE_COUNT];
+    enum side *sides; /* by run; SIDE_COUNT for one that takes no part */
+    amount *weights;  /* by run, then by metric: what its stored values are multiplied by */
+    double
+        *quanta; /* by metric, then by side: the real weight of one sample, or 0 if it is exact */
+    const char *
+        *unscaled; /* by metric: the name of a run that has nothing to be scaled by, or NULL */
 };
 
 struct scope;
@@ -33,6 +46,7 @@ struct profile {
     /* How it was made, so that samples can be followed into it: see model/select/trail.h. */
     struct profile *source; /* NULL for a selection */
     struct placement placement;
+    struct averaging *averaging; /* NULL unless its values are means; the selection owns it */
     struct scope *scope;         /* of a selection */
     struct profile *all_threads; /* of a selection that leaves some out: the same with all */
 
@@ -58,6 +72,16 @@ static inline const struct metric *profile_metric(const struct profile *profile,
 static inline int64_t *profile_self(const struct profile *profile, metric_id metric, enum side side)
 {
     return profile->columns[(size_t)metric * SIDE_COUNT + side];
+}
+
+/* A stored value of a run, as it goes into the profile's columns. */
+static inline int64_t profile_weigh(const struct profile *profile, size_t run, metric_id metric,
+                                    int64_t value)
+{
+    return profile->averaging
+               ? llroundl(value *
+                          profile->averaging->weights[run * profile->metrics.count + metric])
+               : value;
 }
 
 static inline bool profile_is_diff(const struct profile *profile)

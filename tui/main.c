@@ -41,8 +41,11 @@ static bool standard_input_has_data(void)
 static bool settle_files(struct settings *settings, struct error *error)
 {
     struct text_list *files = &settings->files;
-    if (settings->diff && files->count != 2)
-        return error_set(error, "--diff takes two files, OLD and NEW");
+    if (settings->vs && (!settings->old_file_count || settings->old_file_count == files->count))
+        return error_set(error, "--vs needs files on both sides: --diff OLD... --vs NEW...");
+    if (settings->diff && !settings->vs && files->count != 2)
+        return error_set(error, "--diff takes two files, OLD and NEW; for several runs, write "
+                                "--diff OLD... --vs NEW...");
     if (!files->count) {
         if (!standard_input_has_data() && access("perf.data", F_OK) != 0)
             return error_set(

@@ -1,5 +1,6 @@
 #include "tui/session.h"
 
+#include "model/compare/averaging.h"
 #include "model/filter/zoom.h"
 
 static struct recording *load_files(const struct settings *settings, struct progress *progress,
@@ -20,7 +21,8 @@ static struct recording *load_files(const struct settings *settings, struct prog
     struct recording *recording = NULL;
     if (renames_compile(&renames, settings->renames.items, settings->renames.count, error))
         recording = settings->diff
-                        ? recording_load_diff(files->items[0], files->items[1], &options, error)
+                        ? recording_load_diff(files->items, files->count, settings->old_file_count,
+                                              &options, error)
                         : recording_load_merged(files->items, files->count, &options, error);
     renames_free(&renames);
     return recording;
@@ -119,7 +121,13 @@ struct profile *session_select(const struct settings *settings, struct recording
     struct profile *profile = profile_select(recording, &selection, unmatched, error);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         free((void *)selection.filters[side].labels);
-    return profile;
+    bool picks_inputs = names_key(settings->labels[SIDE_NEW], LABEL_INPUT) ||
+                        names_key(settings->labels[SIDE_OLD], LABEL_INPUT);
+    if (!profile || !recording_has_several_runs(recording) ||
+        profile_average_runs(profile, &settings->normalize, picks_inputs, error))
+        return profile;
+    profile_release(profile);
+    return NULL;
 }
 
 struct profile *session_filter(const struct settings *settings, struct profile *selected,
@@ -161,6 +169,9 @@ bool session_same_selection(const struct settings *a, const struct settings *b)
         if (a->labels[side].items != b->labels[side].items ||
             !time_range_equals(&a->times[side], &b->times[side]))
             return false;
+    if (a->vs &&
+        (a->normalize.mode != b->normalize.mode || a->normalize.anchor != b->normalize.anchor))
+        return false;
     return a->thread == b->thread && a->group_by.items == b->group_by.items &&
            a->merge_threads == b->merge_threads &&
            settings_has(a, SETTING_MERGE_THREADS) == settings_has(b, SETTING_MERGE_THREADS);

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "model/base/number.h"
+#include "model/compare/moved_cost.h"
+#include "model/compare/run_costs.h"
 #include "model/compare/sampling.h"
 #include "model/filter/pattern.h"
 #include "model/totals.h"
@@ -13,6 +16,8 @@ enum { LEAST_ANCHOR_SAMPLES = 30 };
 struct judging {
     struct verdict blank;
     struct verdicts verdicts;
+    struct run_costs *costs; /* NULL unless an increase is judged over several runs */
+    struct cost *by_run;     /* for the verdict that is being made */
 };
 
 static bool check_unit(const struct limit *limit, const struct metric *metric, struct error *error)
@@ -83,8 +88,9 @@ static bool is_large_enough(const struct verdict *verdict)
     return false;
 }
 
-static struct verdict *add_verdict(struct judging *judging, const struct profile *profile,
-                                   const int64_t stored[SIDE_COUNT])
+/* A verdict that has its numbers and outcome, but has not yet been tested against noise. */
+static struct verdict weigh(const struct judging *judging, const struct profile *profile,
+                            const int64_t stored[SIDE_COUNT])
 {
     struct verdict verdict = judging->blank;
     const struct metric *metric = profile_metric(profile, verdict.metric);
@@ -102,13 +108,45 @@ static struct verdict *add_verdict(struct judging *judging, const struct profile
     verdict.outcome = exceeded ? OUTCOME_EXCEEDED : OUTCOME_WITHIN_LIMIT;
     if (verdict.of_increase && !is_large_enough(&verdict))
         verdict.outcome = OUTCOME_TOO_SMALL;
-    else
-        judging->blank.judged++;
-    if (verdict.of_increase)
-        verdict.p_value =
-            sampling_p_value(metric, &verdict.scaling, stored[SIDE_OLD], stored[SIDE_NEW]);
+    return verdict;
+}
+
+/* With several runs, the caller has filled in what each has, unless the verdict is on too little.
+ */
+static struct verdict *add_verdict(struct judging *judging, const struct profile *profile,
+                                   const int64_t stored[SIDE_COUNT])
+{
+    struct verdict verdict = weigh(judging, profile, stored);
+    judging->blank.judged += verdict.outcome != OUTCOME_TOO_SMALL;
+    if (judging->costs && verdict.outcome != OUTCOME_TOO_SMALL) {
+        verdict.runs = run_costs_compare(judging->costs, judging->by_run, verdict.budget->of_self,
+                                         verdict.scaling.factor);
+        verdict.p_value = welch_p_value(&verdict.runs, (double)verdict.delta);
+        verdict.is_sure_alone = verdict.p_value < SAMPLING_SIGNIFICANCE / 2;
+    } else if (verdict.of_increase && !judging->costs) {
+        verdict.p_value = sampling_p_value(profile_metric(profile, verdict.metric),
+                                           &verdict.scaling, stored[SIDE_OLD], stored[SIDE_NEW]);
+        verdict.is_sure_alone = verdict.p_value < SAMPLING_SIGNIFICANCE;
+    }
+    if (judging->costs)
+        memset(judging->by_run, 0, profile->recording->runs.count * sizeof *judging->by_run);
     array_push(&judging->verdicts.list, verdict);
     return &array_last(&judging->verdicts.list);
+}
+
+static void add_runs_of_function(const struct judging *judging, const struct profile *profile,
+                                 function_id function, const struct moved_cost *moved)
+{
+    const struct averaging *averaging = profile->averaging;
+    run_costs_add_function(judging->costs, function, judging->by_run);
+    for (size_t i = 0; i < moved->nodes.count; i++)
+        run_costs_add_self(judging->costs, moved->nodes.items[i], judging->by_run);
+    for (size_t run = 0; run < profile->recording->runs.count; run++) {
+        struct cost *cost = &judging->by_run[run];
+        if (profile->graph && averaging->sides[run] == SIDE_OLD)
+            cost->self += moved->old_self / (int64_t)averaging->counts[SIDE_OLD];
+        cost->total = function == NO_FUNCTION ? cost->self : cost->total;
+    }
 }
 
 static const struct verdict *judge_function(struct judging *judging, const struct profile *profile,
@@ -120,8 +158,19 @@ static const struct verdict *judge_function(struct judging *judging, const struc
         struct cost cost = totals_by_function(profile, judging->blank.metric, side)[function];
         stored[side] = of_self ? cost.self : cost.total;
     }
+    enum outcome outcome = weigh(judging, profile, stored).outcome;
+    struct moved_cost moved = {0};
+    if (outcome == OUTCOME_EXCEEDED && of_self && judging->blank.of_increase)
+        moved = moved_cost_find(profile, judging->blank.metric, function);
+    stored[SIDE_OLD] = saturating_sum(stored[SIDE_OLD], moved.old_self);
+    if (judging->costs && outcome != OUTCOME_TOO_SMALL)
+        add_runs_of_function(judging, profile, function, &moved);
+    array_free(&moved.nodes);
     struct verdict *verdict = add_verdict(judging, profile, stored);
     verdict->function = function;
+    verdict->moved = metric_amount(profile_metric(profile, verdict->metric), moved.old_self) *
+                     verdict->scaling.factor;
+    verdict->moved_from = moved.largest;
     verdict->is_bound =
         !of_self && profile->graph && !profile_metric(profile, verdict->metric)->per_node &&
         graph_is_bound(
@@ -138,6 +187,8 @@ static void judge_together(struct judging *judging, const struct profile *profil
     for (enum side side = 0; side < profile->side_count; side++)
         stored[side] = totals_of_functions(profile, functions, judging->blank.metric, side,
                                            judging->blank.budget->of_self);
+    if (judging->costs)
+        run_costs_add_functions(judging->costs, functions, judging->by_run);
     add_verdict(judging, profile, stored)->small_count = count;
 }
 
@@ -213,11 +264,17 @@ static bool judge_budget(const struct budget_check *check, struct judging *judgi
     if (blank->metric == NO_METRIC || !check_meaning(check, budget, blank->metric, error) ||
         !find_scale(check, blank, error))
         return false;
+    if (blank->of_increase && check->filtered->averaging) {
+        judging->costs = run_costs_new(check->filtered, blank->metric);
+        judging->by_run = xcalloc(check->filtered->recording->runs.count, sizeof *judging->by_run);
+    }
     if (budget->scope != BUDGET_PROFILE)
         return judge_functions(judging, check->filtered, error);
     int64_t stored[SIDE_COUNT] = {0};
     for (enum side side = 0; side < check->filtered->side_count; side++)
         stored[side] = totals_sum(check->filtered, blank->metric, side);
+    if (judging->costs)
+        run_costs_add_whole(judging->costs, judging->by_run);
     add_verdict(judging, check->filtered, stored);
     return true;
 }
@@ -240,20 +297,45 @@ static int worst_first(const void *left, const void *right)
                                       : COMPARE(a->function, b->function);
 }
 
-/* The more functions are judged, the surer one of them looks worse by chance: Bonferroni's rule. */
+/* The more functions are judged, the surer one of them looks worse by chance: Bonferroni's rule.
+ * The level is never above that of the screen's marks, so what they call noise never fails. */
+static void test_against_noise(struct verdict *verdict, size_t tests, bool has_runs)
+{
+    double level = SAMPLING_SIGNIFICANCE / (double)MAX(tests, has_runs ? 2U : 1U);
+    verdict->tests = tests;
+    if (verdict->outcome == OUTCOME_EXCEEDED && verdict->p_value >= level)
+        verdict->outcome = OUTCOME_WITHIN_ERROR;
+    if (!has_runs || verdict->outcome == OUTCOME_TOO_SMALL || verdict->outcome == OUTCOME_EXCEEDED)
+        return;
+    amount limit = resolve(verdict_limit(verdict), verdict->old);
+    verdict->detectable = fmaxl(welch_detectable(&verdict->runs, level), limit);
+    verdict->runs_needed = limit > 0 ? welch_runs_needed(&verdict->runs, level, (double)limit) : 0;
+}
+
 static void conclude(struct judging *judging, size_t increases_judged, struct verdicts *verdicts)
 {
-    struct verdict *list = judging->verdicts.list.items;
+    struct verdict *list = judging->verdicts.list.items, *noisiest = list, *largest = list;
     size_t count = judging->verdicts.list.count;
     for (size_t i = 0; i < count; i++) {
         list[i].judged = judging->blank.judged;
-        if (list[i].outcome == OUTCOME_EXCEEDED &&
-            list[i].p_value * (double)increases_judged >= SAMPLING_SIGNIFICANCE)
-            list[i].outcome = OUTCOME_WITHIN_ERROR;
+        test_against_noise(&list[i], increases_judged, judging->costs != NULL);
     }
     qsort(list, count, sizeof *list, worst_first);
-    for (size_t i = 0; i < count && (i == 0 || list[i].outcome == OUTCOME_EXCEEDED); i++)
-        array_push(&verdicts->list, list[i]);
+    for (size_t i = 0; i < count; i++) {
+        noisiest = list[i].runs_needed > noisiest->runs_needed ? &list[i] : noisiest;
+        largest = list[i].detectable != 0 && list[i].old > largest->old ? &list[i] : largest;
+    }
+    /* What a pass could have missed lies between these two. */
+    if (list->outcome != OUTCOME_EXCEEDED) {
+        noisiest->distinction = "noisiest";
+        largest->distinction = "largest";
+    }
+    list->distinction = "worst";
+    for (size_t i = 0; i < count; i++)
+        if (list[i].distinction || list[i].outcome == OUTCOME_EXCEEDED ||
+            list[i].moved > fabsl(list[i].old) / 100 ||
+            (list[i].outcome == OUTCOME_WITHIN_ERROR && list[i].is_sure_alone))
+            array_push(&verdicts->list, list[i]);
 }
 
 bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts, struct error *error)
@@ -274,6 +356,8 @@ bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts, 
         if (judged)
             conclude(&judgings[i], increases_judged, verdicts);
         array_free(&judgings[i].verdicts.list);
+        run_costs_free(judgings[i].costs);
+        free(judgings[i].by_run);
     }
     free(judgings);
     return judged;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/compare/scaling.h"
+#include "model/compare/welch.h"
 
 /* In the metric's unit, or a percentage. */
 struct limit {
@@ -29,7 +30,7 @@ struct budget {
 enum outcome {
     OUTCOME_TOO_SMALL, /* below min-size */
     OUTCOME_WITHIN_LIMIT,
-    OUTCOME_WITHIN_ERROR, /* past the limit, but sampling could explain it */
+    OUTCOME_WITHIN_ERROR, /* past the limit, but noise could explain it */
     OUTCOME_EXCEEDED,
 };
 
@@ -47,7 +48,20 @@ struct verdict {
     amount old, new, delta;   /* real values; OLD is scaled */
     amount whole[SIDE_COUNT]; /* the grand totals, likewise, less idle time */
     amount share;             /* NEW as a percentage of its whole */
-    double p_value;           /* see sampling_p_value() */
+    double p_value;           /* the chance that noise alone would give such an increase */
+    size_t tests; /* how many increases were judged in all, which lowers the chance that counts */
+    bool is_sure_alone; /* it is beyond noise by itself, as the screen shows it */
+
+    amount moved;           /* the part of `old` that callees had which have vanished */
+    function_id moved_from; /* the largest of them */
+
+    /* With several runs on a side. */
+    struct welch runs;
+    amount detectable; /* the least increase that they would have shown */
+    double
+        runs_needed; /* a side, to show an increase as small as the limit; 0 if no number would */
+
+    const char *distinction; /* "worst", "largest" or "noisiest" of those of its limit, or NULL */
 };
 
 struct verdicts {
@@ -63,7 +77,8 @@ struct budget_check {
 };
 
 /* Gives, for each limit, a verdict on every function that exceeds it, worst first, or else on the
- * one that comes closest. Fails wherever a pass would mean nothing. The caller frees the list. */
+ * one that comes closest. Passes that need explaining are listed too. Fails wherever a pass would
+ * mean nothing. The caller frees the list. */
 bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts,
                    struct error *error);
 

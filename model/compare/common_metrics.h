@@ -10,9 +10,9 @@ struct metrics_pair {
     const char *named; /* the metric that the user named, or NULL */
 };
 
-/* The metric of `other` that measures what `metric` of `own` does, or NO_METRIC. A weight of
+/* The metric of `other` that measures what `metric` of `metrics` does, or NO_METRIC. A weight of
  * unknown unit is taken for a known one only if it is `named`. */
-metric_id metric_counterpart(const struct metrics *own, metric_id metric,
+metric_id metric_counterpart(const struct metrics *metrics, metric_id metric,
                              const struct metrics *other, const char *named);
 
 /* The metric of the first that is to be the default of both; NO_METRIC and an error if they have

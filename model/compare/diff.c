@@ -4,61 +4,116 @@
 #include "model/compare/common_metrics.h"
 #include "model/identity/identity.h"
 
-static bool pair_metrics(struct builder *builder, const struct recording *const sides[SIDE_COUNT],
-                         const char *named, metric_id *const metrics[SIDE_COUNT],
-                         struct error *error)
+struct comparison {
+    struct recording *const *runs;
+    size_t count, old_count;
+    const char *named;
+    struct builder *builder;
+    metric_id **metrics; /* by run, then by its metric: that of the builder, or NO_METRIC */
+};
+
+/* The first of NEW lends its names, to metrics and functions alike. */
+static const struct metrics *leading_metrics(const struct comparison *comparison)
 {
-    const struct metrics *new = &sides[SIDE_NEW]->metrics, *old = &sides[SIDE_OLD]->metrics;
-    metric_id common = metric_common_default(&(struct metrics_pair){new, old, "NEW", "OLD", named},
-                                             builder, error);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        for (metric_id metric = 0; metric < sides[side]->metrics.count; metric++)
-            metrics[side][metric] = NO_METRIC;
-    for (metric_id metric = 0; metric < new->count; metric++) {
-        metric_id counterpart = metric_counterpart(new, metric, old, named);
-        if (counterpart == NO_METRIC)
-            continue;
-        struct metric_spec spec = metric_spec_of(&new->items[metric]);
-        metrics[SIDE_NEW][metric] = metrics[SIDE_OLD][counterpart] = builder_metric(builder, &spec);
-        if (metric == common)
-            builder_set_default_metric(builder, metrics[SIDE_NEW][metric]);
-    }
-    return common != NO_METRIC;
+    return &comparison->runs[comparison->old_count]->metrics;
 }
 
-static void add_sides(struct builder *builder, const struct recording *const sides[SIDE_COUNT],
-                      metric_id *const metrics[SIDE_COUNT])
+static metric_id counterpart_in(const struct comparison *comparison, size_t run, metric_id metric)
 {
-    const struct recording *new = sides[SIDE_NEW], *old = sides[SIDE_OLD];
-    struct identity_rules rules = {identity_parts(old->symbols) & identity_parts(new->symbols),
-                                   .is_one_program = true};
-    struct identities *identities = identities_new(builder, rules);
-    bool levels_differ = recording_has_module_level(old) != recording_has_module_level(new);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        frame_id *frames = identities_add(identities, sides[side]);
-        graft_run(builder, &(struct graft){sides[side], frames, metrics[side], side,
-                                           .skip_module_level = levels_differ});
+    return run == comparison->old_count
+               ? metric
+               : metric_counterpart(leading_metrics(comparison), metric,
+                                    &comparison->runs[run]->metrics, comparison->named);
+}
+
+static void add_common_metrics(const struct comparison *comparison)
+{
+    const struct metrics *leading = leading_metrics(comparison);
+    for (metric_id metric = 0; metric < leading->count; metric++) {
+        bool is_common = true;
+        for (size_t run = 0; run < comparison->count; run++)
+            is_common &= counterpart_in(comparison, run, metric) != NO_METRIC;
+        if (!is_common)
+            continue;
+        struct metric_spec spec = metric_spec_of(&leading->items[metric]);
+        metric_id id = builder_metric(comparison->builder, &spec);
+        for (size_t run = 0; run < comparison->count; run++)
+            comparison->metrics[run][counterpart_in(comparison, run, metric)] = id;
+    }
+}
+
+static bool choose_default(const struct comparison *comparison, struct error *error)
+{
+    const struct recording *leader = comparison->runs[comparison->old_count];
+    bool is_pair = comparison->count == SIDE_COUNT;
+    metric_id chosen = NO_METRIC;
+    for (size_t run = 0; run < comparison->count; run++) {
+        const struct recording *other = comparison->runs[run];
+        if (run == comparison->old_count)
+            continue;
+        struct metrics_pair pair = {&leader->metrics, &other->metrics,
+                                    is_pair ? "NEW" : run_name(leader, leader->runs.items),
+                                    is_pair ? "OLD" : run_name(other, other->runs.items),
+                                    comparison->named};
+        metric_id common = metric_common_default(&pair, comparison->builder, error);
+        if (common == NO_METRIC)
+            return false;
+        chosen = chosen == NO_METRIC ? comparison->metrics[comparison->old_count][common] : chosen;
+    }
+    builder_set_default_metric(comparison->builder, chosen == NO_METRIC ? 0 : chosen);
+    return chosen != NO_METRIC ||
+           error_set(error, "the runs have no metric that all of them share");
+}
+
+static void add_runs(const struct comparison *comparison)
+{
+    struct identity_rules rules = {IDENTITY_ALL_PARTS, .is_one_program = true};
+    bool all_have_module_level = true;
+    for (size_t run = 0; run < comparison->count; run++) {
+        /* An empty run has no parts, but that says nothing of its format. */
+        if (!recording_is_empty(comparison->runs[run]))
+            rules.parts &= identity_parts(comparison->runs[run]->symbols);
+        all_have_module_level &= recording_has_module_level(comparison->runs[run]);
+    }
+    struct identities *identities = identities_new(comparison->builder, rules);
+    for (size_t i = 0; i < comparison->count; i++) {
+        size_t run = (comparison->old_count + i) % comparison->count;
+        frame_id *frames = identities_add(identities, comparison->runs[run]);
+        graft_run(comparison->builder,
+                  &(struct graft){comparison->runs[run], frames, comparison->metrics[run],
+                                  run < comparison->old_count ? SIDE_OLD : SIDE_NEW,
+                                  .skip_module_level =
+                                      !all_have_module_level &&
+                                      recording_has_module_level(comparison->runs[run])});
         free(frames);
     }
     identities_free(identities);
 }
 
-struct recording *diff_recordings(const struct recording *old, const struct recording *new,
-                                  const char *metric, struct error *error)
+struct recording *diff_runs(struct recording *const *runs, size_t count, size_t old_count,
+                            const char *metric, struct error *error)
 {
-    const struct recording *const sides[SIDE_COUNT] = {[SIDE_NEW] = new, [SIDE_OLD] = old};
-    metric_id *metrics[SIDE_COUNT];
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        metrics[side] = xmalloc(sides[side]->metrics.count, sizeof *metrics[side]);
-    struct builder *builder = builder_new(NULL, NULL);
-    struct recording *diff = NULL;
-    if (pair_metrics(builder, sides, metric, metrics, error)) {
-        add_sides(builder, sides, metrics);
-        diff = builder_finish(builder, error);
-    } else {
-        builder_free(builder);
+    struct comparison comparison = {runs,
+                                    count,
+                                    old_count,
+                                    metric,
+                                    builder_new(NULL, NULL),
+                                    xmalloc(count, sizeof(metric_id *))};
+    for (size_t run = 0; run < count; run++) {
+        comparison.metrics[run] = xmalloc(runs[run]->metrics.count, sizeof(metric_id));
+        for (metric_id id = 0; id < runs[run]->metrics.count; id++)
+            comparison.metrics[run][id] = NO_METRIC;
     }
-    free(metrics[SIDE_NEW]);
-    free(metrics[SIDE_OLD]);
+    add_common_metrics(&comparison);
+    struct recording *diff = NULL;
+    if (choose_default(&comparison, error)) {
+        add_runs(&comparison);
+        diff = builder_finish(comparison.builder, error);
+    } else {
+        builder_free(comparison.builder);
+    }
+    for (size_t run = 0; run < count; run++)
+        free(comparison.metrics[run]);
+    free(comparison.metrics);
     return diff;
 }

@@ -1,9 +1,16 @@
-/* Two recordings as one, with a side for each. */
+/* Recordings as the runs of one, on two sides. */
 #pragma once
 
 #include "model/recording.h"
 
-/* Keeps the metrics that both have. `metric` is the one that the user named, or NULL. An input that
- * is a diff itself gives its NEW side. The caller releases the result. */
-struct recording *diff_recordings(const struct recording *old, const struct recording *new,
-                                  const char *metric, struct error *error);
+/* The first `old_count` are OLD's and the rest NEW's; each side needs one. Keeps the metrics that
+ * all have. `metric` is the one that the user named, or NULL. An input that is a diff itself gives
+ * its NEW side. The caller releases the result. */
+struct recording *diff_runs(struct recording *const *runs, size_t count, size_t old_count,
+                            const char *metric, struct error *error);
+
+static inline struct recording *diff_recordings(struct recording *old, struct recording *new,
+                                                const char *metric, struct error *error)
+{
+    return diff_runs((struct recording *[]){old, new}, SIDE_COUNT, 1, metric, error);
+}

@@ -33,6 +33,10 @@ bool scaling_for(const struct profile *diff, metric_id metric, const struct norm
     int64_t costs[SIDE_COUNT] = {totals_busy(diff, metric, 0), totals_busy(diff, metric, 1)};
     if (anchored && !measure_anchor(diff, metric, normalize->anchor, costs, error))
         return false;
+    if (diff->averaging && diff->averaging->unscaled[metric])
+        return error_set(error, "cannot normalize: the %s has no positive '%s' in %s",
+                         anchored ? "anchor" : "total", measured->name,
+                         diff->averaging->unscaled[metric]);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (costs[side] <= 0)
             return error_set(error, "cannot normalize: the %s has no positive '%s' in %s",

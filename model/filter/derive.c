@@ -23,6 +23,7 @@ struct profile *profile_derive(struct profile *source, struct stack_builder *bui
         profile_new(source->recording, *builder->stacks, &source->metrics, source->side_count);
     profile->source = profile_share(source);
     profile->placement = placement;
+    profile->averaging = source->averaging;
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)
         for (enum side side = 0; side < profile->side_count; side++)
             add_column(profile, metric, side);

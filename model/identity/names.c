@@ -46,14 +46,17 @@ struct built_in {
 static const struct regex *compiled(struct built_in *rule)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    if (rule->regex)
-        return rule->regex;
+    struct regex *regex = rule->regex;
+    if (regex)
+        return regex;
     pthread_mutex_lock(&lock);
     struct error error;
-    if (!rule->regex && !(rule->regex = regex_compile(rule->expression, &error)))
+    regex = rule->regex;
+    if (!regex && !(regex = regex_compile(rule->expression, &error)))
         fatal(error.message);
+    rule->regex = regex;
     pthread_mutex_unlock(&lock);
-    return rule->regex;
+    return regex;
 }
 
 bool renames_compile(struct renames *renames, const char *const *texts, size_t count,

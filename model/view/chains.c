@@ -163,6 +163,24 @@ static struct cost measure(const struct view *view, const struct row_source *sou
     return cost;
 }
 
+static void measure_runs(const struct view *view, const struct row_source *source,
+                         const struct run_costs *costs, struct cost *by_run)
+{
+    node_id counted_until = 0;
+    for (uint32_t i = 0; i < source->index; i++) {
+        node_id origin = source->members[i].origin;
+        run_costs_add_self(costs, origin, by_run);
+        if (view->method->has_subject && origin >= counted_until) {
+            run_costs_add_total(costs, origin, by_run);
+            counted_until = view->profile->stacks.ends[origin];
+        }
+    }
+    bool is_top_row = source->members[0].origin == source->members[0].reached;
+    for (size_t run = 0; !view->method->has_subject && run < view->profile->recording->runs.count;
+         run++)
+        by_run[run] = (struct cost){is_top_row ? by_run[run].self : 0, by_run[run].self};
+}
+
 static bool leads_to(const struct view *view, const struct row_source *source,
                      const struct search *search)
 {
@@ -175,7 +193,7 @@ static bool leads_to(const struct view *view, const struct row_source *source,
 
 #define OF_CHAINS                                                                                  \
     .open = open_groups, .list = list, .has_children = has_children, .measure = measure,           \
-    .leads_to = leads_to
+    .measure_runs = measure_runs, .leads_to = leads_to
 
 const struct view_method method_bottom_up = {"Function, then callers", OF_CHAINS, .goes_up = true,
                                              .needs_sums = true};

@@ -8,6 +8,13 @@ static struct cost measure(const struct view *view, const struct row_source *sou
     return totals_by_function(view->profile, metric, side)[source->index];
 }
 
+static void measure_runs(const struct view *view, const struct row_source *source,
+                         const struct run_costs *costs, struct cost *by_run)
+{
+    (void)view;
+    run_costs_add_function(costs, source->index, by_run);
+}
+
 static void list(const struct view *view, const struct row *row, struct listing *listing)
 {
     (void)row;
@@ -26,5 +33,6 @@ const struct view_method method_flat = {
     .reads_graph = true,
     .list = list,
     .measure = measure,
+    .measure_runs = measure_runs,
     .leads_to = source_is_found,
 };

@@ -63,9 +63,19 @@ static struct cost measure(const struct view *view, const struct row_source *sou
     return (struct cost){profile_metric(view->profile, metric)->per_node ? value : 0, value};
 }
 
+static void measure_runs(const struct view *view, const struct row_source *source,
+                         const struct run_costs *costs, struct cost *by_run)
+{
+    if (source->index == NO_EDGE)
+        run_costs_add_function(costs, view->options.subject, by_run);
+    else
+        run_costs_add_edge(costs, graph_pair_at(view->profile->graph, source->index), by_run);
+}
+
 #define OF_EDGES                                                                                   \
     .has_subject = true, .reads_graph = true, .open = link_edges, .list = list,                    \
-    .has_children = has_children, .measure = measure, .leads_to = source_is_found
+    .has_children = has_children, .measure = measure, .measure_runs = measure_runs,                \
+    .leads_to = source_is_found
 
 const struct view_method method_graph_callers = {"Callers", OF_EDGES, .goes_up = true};
 const struct view_method method_graph_callees = {"Callees", OF_EDGES};

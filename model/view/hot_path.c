@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/totals.h"
+#include "model/view/changes.h"
 #include "model/view/outline.h"
 #include "model/view/values.h"
 
@@ -79,7 +80,7 @@ static node_id node_that_grew_most(const struct view *view)
             any.node = node;
             any.increase = increase;
         }
-        if (increase > significant.increase && !view_change_is_noise(view, old[node], new[node])) {
+        if (increase > significant.increase && !node_change_is_noise(view, node)) {
             significant.node = node;
             significant.increase = increase;
         }
@@ -87,10 +88,24 @@ static node_id node_that_grew_most(const struct view *view)
     return significant.node != NO_NODE ? significant.node : any.node;
 }
 
+static struct row *row_that_surely_grew_most(struct view *view)
+{
+    struct row *found = NULL;
+    for (struct row *row = outline_first(view); row; row = row_next_sibling(row))
+        if (row->kind != ROW_HIDDEN &&
+            own_weight(view, row) > (found ? own_weight(view, found) : 0) &&
+            !row_change(view, row, true).is_noise)
+            found = row;
+    return found;
+}
+
 struct row *worst_regression(struct view *view)
 {
     if (view_is_top_down(view))
         return outline_find_node(view, node_that_grew_most(view));
+    struct row *sure = view->method->is_list ? row_that_surely_grew_most(view) : NULL;
+    if (sure)
+        return sure;
     /* The subject of callers may have shrunk while one of them grew. */
     struct row *start = view->method->has_subject ? outline_first(view) : &view->root;
     struct row *end = start ? hot_path_end(view, start) : NULL;

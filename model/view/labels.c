@@ -21,7 +21,8 @@ static int64_t *sum_sets(const struct profile *profile, size_t stride)
             int64_t *sum = &sums[samples->labels[at.sample] * stride + side];
             for (metric_id metric = 0; metric < profile->metrics.count; metric++, sum += SIDE_COUNT)
                 if (trail_node(&trail, at.sample, profile_metric(profile, metric)) != NO_NODE)
-                    *sum += cursor_value(&at, metric);
+                    *sum +=
+                        profile_weigh(profile, at.next_run - 1, metric, cursor_value(&at, metric));
         }
     }
     trail_free(&trail);

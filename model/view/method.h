@@ -1,6 +1,7 @@
 /* What the methods of the views share. */
 #pragma once
 
+#include "model/compare/run_costs.h"
 #include "model/view/view.h"
 
 /* One occurrence of a chain of calls: the node that bears its cost, and the node it has reached. */

@@ -94,6 +94,7 @@ static void add_sample(struct slicer *slicer, const struct sample_cursor *at)
                     : window_share(window, sample,
                                    profile->recording->samples.values.items[id][at->sample],
                                    metric->per_node);
+            value = profile_weigh(profile, at->next_run - 1, id, value);
             timeline->sums[slice * timeline->stride + (size_t)id * SIDE_COUNT + at->side] += value;
             if (id == slicer->view->options.metric)
                 add_self(slicer, slice, node, at->side, value);

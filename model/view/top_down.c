@@ -36,6 +36,14 @@ static struct cost measure(const struct view *view, const struct row_source *sou
     return (struct cost){self, totals_by_node(view->profile, metric, side)[source->index]};
 }
 
+static void measure_runs(const struct view *view, const struct row_source *source,
+                         const struct run_costs *costs, struct cost *by_run)
+{
+    (void)view;
+    run_costs_add_self(costs, source->index, by_run);
+    run_costs_add_total(costs, source->index, by_run);
+}
+
 static bool leads_to(const struct view *view, const struct row_source *source,
                      const struct search *search)
 {
@@ -45,7 +53,7 @@ static bool leads_to(const struct view *view, const struct row_source *source,
 
 #define OF_NODES                                                                                   \
     .title = "Function", .rows_are_nodes = true, .list = list, .has_children = has_children,       \
-    .measure = measure, .leads_to = leads_to
+    .measure = measure, .measure_runs = measure_runs, .leads_to = leads_to
 
 const struct view_method method_top_down = {OF_NODES};
 const struct view_method method_flame = {OF_NODES, .needs_sums = true, .is_flame = true};

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "model/base/number.h"
-#include "model/compare/sampling.h"
 #include "model/totals.h"
 
 amount view_amount(const struct view *view, int64_t stored, enum side side)
@@ -82,16 +81,11 @@ enum row_status row_status(const struct row *row)
     return in_old == in_new ? ROW_IN_BOTH : in_new ? ROW_NEW : ROW_GONE;
 }
 
-bool view_change_is_noise(const struct view *view, int64_t old, int64_t new)
-{
-    return sampling_p_value(view_metric(view), &view->options.scaling, old, new) >=
-           SAMPLING_SIGNIFICANCE;
-}
-
-int64_t row_calls(const struct view *view, const struct row *row, enum side side)
+amount row_calls(const struct view *view, const struct row *row, enum side side)
 {
     metric_id calls = metrics_calls(&view->profile->metrics);
     if (calls == NO_METRIC || row->kind != ROW_FUNCTION)
         return 0;
-    return view_measure(view, row, calls, side).self / profile_metric(view->profile, calls)->scale;
+    return metric_amount(profile_metric(view->profile, calls),
+                         view_measure(view, row, calls, side).self);
 }

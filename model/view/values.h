@@ -39,9 +39,8 @@ bool row_is_hot(const struct view *view, const struct row *row);
 /* In a diff, whether the row has cost on one side only. */
 enum row_status row_status(const struct row *row);
 
-/* Whether a change between these stored values is within sampling error. Never so unless both
- * sides have true sample counts. */
-bool view_change_is_noise(const struct view *view, int64_t old, int64_t new);
-
 /* The row's `calls`; 0 if the profile has none. */
-int64_t row_calls(const struct view *view, const struct row *row, enum side side);
+amount row_calls(const struct view *view, const struct row *row, enum side side);
+
+/* Whether a change between these stored values is within sampling error. */
+bool view_change_is_noise(const struct view *view, int64_t old, int64_t new);

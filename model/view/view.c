@@ -1,6 +1,7 @@
 #include "model/view/view.h"
 
 #include "model/totals.h"
+#include "model/view/changes.h"
 #include "model/view/method.h"
 #include "model/view/thresholds.h"
 
@@ -59,6 +60,7 @@ struct view *view_new(struct profile *profile, const struct view_options *option
         view->percent_base[side] = options->percent_of_filtered ? total : metric->grand_total[side];
     }
     thresholds_prepare(view);
+    view->run_cache = profile->averaging ? run_cache_new() : NULL;
     if (!view->method->open || view->method->open(view, error))
         return view;
     view_free(view);
@@ -72,6 +74,7 @@ void view_free(struct view *view)
     view_forget(&view->root);
     (view->method->close && view->state ? view->method->close : free)(view->state);
     search_free(view->exempt);
+    run_cache_free(view->run_cache);
     profile_release(view->profile);
     free(view);
 }

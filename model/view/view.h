@@ -86,6 +86,8 @@ struct row {
 };
 
 struct listing;
+struct run_cache;
+struct run_costs;
 struct view;
 
 /* What one kind of view has to say. Thresholds, order and the rows themselves are shared. */
@@ -111,6 +113,9 @@ struct view_method {
     bool (*has_children)(const struct view *view, const struct row *row); /* not of a list */
     struct cost (*measure)(const struct view *view, const struct row_source *source,
                            metric_id metric, enum side side);
+    /* Optional. Adds what each run has of the row: see model/compare/run_costs.h. */
+    void (*measure_runs)(const struct view *view, const struct row_source *source,
+                         const struct run_costs *costs, struct cost *by_run);
     bool (*leads_to)(const struct view *view, const struct row_source *source,
                      const struct search *search);
 };
@@ -127,6 +132,7 @@ struct view {
     void *state;                         /* the method's */
     metric_id time_metric, count_metric; /* those that an active threshold goes by, or NO_METRIC */
     struct search *exempt;
+    struct run_cache *run_cache;      /* see model/view/changes.h */
     int64_t percent_base[SIDE_COUNT]; /* stored values */
 };
 

@@ -32,7 +32,8 @@ END
 test_a_value_equal_to_its_limit_passes() {
     pair
     ok --diff old new --max-increase 30%
-    expect_out <<<'ok    parse: self samples 200 -> 260 (+60, +30.0%), limit +30%; the worst of 2 functions'
+    expect_out <<<'ok    parse: self samples 200 -> 260 (+60, +30.0%), limit +30%; the worst of 2 functions
+note  with one run a side, the variation between runs was not measured: --vs takes several'
     ok --diff old new --period 1ms --max-increase 80ms
     run --diff old new --period 1ms --max-increase 79ms
     expect_status 1

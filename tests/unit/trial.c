@@ -17,8 +17,8 @@ static void make_samples(struct trial *trial, unsigned side_count)
     for (size_t i = 0; i < trial->stacks.count; i++) {
         struct plain_sample *sample = &trial->stacks.items[i];
         *sample = (struct plain_sample){.thread = random_letter(trial, 'p', 3)};
-        sample->tenant =
-            i < 2 || random_below(&trial->seed, 3) ? random_letter(trial, 'x', 2) : '\0';
+        if (i < 2 || random_below(&trial->seed, 3))
+            sample->tenant = random_letter(trial, 'x', 2);
         for (uint32_t depth = i < 2 ? 2 : random_below(&trial->seed, LONGEST_STACK + 1); depth--;)
             sample->frames[depth] = random_letter(trial, 'A', FUNCTION_COUNT);
         sample->time = random_below(&trial->seed, RUN_LENGTH + 1);

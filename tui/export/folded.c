@@ -119,8 +119,8 @@ bool write_folded(const struct report *report, struct error *error)
     /* A separator at the end of a stack is dropped on reading, and leaves no doubt. */
     if (!write_lines(report, &tree, SPAN("")))
         write_lines(report, &tree, SPAN(";"));
-    for (enum side side = 0; side < tree.side_count; side++)
-        free(tree.self[side]);
+    free(tree.self[SIDE_NEW]);
+    free(tree.self[SIDE_OLD]);
     stacks_release(&tree.stacks);
     symbols_free(tree.symbols);
     return true;

@@ -37,9 +37,15 @@ static uint64_t own_string(struct exporter *exporter, string_id string)
     return string;
 }
 
-static const char *unit_of(const struct metric *metric)
+/* The format has only whole numbers. The mean of a time or a size is rounded to its unit. */
+static bool has_millionths(const struct exporter *exporter, const struct metric *metric)
 {
-    if (metric->scale != 1)
+    return metric->scale != 1 && (metric->unit == UNIT_COUNT || !exporter->profile->averaging);
+}
+
+static const char *unit_of(const struct exporter *exporter, const struct metric *metric)
+{
+    if (has_millionths(exporter, metric))
         return PPROF_UNIT_MILLIONTHS;
     if (metric->unit_unknown)
         return "";
@@ -77,7 +83,7 @@ static void write_period(struct exporter *exporter)
                              : added_string(exporter, metric->name));
     protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_UNIT,
                         unit ? own_string(exporter, unit->text)
-                             : added_string(exporter, unit_of(metric)));
+                             : added_string(exporter, unit_of(exporter, metric)));
     emit(exporter, PPROF_PROFILE_PERIOD_TYPE);
     protobuf_add_number(exporter->out, PPROF_PROFILE_PERIOD, period ? (uint64_t)period->number : 0);
 }
@@ -89,7 +95,7 @@ static void write_sample_types(struct exporter *exporter)
         protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_TYPE,
                             added_string(exporter, metric->name));
         protobuf_add_number(&exporter->outer, PPROF_VALUE_TYPE_UNIT,
-                            added_string(exporter, unit_of(metric)));
+                            added_string(exporter, unit_of(exporter, metric)));
         add_metric_traits(exporter, id);
         emit(exporter, PPROF_PROFILE_SAMPLE_TYPE);
     }
@@ -153,6 +159,8 @@ static void write_sample(struct exporter *exporter, node_id node, label_set labe
         amount value = side == SIDE_OLD ? -(amount)values[metric] *
                                               exporter->report->view->options.scaling.factor
                                         : values[metric];
+        const struct metric *own = profile_metric(profile, metric);
+        value *= (amount)(has_millionths(exporter, own) ? METRIC_FRACTION_SCALE : 1) / own->scale;
         protobuf_add_varint(&exporter->inner, (uint64_t)llroundl(value));
     }
     protobuf_add_message(&exporter->outer, PPROF_SAMPLE_VALUE, &exporter->inner);
@@ -172,10 +180,13 @@ static void write_samples(struct exporter *exporter, const struct trail *trail, 
     size_t stride = profile->metrics.count;
     struct key_table keys = {0}; /* (node, labels) */
     ARRAY(int64_t) sums = {0};
+    array_reserve(&sums, stride);
     for (struct sample_cursor at = trail_samples(trail, side); cursor_next_sample(&at);) {
         for (metric_id metric = 0; metric < stride; metric++) {
             node_id node = trail_node(trail, at.sample, profile_metric(profile, metric));
-            int64_t value = node == NO_NODE ? 0 : cursor_value(&at, metric);
+            int64_t value = node == NO_NODE ? 0
+                                            : profile_weigh(profile, at.next_run - 1, metric,
+                                                            cursor_value(&at, metric));
             if (!value)
                 continue;
             size_t row = key_table_intern(

@@ -1,5 +1,6 @@
 #include "tui/output/escape.h"
 
+#include "model/base/memory.h"
 #include "model/base/text.h"
 
 static size_t json_plain_prefix(struct span text)
@@ -64,4 +65,26 @@ void escape_xml(struct buffer *out, struct span safe)
         else
             buffer_add_char(out, c);
     }
+}
+
+void escape_markdown(struct buffer *out, struct span safe)
+{
+    if (!safe.size)
+        return;
+    size_t fence = 1;
+    for (size_t i = 0, run = 0; i < safe.size; i++) {
+        run = safe.data[i] == '`' ? run + 1 : 0;
+        fence = MAX(fence, run + 1);
+    }
+    const char *padding = fence > 1 ? " " : "";
+    buffer_repeat(out, '`', fence);
+    buffer_add_text(out, padding);
+    /* Renderers disagree on whether a backslash before a bar's own backslash cancels it. */
+    for (size_t i = 0; i < safe.size; i++) {
+        if (safe.data[i] == '|')
+            buffer_add_text(out, i && safe.data[i - 1] == '\\' ? " \\" : "\\");
+        buffer_add_char(out, safe.data[i]);
+    }
+    buffer_add_text(out, padding);
+    buffer_repeat(out, '`', fence);
 }

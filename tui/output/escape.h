@@ -11,3 +11,7 @@ void escape_csv(struct buffer *out, struct span text);
 
 /* Text or an attribute's value in XML, from text that is already safe to show. */
 void escape_xml(struct buffer *out, struct span safe);
+
+/* A code span for a cell of a Markdown table, from text that is already safe to show. Nothing in it
+ * becomes a link, a mention or markup. */
+void escape_markdown(struct buffer *out, struct span safe);

@@ -1,130 +1,89 @@
 #include "tui/print/gate.h"
 
-#include <math.h>
-
 #include "config/budgets.h"
 #include "config/command_line.h"
 #include "model/base/text.h"
 #include "tui/output/escape.h"
 #include "tui/output/output.h"
+#include "tui/print/culprit.h"
 #include "tui/print/print.h"
-#include "tui/table/labels.h"
+#include "tui/print/verdict_text.h"
 
-enum { MOST_PATH_FRAMES = 40 };
+#define ONE_RUN_NOTE                                                                               \
+    "with one run a side, the variation between runs was not measured: --vs takes several"
 
 static const char *const outcome_names[] = {"too-small", "ok", "within-error", "exceeded"};
 
-struct path {
-    ARRAY(frame_id) frames; /* innermost first */
-};
-
-/* A call graph has no paths that are sure, but it does have the call that grew most. */
-static void find_graph_caller(const struct verdict *verdict, struct profile *profile,
-                              struct path *path)
-{
-    struct view_options options = {VIEW_CALLERS, verdict->metric,
-                                   verdict->of_increase ? SORT_DELTA : SORT_TOTAL,
-                                   .scaling = verdict->scaling, .subject = verdict->function};
-    struct view *view = view_new(profile, &options, &(struct error){0});
-    struct row *subject = view_walk(view, &view->root);
-    for (uint32_t i = 0; i < view_expand(view, subject) && !path->frames.count; i++) {
-        const struct row *caller = &subject->children[i];
-        if (verdict->of_increase && scaling_delta(&verdict->scaling, caller->cost[SIDE_OLD].total,
-                                                  caller->cost[SIDE_NEW].total) <= 0)
-            continue;
-        array_push(&path->frames, subject->source.frame);
-        array_push(&path->frames, caller->source.frame);
-    }
-    view_free(view);
-}
-
-static struct path find_path(const struct verdict *verdict, struct profile *profile)
-{
-    struct path path = {0};
-    if (verdict->outcome != OUTCOME_EXCEEDED)
-        return path;
-    if (profile->graph && verdict->function != NO_FUNCTION)
-        find_graph_caller(verdict, profile, &path);
-    for (node_id node = verdict_culprit(verdict, profile); node != NO_NODE && node != ROOT_NODE;
-         node = profile->stacks.nodes[node].parent)
-        array_push(&path.frames, profile->stacks.nodes[node].frame);
-    return path;
-}
-
-static void add_subject(struct buffer *out, const struct verdict *verdict,
-                        const struct symbols *symbols)
-{
-    if (verdict->budget->scope == BUDGET_PROFILE) {
-        buffer_add_text(out, "the whole profile:");
-        return;
-    }
-    if (verdict->small_count) {
-        buffer_printf(out, "the %zu functions below min-size, together: %s", verdict->small_count,
-                      verdict->budget->of_self ? "self" : "total");
-        return;
-    }
-    const struct function *function = &symbols->functions.items[verdict->function];
-    buffer_add(out, symbols_string(symbols, function->name));
-    if (function->file || function->module) {
-        buffer_add_text(out, " (");
-        label_add_place(out, symbols, function->frame, false);
-        buffer_add_char(out, ')');
-    }
-    buffer_add_text(out, verdict->budget->of_self ? ": self" : ": total");
-}
-
-static void add_numbers(struct buffer *out, const struct verdict *verdict,
-                        const struct metric *metric)
-{
-    buffer_printf(out, " %s ", metric->name);
-    if (verdict->of_increase) {
-        metric_add_readable(out, metric, verdict->old);
-        buffer_add_text(out, " -> ");
-    }
-    metric_add_readable(out, metric, verdict->new);
-    if (!verdict->of_increase) {
-        buffer_printf(out, " (%.1Lf%% of all), limit ", verdict->share);
-    } else {
-        buffer_add_text(out, verdict->delta >= 0 ? " (+" : " (");
-        metric_add_readable(out, metric, verdict->delta);
-        if (verdict->old != 0)
-            buffer_printf(out, ", %+.1Lf%%", verdict->delta * 100 / fabsl(verdict->old));
-        buffer_printf(out, "%s), limit +", verdict->old != 0 || verdict->new == 0 ? "" : ", new");
-    }
-    quantity_describe(out, verdict_limit(verdict)->quantity);
-}
-
 static void add_line(struct buffer *out, const struct verdict *verdict, struct profile *profile)
 {
-    struct buffer line = {0};
-    buffer_add_text(&line, verdict->outcome == OUTCOME_EXCEEDED ? "FAIL  "
-                           : profile->origin->incomplete        ? "?     "
-                                                                : "ok    ");
-    add_subject(&line, verdict, profile->symbols);
-    add_numbers(&line, verdict, profile_metric(profile, verdict->metric));
-    if (verdict->scaling.factor != 1)
-        buffer_printf(&line, "; old scaled x%.3Lg", verdict->scaling.factor);
-    if (verdict->outcome == OUTCOME_WITHIN_ERROR)
-        buffer_add_text(&line, "; within sampling error");
-    if (verdict->is_bound)
-        buffer_add_text(&line, "; an upper bound");
-    if (verdict->outcome == OUTCOME_TOO_SMALL)
-        buffer_add_text(&line, "; below min-size");
-    if (verdict->outcome != OUTCOME_EXCEEDED && verdict->judged > 1)
-        buffer_printf(&line, "; the worst of %zu functions", verdict->judged);
-    text_add_safe(out, buffer_span(&line));
-    buffer_add_char(out, '\n');
-    buffer_free(&line);
-
-    struct path path = find_path(verdict, profile);
-    if (path.frames.count)
-        buffer_printf(out, "      %s: %s", verdict->of_increase ? "grew most" : "costs most",
-                      path.frames.count > MOST_PATH_FRAMES ? "... > " : "");
-    for (size_t i = MIN(path.frames.count, MOST_PATH_FRAMES); i--;) {
-        text_add_safe(out, frame_name(profile->symbols, path.frames.items[i]));
-        buffer_add_text(out, i ? " > " : "\n");
+    struct buffer text = {0};
+    buffer_printf(&text, "%-6s", verdict_word(verdict, profile));
+    verdict_add_subject(&text, verdict, profile);
+    buffer_add_char(&text, ' ');
+    verdict_add_numbers(&text, verdict, profile);
+    text_add_safe(out, buffer_span(&text));
+    text.size = 0;
+    verdict_add_notes(&text, verdict, profile);
+    for (struct span rest = buffer_span(&text); rest.size;) {
+        buffer_add_text(out, "\n      ");
+        text_add_safe(out, span_take_until(&rest, '\n'));
     }
-    array_free(&path.frames);
+    buffer_add_char(out, '\n');
+    buffer_free(&text);
+}
+
+/* Adds the text as a code span, and empties it. */
+static void add_code(struct buffer *out, struct buffer *text)
+{
+    struct buffer safe = {0};
+    text_add_safe(&safe, buffer_span(text));
+    escape_markdown(out, buffer_span(&safe));
+    buffer_free(&safe);
+    text->size = 0;
+}
+
+static void add_table_row(struct buffer *out, const struct verdict *verdict,
+                          struct profile *profile)
+{
+    struct buffer text = {0}, notes = {0};
+    buffer_printf(out, verdict->outcome == OUTCOME_EXCEEDED ? "| **%s** | " : "| %s | ",
+                  verdict_word(verdict, profile));
+    verdict_add_subject(&text, verdict, profile);
+    add_code(out, &text);
+    buffer_add_text(out, " | ");
+    verdict_add_numbers(&text, verdict, profile);
+    add_code(out, &text);
+    verdict_add_notes(&notes, verdict, profile);
+    for (struct span rest = buffer_span(&notes); rest.size;) {
+        buffer_add_text(out, "<br>");
+        buffer_add(&text, span_take_until(&rest, '\n'));
+        add_code(out, &text);
+    }
+    buffer_add_text(out, " |\n");
+    buffer_free(&text);
+    buffer_free(&notes);
+}
+
+static void add_number(struct buffer *out, const char *key, amount value)
+{
+    buffer_printf(out, ", \"%s\": ", key);
+    units_add_plain(out, value);
+}
+
+static void add_increase_members(struct buffer *out, const struct verdict *verdict,
+                                 const struct profile *profile)
+{
+    add_number(out, "old_value", verdict->old);
+    if (verdict->moved != 0)
+        add_number(out, "moved", verdict->moved);
+    if (!profile->averaging || verdict->outcome == OUTCOME_TOO_SMALL)
+        return;
+    add_number(out, "delta_low", verdict->delta - welch_margin(&verdict->runs));
+    add_number(out, "delta_high", verdict->delta + welch_margin(&verdict->runs));
+    if (verdict->outcome != OUTCOME_EXCEEDED)
+        add_number(out, "detectable", verdict->detectable);
+    if (verdict->runs_needed != 0)
+        add_number(out, "runs_needed", verdict->runs_needed);
 }
 
 static void add_object(struct buffer *out, const struct verdict *verdict, struct profile *profile)
@@ -145,13 +104,11 @@ static void add_object(struct buffer *out, const struct verdict *verdict, struct
     quantity_describe(out, verdict_limit(verdict)->quantity);
     buffer_add_text(out, "\", \"value\": ");
     units_add_plain(out, verdict->new);
-    if (verdict->of_increase) {
-        buffer_add_text(out, ", \"old_value\": ");
-        units_add_plain(out, verdict->old);
-    }
+    if (verdict->of_increase)
+        add_increase_members(out, verdict, profile);
     buffer_add_text(out, verdict->is_bound ? ", \"total_is_bound\": true" : "");
     buffer_add_text(out, ", \"path\": [");
-    struct path path = find_path(verdict, profile);
+    struct path path = culprit_path(verdict, profile);
     for (size_t i = path.frames.count; i--;) {
         escape_json(out, frame_name(symbols, path.frames.items[i]));
         buffer_add_text(out, i ? ", " : "");
@@ -163,7 +120,7 @@ static void add_object(struct buffer *out, const struct verdict *verdict, struct
 struct listing_of_settings {
     const struct settings *settings;
     struct buffer *out;
-    bool as_json;
+    enum format format;
     size_t count;
 };
 
@@ -177,7 +134,7 @@ static void add_setting(void *context, enum setting_id id, struct span value)
     bool is_on_each_line = id == SETTING_METRIC || id == SETTING_NORMALIZE;
     if (!(setting_table[id].flags & SHAPES_VERDICTS) || (is_on_each_line && !file))
         return;
-    if (listing->as_json) {
+    if (listing->format == FORMAT_JSON) {
         buffer_printf(out, "%s{\"option\": \"%s\", \"value\": ", listing->count++ ? ", " : "",
                       setting_table[id].name);
         escape_json(out, value);
@@ -186,64 +143,127 @@ static void add_setting(void *context, enum setting_id id, struct span value)
         buffer_add_char(out, '}');
         return;
     }
-    buffer_printf(out, "with  --%s ", setting_table[id].name);
-    command_line_add_word(out, value);
-    buffer_add_text(out, ", from ");
-    text_add_safe(out, span_of(file ? file : "the command line"));
-    buffer_add_char(out, '\n');
+    struct buffer line = {0};
+    buffer_printf(&line, "with  --%s ", setting_table[id].name);
+    command_line_add_word(&line, value);
+    buffer_add_text(&line, ", from ");
+    text_add_safe(&line, span_of(file ? file : "the command line"));
+    (listing->format == FORMAT_MARKDOWN ? escape_markdown : buffer_add)(out, buffer_span(&line));
+    buffer_add_text(out, listing->format == FORMAT_MARKDOWN ? "\n\n" : "\n");
+    buffer_free(&line);
 }
 
-static enum exit_status print_verdicts(const struct settings *settings,
-                                       const struct verdicts *verdicts, struct profile *profile,
-                                       struct error *error)
+struct gate {
+    const struct report *report;
+    struct profile *profile;
+    struct verdicts verdicts;
+    bool is_exceeded;
+    bool lacks_runs; /* it passed an increase on one run a side */
+};
+
+static void add_settings(const struct gate *gate, enum format format)
 {
-    bool exceeded = false, as_json = print_format(settings) == FORMAT_JSON;
-    for (size_t i = 0; i < verdicts->list.count; i++)
-        exceeded |= verdicts->list.items[i].outcome == OUTCOME_EXCEEDED;
-    struct output output;
-    if (!print_open_output(settings, &output, error))
-        return STATUS_ERROR;
-    if (as_json)
-        buffer_printf(&output.text, "{\"passed\": %s, \"complete\": %s, \"verdicts\": [",
-                      exceeded || profile->origin->incomplete ? "false" : "true",
-                      profile->origin->incomplete ? "false" : "true");
-    for (size_t i = 0; i < verdicts->list.count && output_drain(&output); i++) {
-        buffer_add_text(&output.text, as_json && i ? "," : "");
-        (as_json ? add_object : add_line)(&output.text, &verdicts->list.items[i], profile);
+    const struct settings *settings = gate->report->settings;
+    settings_visit_values(
+        settings, add_setting,
+        &(struct listing_of_settings){settings, &gate->report->output->text, format});
+}
+
+static void write_verdicts(const struct gate *gate, const char *separator,
+                           void (*add)(struct buffer *out, const struct verdict *verdict,
+                                       struct profile *profile))
+{
+    struct output *output = gate->report->output;
+    for (size_t i = 0; i < gate->verdicts.list.count && output_drain(output); i++) {
+        buffer_add_text(&output->text, i ? separator : "");
+        add(&output->text, &gate->verdicts.list.items[i], gate->profile);
     }
-    buffer_add_text(&output.text, as_json ? "],\n \"settings\": [" : "");
-    settings_visit_values(settings, add_setting,
-                          &(struct listing_of_settings){settings, &output.text, as_json});
-    buffer_add_text(&output.text, as_json ? "]}\n" : "");
-    return !output_commit(&output, error) ? STATUS_ERROR
-           : exceeded                     ? STATUS_OVER_BUDGET
-                                          : STATUS_OK;
+}
+
+static void write_as_text(const struct gate *gate)
+{
+    write_verdicts(gate, "", add_line);
+    buffer_add_text(&gate->report->output->text,
+                    gate->lacks_runs ? "note  " ONE_RUN_NOTE "\n" : "");
+    add_settings(gate, FORMAT_TEXT);
+}
+
+static void write_as_json(const struct gate *gate)
+{
+    struct buffer *out = &gate->report->output->text;
+    const struct profile *profile = gate->profile;
+    buffer_printf(out, "{\"passed\": %s, \"complete\": %s",
+                  gate->is_exceeded || profile->origin->incomplete ? "false" : "true",
+                  profile->origin->incomplete ? "false" : "true");
+    for (enum side side = SIDE_COUNT; profile_is_diff(profile) && side--;)
+        add_number(out, side == SIDE_OLD ? "old_runs" : "runs",
+                   profile->averaging ? profile->averaging->counts[side] : 1);
+    buffer_add_text(out, ", \"verdicts\": [");
+    write_verdicts(gate, ",", add_object);
+    buffer_add_text(out, "],\n \"settings\": [");
+    add_settings(gate, FORMAT_JSON);
+    buffer_add_text(out, "]}\n");
+}
+
+static void write_as_markdown(const struct gate *gate)
+{
+    struct buffer *out = &gate->report->output->text;
+    buffer_printf(out, "**%s**\n\n| Verdict | What | Numbers |\n|---|---|---|\n",
+                  gate->is_exceeded ? "A budget is exceeded."
+                  : gate->profile->origin->incomplete
+                      ? "A profile is incomplete, so no pass can be trusted."
+                      : "All budgets hold.");
+    write_verdicts(gate, "", add_table_row);
+    buffer_add_text(out, gate->lacks_runs ? "\nNote: " ONE_RUN_NOTE ".\n\n" : "\n");
+    add_settings(gate, FORMAT_MARKDOWN);
+    write_markdown(gate->report, &(struct error){0});
+}
+
+static enum exit_status print_verdicts(struct gate *gate, struct error *error)
+{
+    for (size_t i = 0; i < gate->verdicts.list.count; i++) {
+        gate->is_exceeded |= gate->verdicts.list.items[i].outcome == OUTCOME_EXCEEDED;
+        gate->lacks_runs |= gate->verdicts.list.items[i].of_increase && !gate->profile->averaging;
+    }
+    gate->lacks_runs &= !gate->is_exceeded;
+    enum format format = print_format(gate->report->settings);
+    if (!print_open_output(gate->report->settings, gate->report->output, error))
+        return STATUS_ERROR;
+    (format == FORMAT_JSON       ? write_as_json
+     : format == FORMAT_MARKDOWN ? write_as_markdown
+                                 : write_as_text)(gate);
+    return !output_commit(gate->report->output, error) ? STATUS_ERROR
+           : gate->is_exceeded                         ? STATUS_OVER_BUDGET
+                                                       : STATUS_OK;
 }
 
 static bool check_request(const struct settings *settings, size_t budget_count, struct error *error)
 {
     enum format format = print_format(settings);
-    if (format != FORMAT_JSON && print_demands_other_format(settings, FORMAT_TEXT))
-        return error_set(error, "--check prints text or json, not %s", format_names[format]);
+    if (format != FORMAT_JSON && format != FORMAT_MARKDOWN &&
+        print_demands_other_format(settings, FORMAT_TEXT))
+        return error_set(error, "--check prints text, json or markdown, not %s",
+                         format_names[format]);
     return budget_count ||
            error_set(
                error,
                "there is nothing to check: give --max-increase, or budgets in the configuration");
 }
 
-enum exit_status gate_print(const struct settings *settings, struct profile *projected,
+enum exit_status gate_print(const struct report *report, struct profile *projected,
                             struct error *error)
 {
+    const struct settings *settings = report->settings;
     struct budget_check check = {
         .filtered = projected, .metric = settings->metric, .normalize = &settings->normalize};
     struct budget *budgets = settings_budgets(settings, &check.budget_count);
     check.budgets = budgets;
-    struct verdicts verdicts = {0};
+    struct gate gate = {report, projected};
     enum exit_status status = STATUS_ERROR;
     if (check_request(settings, check.budget_count, error) &&
-        budgets_judge(&check, &verdicts, error))
-        status = print_verdicts(settings, &verdicts, projected, error);
-    array_free(&verdicts.list);
+        budgets_judge(&check, &gate.verdicts, error))
+        status = print_verdicts(&gate, error);
+    array_free(&gate.verdicts.list);
     free(budgets);
     return status;
 }

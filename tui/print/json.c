@@ -139,6 +139,10 @@ static void add_summary(struct buffer *out, const struct report *report)
     if (profile_is_diff(profile)) {
         add_number(out, SPAN("old_total"), view_total(view, SIDE_OLD));
         buffer_printf(out, ", \"scale\": %.15Lg", view->options.scaling.factor);
+        add_number(out, SPAN("old_runs"),
+                   profile->averaging ? profile->averaging->counts[SIDE_OLD] : 1);
+        add_number(out, SPAN("runs"),
+                   profile->averaging ? profile->averaging->counts[SIDE_NEW] : 1);
     }
     add_flag(out, SPAN("complete"), !profile->origin->incomplete);
     add_flag(out, SPAN("estimate"), view_is_estimate(view));

@@ -6,6 +6,8 @@
 #include "tui/print/report.h"
 #include "tui/session.h"
 
+enum { MARKDOWN_ROWS = 10 };
+
 struct format_traits {
     writer *write;
     const char *extensions;
@@ -21,11 +23,12 @@ static const struct format_traits formats[FORMAT_COUNT] = {
     [FORMAT_TRACEPROF] = {write_traceprof, ".traceprof", false, {.time = 2e6L}},
     [FORMAT_PPROF] = {write_pprof, ".pprof .pb .prof", false, {0}},
     [FORMAT_SVG] = {write_svg, ".svg", false, {.percent = 0.02L}},
+    [FORMAT_MARKDOWN] = {write_markdown, ".md", true, {.percent = 2}},
 };
 
 /* What a name promises that ncprof does not write. Any other unknown ending gets text. */
 #define FOREIGN_FORMATS                                                                            \
-    ".html .htm .pdf .png .jpg .jpeg .gif .dot .gv .xml .yaml .yml .tsv .xls .xlsx .md "           \
+    ".html .htm .pdf .png .jpg .jpeg .gif .dot .gv .xml .yaml .yml .tsv .xls .xlsx "               \
     ".cpuprofile .callgrind .jfr .data .speedscope.json"
 #define FOREIGN_COMPRESSIONS ".xz .bz2 .lz4 .zip .7z .tar .tgz"
 
@@ -122,7 +125,7 @@ bool print_open_output(const struct settings *settings, struct output *output, s
         !settings_demands(settings, SETTING_FORMAT))
         return error_set(error,
                          "%s names a format that ncprof does not write: use .txt, .json, .csv, "
-                         ".svg, .folded, .pb.gz or .traceprof",
+                         ".md, .svg, .folded, .pb.gz or .traceprof",
                          path);
     return output_open(output, path, error);
 }
@@ -184,9 +187,40 @@ static bool needs_rows(const struct settings *settings)
            !formats[format].is_table || !view_methods[settings->view]->is_list;
 }
 
-enum exit_status print_profile(const struct print_job *job, struct error *error)
+/* Markdown is read where space is short, so it shows the biggest rows unless more is asked for. */
+static struct settings with_format_defaults(struct settings settings)
 {
-    struct settings settings = *job->settings;
+    if (print_format(&settings) != FORMAT_MARKDOWN)
+        return settings;
+    if (!settings_demands(&settings, SETTING_VIEW) && !settings.peek)
+        settings.view = VIEW_FLAT;
+    if (!settings_has(&settings, SETTING_TOP))
+        settings.top = MARKDOWN_ROWS;
+    return settings;
+}
+
+static enum exit_status print_gate(const struct settings *settings, struct profile *projected,
+                                   struct error *error)
+{
+    struct output output;
+    struct report report = {settings, .output = &output};
+    struct view_options options;
+    if (print_format(settings) == FORMAT_MARKDOWN &&
+        !(session_view_options(settings, projected, &options, error) &&
+          suit_format(settings, FORMAT_MARKDOWN, &options, error) &&
+          (report.view = view_new(projected, &options, error))))
+        return STATUS_ERROR;
+    enum exit_status status = gate_print(&report, projected, error);
+    view_free(report.view);
+    return status;
+}
+
+enum exit_status print_profile(const struct print_job *given, struct error *error)
+{
+    const struct settings shown = with_format_defaults(*given->settings);
+    const struct print_job *job = &(struct print_job){&shown, given->recording, given->warnings,
+                                                      given->command, given->progress};
+    struct settings settings = shown;
     settings.dedup &= !keeps_sites(&settings, job->recording) && needs_rows(&settings);
     if (!needs_rows(&settings))
         settings_set(&settings, SETTING_MERGE_THREADS, "true", SET_BY_FLAG, error);
@@ -194,7 +228,7 @@ enum exit_status print_profile(const struct print_job *job, struct error *error)
         session_project(&settings, job->recording, job->progress, job->warnings, error);
     enum exit_status status = STATUS_ERROR;
     if (projected && settings_ask_for_gate(&settings))
-        status = gate_print(&settings, projected, error);
+        status = print_gate(&shown, projected, error);
     else if (projected && print_rows(job, projected, error))
         status = STATUS_OK;
     profile_release(projected);

@@ -1,6 +1,6 @@
 #include "tui/print/record.h"
 
-#include "model/compare/sampling.h"
+#include "model/view/changes.h"
 #include "model/view/labels.h"
 #include "model/view/timeline.h"
 #include "model/view/values.h"
@@ -34,11 +34,16 @@ static void put_changes(struct record *record, const struct view *view, const st
     put_text(record, SPAN("status"), span_of(statuses[row_status(row)]));
     put_number(record, SPAN("delta_self"), view_delta(view, old.self, new.self));
     put_number(record, SPAN("delta_total"), view_delta(view, old.total, new.total));
-    if (sampling_is_known(view_metric(view))) {
-        put(record, SPAN("self_within_error"), DATUM_FLAG,
-            view_change_is_noise(view, old.self, new.self), false);
-        put(record, SPAN("total_within_error"), DATUM_FLAG,
-            view_change_is_noise(view, old.total, new.total), false);
+    struct change self = row_change(view, row, true), total = row_change(view, row, false);
+    if (self.is_judged) {
+        put(record, SPAN("self_within_error"), DATUM_FLAG, self.is_noise, false);
+        put(record, SPAN("total_within_error"), DATUM_FLAG, total.is_noise, false);
+    }
+    if (self.has_interval) {
+        put_number(record, SPAN("delta_self_low"), self.low);
+        put_number(record, SPAN("delta_self_high"), self.high);
+        put_number(record, SPAN("delta_total_low"), total.low);
+        put_number(record, SPAN("delta_total_high"), total.high);
     }
 }
 
@@ -90,7 +95,7 @@ static void fill_function(struct record *record, const struct report_row *report
     put(record, SPAN("line"), line ? DATUM_NUMBER : DATUM_NULL, line, false);
     put_costs(record, view, row);
     if (metrics_calls(&view->profile->metrics) != NO_METRIC)
-        put_number(record, SPAN("calls"), (amount)row_calls(view, row, SIDE_NEW));
+        put_number(record, SPAN("calls"), row_calls(view, row, SIDE_NEW));
     if (report_row->relation != RELATION_NONE)
         put_text(record, SPAN("relation"), span_of(relation_names[report_row->relation]));
     if (view->profile->graph)

@@ -12,7 +12,7 @@ struct datum {
     bool is_usual; /* JSON leaves it out; CSV has every column in every row */
 };
 
-enum { MOST_DATA = 24 };
+enum { MOST_DATA = 32 };
 
 struct record {
     struct datum data[MOST_DATA];

@@ -14,7 +14,8 @@ struct report {
 /* A writer that refuses does so before it has written anything. */
 typedef bool writer(const struct report *report, struct error *error);
 
-writer write_text, write_json, write_csv, write_folded, write_traceprof, write_pprof, write_svg;
+writer write_text, write_json, write_csv, write_folded, write_traceprof, write_pprof, write_svg,
+    write_markdown;
 
 enum relation { RELATION_NONE, RELATION_FUNCTION, RELATION_CALLER, RELATION_CALLEE };
 extern const char *const relation_names[];

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/base/text.h"
+#include "model/view/changes.h"
 #include "model/view/timeline.h"
 #include "model/view/values.h"
 
@@ -58,6 +59,7 @@ static const struct field label_diff_fields[] = {
     {"Change",    FIELD_CHANGE, false, SIDE_NEW, SORT_DELTA, 7, 1},
 };
 
+static const struct field interval_field = {"95% interval", FIELD_INTERVAL, false, SIDE_NEW, SORT_DELTA, 14, 2};
 static const struct field start_field = {"From", FIELD_START, false, SIDE_NEW, SORT_INPUT, 9, 0};
 // clang-format on
 
@@ -77,6 +79,11 @@ static struct fields choose(const struct view *view, bool with_bar, const struct
         if ((field.kind == FIELD_VALUE || field.kind == FIELD_DELTA) && metric->label[0])
             field.width += (unsigned)MIN(strlen(metric->label), 12);
         fields.items[fields.count++] = field;
+        if (field.kind == FIELD_CHANGE && field.need == 1 && view->profile->averaging &&
+            view->method->measure_runs) {
+            fields.items[fields.count] = interval_field;
+            fields.items[fields.count++].of_self = field.of_self;
+        }
     }
     return fields;
 }
@@ -137,6 +144,17 @@ static void add_value(struct buffer *out, const struct view *view, amount value,
     buffer_free(&text);
 }
 
+static void add_percent(struct buffer *out, amount part, amount whole)
+{
+    double percent = (double)(part * 100 / fabsl(whole));
+    if (fabs(percent) < 9999.5)
+        buffer_printf(out, "%+.*f%%", fabs(percent) < 9.95 ? 1 : 0, percent);
+    else if (fabs(percent) < 999950)
+        buffer_printf(out, "%+.0fx", percent / 100);
+    else
+        buffer_add_text(out, percent > 0 ? ">9999x" : "<-999x");
+}
+
 static void add_change(struct buffer *out, const struct field *field, const struct view *view,
                        const struct row *row)
 {
@@ -146,17 +164,22 @@ static void add_change(struct buffer *out, const struct field *field, const stru
         return;
     if (field_tone(field, view, row) == TONE_NOISE)
         buffer_add_char(out, '~');
-    if (old == 0 || (row->kind != ROW_HIDDEN && row_status(row) == ROW_GONE)) {
+    if (old == 0 || (row->kind != ROW_HIDDEN && row_status(row) == ROW_GONE))
         buffer_add_text(out, old != 0 ? "gone" : "new");
-        return;
-    }
-    double percent = (double)(delta * 100 / fabsl(old));
-    if (fabs(percent) < 9999.5)
-        buffer_printf(out, "%+.*f%%", fabs(percent) < 9.95 ? 1 : 0, percent);
-    else if (fabs(percent) < 999950)
-        buffer_printf(out, "%+.0fx", percent / 100);
     else
-        buffer_add_text(out, percent > 0 ? ">9999x" : "<-999x");
+        add_percent(out, delta, old);
+}
+
+static void add_interval(struct buffer *out, const struct field *field, const struct view *view,
+                         const struct row *row)
+{
+    amount old = value_of(field, view, row, SIDE_OLD);
+    struct change change = row_change(view, row, field->of_self);
+    if (!change.has_interval || old == 0 || change.low == change.high)
+        return;
+    add_percent(out, change.low, old);
+    buffer_add_text(out, "..");
+    add_percent(out, change.high, old);
 }
 
 /* In the unit of a slice's length, or the next larger one, with the decimals that tell slices
@@ -204,8 +227,11 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
         else
             add_change(out, field, view, row);
         break;
+    case FIELD_INTERVAL:
+        add_interval(out, field, view, row);
+        break;
     case FIELD_CALLS:
-        value = (amount)row_calls(view, row, field->side);
+        value = row_calls(view, row, field->side);
         if (value != 0)
             (compact ? units_add_compact : units_add_readable)(out, value, UNIT_COUNT);
         break;
@@ -232,5 +258,7 @@ enum tone field_tone(const struct field *field, const struct view *view, const s
     amount delta = view_delta(view, old, new);
     if (delta == 0)
         return TONE_PLAIN;
-    return view_change_is_noise(view, old, new) ? TONE_NOISE : delta > 0 ? TONE_WORSE : TONE_BETTER;
+    return row_change(view, row, field->of_self).is_noise ? TONE_NOISE
+           : delta > 0                                    ? TONE_WORSE
+                                                          : TONE_BETTER;
 }

@@ -8,7 +8,8 @@ enum field_kind {
     FIELD_SHARE,
     FIELD_BAR, /* has no text: see field_fraction() */
     FIELD_DELTA,
-    FIELD_CHANGE, /* relative to the row's own old value, or "new" or "gone"; "~" marks noise */
+    FIELD_CHANGE,   /* relative to the row's own old value, or "new" or "gone"; "~" marks noise */
+    FIELD_INTERVAL, /* of the change, over several runs */
     FIELD_CALLS,
     FIELD_START, /* of a slice of time */
 };

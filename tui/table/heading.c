@@ -38,7 +38,11 @@ static void add_files(struct heading *heading, const struct settings *settings)
         first = span_base_name(span_of(first)).data;
         last = span_base_name(span_of(last)).data;
     }
-    if (files->count == 1)
+    if (settings->vs && files->count > 2)
+        say(heading, HEADING_FILES, "%s (%zu) -> %s (%zu)", first, settings->old_file_count,
+            span_base_name(span_of(load_display_name(files->items[settings->old_file_count]))).data,
+            files->count - settings->old_file_count);
+    else if (files->count == 1)
         say(heading, HEADING_FILES, "%s", first);
     else if (files->count == 2)
         say(heading, HEADING_FILES, "%s %s %s", first, settings->diff ? "->" : "+", last);
@@ -55,6 +59,7 @@ static void add_total(struct heading *heading, const struct view *view, struct b
         buffer_add_text(text, " -> ");
     }
     metric_add_readable(text, metric, view_total(view, SIDE_NEW));
+    buffer_add_text(text, view->profile->averaging ? " a run" : "");
     if (view->root.cost[SIDE_NEW].total != metric->grand_total[SIDE_NEW]) {
         buffer_add_text(text, " of ");
         metric_add_readable(text, metric,

@@ -31,7 +31,7 @@ void label_add_name(struct buffer *out, const struct view *view, const struct ro
 void label_add_remarks(struct buffer *out, const struct view *view, const struct row *row,
                        uint32_t repeat_threshold)
 {
-    int64_t calls = view_metric(view)->per_node ? 0 : row_calls(view, row, SIDE_NEW);
+    int64_t calls = view_metric(view)->per_node ? 0 : llroundl(row_calls(view, row, SIDE_NEW));
     if (calls > 0 && calls >= repeat_threshold) {
         buffer_add_text(out, " (");
         buffer_add_grouped(out, calls);

@@ -1,7 +1,9 @@
 #include "tui/screen/panes/details.h"
 
 #include "model/base/text.h"
+#include "model/compare/run_costs.h"
 #include "model/totals.h"
+#include "model/view/changes.h"
 #include "model/view/values.h"
 #include "tui/table/labels.h"
 
@@ -96,11 +98,36 @@ static void add_everywhere(struct sheet *sheet, const struct row *row)
     add_fact(sheet, SPAN("everywhere"), ROLE_TEXT);
 }
 
+/* So that an outlier can be seen. A list goes by self cost, and a tree by total. */
+static void add_runs(struct sheet *sheet, const struct row *row)
+{
+    const struct view *view = sheet->view;
+    const struct profile *profile = view->profile;
+    struct cost *by_run = row_costs_by_run(view, row);
+    for (enum side side = SIDE_COUNT; by_run && side--;) {
+        buffer_add_text(&sheet->value, view->method->is_list ? "self" : "total");
+        const char *separator = " ";
+        for (size_t run = 0; run < profile->recording->runs.count; run++) {
+            if (profile->averaging->sides[run] != side)
+                continue;
+            amount value = run_amount(profile, view->options.metric, run,
+                                      view->method->is_list ? by_run[run].self : by_run[run].total);
+            buffer_add_text(&sheet->value, separator);
+            metric_add_readable(&sheet->value, view_metric(view),
+                                value * (side == SIDE_OLD ? view->options.scaling.factor : 1));
+            separator = "; ";
+        }
+        add_fact(sheet, side == SIDE_OLD ? SPAN("old runs") : SPAN("new runs"), ROLE_TEXT);
+    }
+    free(by_run);
+}
+
 /* The metric in view comes first, and with it the function's cost on all its rows. */
 static void add_metrics(struct sheet *sheet, const struct row *row)
 {
     const struct view *view = sheet->view;
     add_metric(sheet, row, view->options.metric);
+    add_runs(sheet, row);
     if (row->kind == ROW_FUNCTION && !view->method->is_list)
         add_everywhere(sheet, row);
     for (metric_id id = 0; id < view->profile->metrics.count; id++)
