@@ -37,6 +37,7 @@ struct settings settings_new(void)
 {
     return (struct settings){.pool = xcalloc(1, sizeof(struct settings_pool)),
                              .dedup = true,
+                             .inlines = true,
                              .repeat_threshold = 2,
                              .slices = DEFAULT_SLICES};
 }

@@ -74,11 +74,11 @@ struct settings {
     const char *file_of[SET_BY_FLAG]; /* the path of each configuration file that was read */
     struct text_list files;
     bool diff, print, check, info, list_loaders, dump_config, no_config, help, version;
-    const char *config, *output, *loader, *peek;
+    const char *config, *output, *loader, *peek, *symfs, *unit;
 
     unsigned view, sort, recursion, format, color; /* each holds its enum */
     const char *metric, *thread, *zoom;
-    bool reverse, percent_of_filtered, dedup, merge_threads;
+    bool reverse, percent_of_filtered, dedup, merge_threads, inlines;
     uint32_t depth, top, repeat_threshold, jobs, slices;
     struct time_range times[SIDE_COUNT];
     struct label_filter_list labels[SIDE_COUNT];
@@ -90,7 +90,7 @@ struct settings {
     struct normalize normalize;
     struct limit max_increase;
     struct budget_list budgets;
-    struct text_list binaries, source_dirs, renames;
+    struct text_list binaries, source_dirs, source_maps, renames;
     struct converter_list converters;
     struct keymap keys;        /* see config/keys.h */
     const char *const *colors; /* see config/colors.h */

@@ -13,6 +13,12 @@ struct load_options {
     amount period;      /* ns a sample, for the files that have only samples; or 0 */
     const char *const *binaries;
     size_t binary_count;
+    const char *symfs; /* a folder to look for binaries under, or NULL */
+    bool without_inlined_frames;
+    const char *const *source_maps;
+    size_t source_map_count;
+    const char
+        *unit; /* what the weights of collapsed stacks count, as the user typed it, or NULL */
     struct converter_list converters;
     const struct renames *renames; /* may be NULL */
     struct progress *progress;
