@@ -1,0 +1,97 @@
+#include "model/timeline/lanes.h"
+
+#include "model/base/key_table.h"
+
+static node_id group_of(const struct timeline *timeline, sample_id sample)
+{
+    const struct profile *selected = timeline->trail.selected;
+    node_id node = selected->placement.cost_to[sample];
+    while (node_is_call(selected, node))
+        node = selected->stacks.nodes[node].parent;
+    return node;
+}
+
+static int busier_first(const void *left, const void *right)
+{
+    const struct lane *a = left, *b = right;
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->group, b->group);
+}
+
+static void sort_lanes(struct lanes *lanes, size_t set_count)
+{
+    if (!lanes->list.count)
+        return;
+    qsort(lanes->list.items, lanes->list.count, sizeof *lanes->list.items, busier_first);
+    uint32_t *ranks = xmalloc(lanes->list.count, sizeof *ranks);
+    for (uint32_t rank = 0; rank < lanes->list.count; rank++)
+        ranks[lanes->of_set[lanes->list.items[rank].set]] = rank;
+    for (label_set set = 0; set < set_count; set++)
+        if (lanes->of_set[set] != NO_LANE)
+            lanes->of_set[set] = ranks[lanes->of_set[set]];
+    free(ranks);
+}
+
+struct lanes lanes_new(const struct timeline *timeline)
+{
+    const struct samples *samples = timeline_samples(timeline);
+    size_t set_count = labels_set_count(&timeline->profile->recording->labels);
+    struct lanes lanes = {.of_set = xmalloc(set_count, sizeof *lanes.of_set)};
+    for (label_set set = 0; set < set_count; set++)
+        lanes.of_set[set] = NO_LANE;
+    struct key_table groups = {0};
+    for (sample_id sample = 0; sample < samples->count; sample++) {
+        label_set set = samples->labels[sample];
+        struct stretch stretch;
+        if (!timeline_admits(timeline, set) || !timeline_stretch(timeline, sample, &stretch))
+            continue;
+        if (lanes.of_set[set] == NO_LANE) {
+            node_id group = group_of(timeline, sample);
+            lanes.of_set[set] = key_table_intern(&groups, group);
+            array_extend(&lanes.list, groups.keys.count, (struct lane){group, set});
+        }
+        if (!stretch.is_off_cpu && timeline->functions[stretch.node] != IDLE_FUNCTION)
+            lanes.list.items[lanes.of_set[set]].weight += stretch.value;
+    }
+    key_table_free(&groups);
+    sort_lanes(&lanes, set_count);
+    return lanes;
+}
+
+void lanes_free(struct lanes *lanes)
+{
+    array_free(&lanes->list);
+    free(lanes->of_set);
+    lanes->of_set = NULL;
+}
+
+/* The value that all the admitted samples have for a key, or NO_FRAME. */
+static frame_id common_label(const struct timeline *timeline, label_set own, struct span key)
+{
+    const struct recording *recording = timeline->profile->recording;
+    frame_id common = recording_label(recording, own, key);
+    for (label_set set = 0; common && set < labels_set_count(&recording->labels); set++) {
+        frame_id value = recording_label(recording, set, key);
+        if (timeline_admits(timeline, set) && value && value != common)
+            return NO_FRAME;
+    }
+    return common;
+}
+
+void lane_add_name(struct buffer *out, const struct timeline *timeline, const struct lane *lane)
+{
+    const struct profile *selected = timeline->trail.selected;
+    if (lane->group == ROOT_NODE) {
+        frame_id thread = common_label(timeline, lane->set, SPAN(LABEL_TRACK));
+        buffer_add(out, thread ? frame_name(selected->symbols, thread) : SPAN("all"));
+        return;
+    }
+    ARRAY(frame_id) path = {0};
+    for (node_id node = lane->group; node != ROOT_NODE; node = selected->stacks.nodes[node].parent)
+        array_push(&path, selected->stacks.nodes[node].frame);
+    while (path.count) {
+        struct span name = frame_name(selected->symbols, path.items[--path.count]);
+        buffer_add(out, name.size ? name : SPAN("(none)"));
+        buffer_add_text(out, path.count ? " > " : "");
+    }
+    array_free(&path);
+}

@@ -1,0 +1,88 @@
+#include "model/timeline/track.h"
+
+static int earlier_first(const void *left, const void *right, void *timeline)
+{
+    sample_id a = *(const sample_id *)left, b = *(const sample_id *)right;
+    int order = COMPARE(timeline_time(timeline, a), timeline_time(timeline, b));
+    return order ? order : COMPARE(a, b);
+}
+
+struct track track_new(const struct timeline *timeline, const struct lanes *lanes, uint32_t lane)
+{
+    const struct samples *samples = timeline_samples(timeline);
+    struct track track = {timeline};
+    bool is_in_order = true;
+    int64_t latest = 0;
+    for (sample_id sample = 0; sample < samples->count; sample++) {
+        struct stretch stretch;
+        if (lanes->of_set[samples->labels[sample]] != lane ||
+            !timeline_stretch(timeline, sample, &stretch))
+            continue;
+        is_in_order &= stretch.time.start >= latest;
+        latest = stretch.time.start;
+        array_push(&track.samples, sample);
+    }
+    if (!is_in_order)
+        qsort_r(track.samples.items, track.samples.count, sizeof(sample_id), earlier_first,
+                (void *)timeline);
+    return track;
+}
+
+size_t track_count_before(const struct track *track, int64_t time)
+{
+    size_t low = 0, high = track->samples.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (track_recorded_stretch(track, middle).time.start < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct stretch track_stretch(const struct track *track, size_t position)
+{
+    struct stretch stretch = track_recorded_stretch(track, position);
+    if (position + 1 == track->samples.count)
+        return stretch;
+    struct stretch next = track_recorded_stretch(track, position + 1);
+    int64_t gap = next.time.start - interval_end(stretch.time);
+    if (gap < 0 ? stretch.is_point
+                : (stretch.is_point || next.is_point) && gap < track->timeline->period)
+        stretch.time.duration = MAX(stretch.time.duration + gap, 1);
+    return stretch;
+}
+
+/* Whether a sample and the next are both of the call. */
+static bool continues(const struct timeline *timeline, struct stretch a, struct stretch b,
+                      node_id call)
+{
+    const struct stacks *stacks = &timeline->profile->stacks;
+    return MIN(a.node, b.node) >= call && MAX(a.node, b.node) < stacks->ends[call] &&
+           (stacks->repeats_siblings ||
+            b.time.start - interval_end(a.time) < MAX(timeline->period, 1));
+}
+
+size_t track_call_first(const struct track *track, size_t position, node_id call)
+{
+    for (struct stretch later = track_recorded_stretch(track, position); position; position--) {
+        struct stretch earlier = track_recorded_stretch(track, position - 1);
+        if (!continues(track->timeline, earlier, later, call))
+            break;
+        later = earlier;
+    }
+    return position;
+}
+
+size_t track_call_last(const struct track *track, size_t position, node_id call)
+{
+    for (struct stretch earlier = track_recorded_stretch(track, position);
+         position + 1 < track->samples.count; position++) {
+        struct stretch later = track_recorded_stretch(track, position + 1);
+        if (!continues(track->timeline, earlier, later, call))
+            break;
+        earlier = later;
+    }
+    return position;
+}
