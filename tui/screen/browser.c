@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "model/base/text.h"
+#include "tui/screen/baseline.h"
 #include "tui/screen/work.h"
 #include "tui/session.h"
 
@@ -178,6 +179,7 @@ bool browser_change(struct browser *browser, const struct settings *settings)
     struct step step = {*browser_settings(browser), bookmark_of(browser->scene)};
     struct scene_request request = browser_request(browser);
     request.spec.settings = *settings;
+    baseline_rescale(browser->scene, &request.spec.settings);
     if (!browser_show(browser, request))
         return false;
     step.to = bookmark_of(browser->scene);

@@ -7,7 +7,7 @@
 #include "tui/screen/prompt.h"
 #include "tui/screen/scene.h"
 
-enum { MAIN_VIEW_COUNT = VIEW_FLAME + 1 };
+enum { MAIN_VIEW_COUNT = VIEW_LABELS + 1 };
 
 /* A change that can be taken back. */
 struct step {
@@ -17,6 +17,13 @@ struct step {
 
 struct steps {
     ARRAY(struct step) list;
+};
+
+/* Where on a time axis the mouse button went down. All zeros is no drag. */
+struct drag {
+    struct axis axis;
+    int column;
+    bool is_in_strip;
 };
 
 struct browser {
@@ -29,6 +36,7 @@ struct browser {
     struct page *details;
     bool details_have_focus;
 
+    struct drag drag;
     bool full_names;
     size_t name_scroll; /* in cells */
 

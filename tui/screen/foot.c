@@ -1,6 +1,8 @@
 #include "tui/screen/foot.h"
 
 #include "model/base/text.h"
+#include "tui/screen/baseline.h"
+#include "tui/screen/panes/timeline.h"
 #include "tui/table/shorten.h"
 
 enum { SEPARATOR_WIDTH = 3, WIDEST_CALLER = 32, MOST_MESSAGE_LINES = 4, HINT_GAP = 2 };
@@ -66,6 +68,7 @@ void foot_draw_message(const struct browser *browser, int line)
 struct hint {
     enum action action;
     const char *label;
+    bool is_pair; /* the action after it in the table does the opposite, and is named too */
 };
 
 struct hints {
@@ -76,6 +79,34 @@ static void offer(struct hints *hints, bool applies, enum action action, const c
 {
     if (applies)
         array_push(&hints->list, (struct hint){action, label});
+}
+
+static void offer_pair(struct hints *hints, bool applies, enum action first, const char *label)
+{
+    if (applies)
+        array_push(&hints->list, (struct hint){first, label, true});
+}
+
+static void offer_for_samples(struct hints *hints, const struct scene *scene)
+{
+    const struct settings *settings = &scene->spec.settings;
+    bool in_timeline = timeline_pane_is_shown(scene), has_range = settings->times[SIDE_NEW].is_set,
+         in_labels = settings->view == VIEW_LABELS && !scene->spec.subject,
+         is_pinned = baseline_is_pinned(settings, scene->recording);
+    offer(hints, in_labels, ACTION_TOGGLE, "keep");
+    offer(hints, in_labels, ACTION_IGNORE, "drop");
+    offer(hints, in_labels, ACTION_GROUP_BY, "group");
+    offer(hints, in_timeline, ACTION_HOT_PATH, "next long call");
+    offer(hints, in_timeline && !has_range, ACTION_TOGGLE, "select");
+    offer(hints, has_range && !scene->spec.subject && !scene->zoomed && !scene->search, ACTION_BACK,
+          "wider");
+    offer_pair(hints, in_timeline && overview_lanes(scene->overview)->list.count > 1,
+               ACTION_PREVIOUS_SIBLING, "lane");
+    offer(hints, is_pinned || ((has_range || in_labels) && !scene->recording->has_old_side),
+          ACTION_PIN, is_pinned ? "unpin" : "pin");
+    offer_pair(hints, has_range, ACTION_EARLIER, "move");
+    offer_pair(hints, in_timeline || has_range, ACTION_NARROW, "zoom");
+    offer(hints, in_timeline && has_range, ACTION_TOGGLE, "select");
 }
 
 static void offer_for_page(struct hints *hints, const struct page *page)
@@ -97,11 +128,12 @@ static void offer_for_tree(struct hints *hints, const struct browser *browser)
     offer(hints, scene->search, ACTION_NEXT_MATCH, "next");
     offer(hints, has_subject || browser->details, ACTION_NEXT_PANE, "next pane");
     offer(hints, has_subject || scene->zoomed, ACTION_BACK, has_subject ? "back" : "zoom out");
+    offer_for_samples(hints, scene);
     offer(hints, browser->undo.list.count, ACTION_UNDO, "undo");
     offer(hints, browser_tree(browser)->view->method->is_flame, ACTION_ZOOM, "zoom");
     offer(hints, true, ACTION_SEARCH, "search");
     offer(hints, true, ACTION_FILTER, "filter");
-    offer(hints, true, ACTION_HOT_PATH, is_diff ? "worst" : "hot path");
+    offer(hints, !timeline_pane_is_shown(scene), ACTION_HOT_PATH, is_diff ? "worst" : "hot path");
     offer(hints, true, ACTION_CALLERS, "callers");
     offer(hints, is_diff, ACTION_NORMALIZE, "scale");
     offer(hints, true, ACTION_DEDUP, "dedup");
@@ -118,6 +150,10 @@ static void draw_hint(struct pen *pen, struct keymap keymap, struct hint hint, s
 {
     struct buffer key = {0};
     keymap_add_names(&key, keymap, hint.action, 1);
+    if (hint.is_pair && key.size) {
+        buffer_add_char(&key, ' ');
+        keymap_add_names(&key, keymap, hint.action + 1, 1);
+    }
     if (key.size &&
         text_width(buffer_span(&key)) + 1 + strlen(hint.label) + spare <= pen_room(pen)) {
         pen_write(pen, ROLE_ACCENT, buffer_span(&key));

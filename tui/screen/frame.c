@@ -3,6 +3,8 @@
 #include "tui/screen/foot.h"
 #include "tui/screen/header.h"
 #include "tui/screen/panes/details.h"
+#include "tui/screen/panes/timeline.h"
+#include "tui/screen/strip.h"
 
 /* From so many lines on there is room for each part. */
 enum {
@@ -11,12 +13,13 @@ enum {
     LINES_FOR_HINTS = 7,
     LINES_FOR_TABS = 9,
     LINES_FOR_EACH_MORE_HEADING = 10,
+    LINES_FOR_STRIP = 14,
     MOST_PANES = 3,
 };
 
 struct layout {
     int heading_lines;
-    int tabs, status, hints; /* the line of each, or -1 */
+    int tabs, strip, status, hints; /* the line of each, or -1 */
     struct pane *panes[MOST_PANES];
     size_t pane_count;
 };
@@ -55,12 +58,16 @@ static void place_panes(struct layout *layout, struct browser *browser, int top,
 static struct layout lay_out(struct browser *browser, bool has_prompt)
 {
     int lines = canvas_lines(), top = 0, end = lines;
-    struct layout layout = {.tabs = -1, .status = -1, .hints = -1};
+    struct layout layout = {.tabs = -1, .strip = -1, .status = -1, .hints = -1};
     if (lines >= LINES_FOR_HEADING)
         top = layout.heading_lines =
             MIN(header_heading_lines(browser), 1 + lines / LINES_FOR_EACH_MORE_HEADING);
     if (lines >= LINES_FOR_TABS)
         layout.tabs = top++;
+    if (lines >= LINES_FOR_STRIP && strip_is_shown(browser->scene)) {
+        layout.strip = top;
+        top += STRIP_LINES;
+    }
     if (lines >= LINES_FOR_HINTS || (has_prompt && lines > 1))
         layout.hints = --end;
     if (lines >= LINES_FOR_STATUS)
@@ -72,10 +79,16 @@ static struct layout lay_out(struct browser *browser, bool has_prompt)
 void frame_lay_out(struct browser *browser)
 {
     lay_out(browser, false);
+    if (timeline_pane_is_shown(browser->scene))
+        timeline_pane_settle(browser->scene);
 }
 
 void frame_draw(struct browser *browser, bool hints)
 {
+    if (timeline_pane_is_shown(browser->scene))
+        timeline_pane_settle(browser->scene);
+    if (!hints)
+        overview_highlight(browser->scene); /* a search is lit as it is typed */
     if (browser->details && !browser->details_have_focus) {
         page_free(browser->details);
         browser->details = details_page(browser->scene);
@@ -84,6 +97,8 @@ void frame_draw(struct browser *browser, bool hints)
     canvas_clear();
     header_draw_heading(browser, layout.heading_lines);
     header_draw_tabs(browser, layout.tabs);
+    if (layout.strip >= 0)
+        strip_draw(browser->scene, layout.strip);
     for (size_t i = 0; i < layout.pane_count; i++)
         layout.panes[i]->kind->draw(browser, layout.panes[i]);
     if (hints)
@@ -103,6 +118,12 @@ struct pane *frame_pane_at(struct browser *browser, int line)
             return pane;
     }
     return NULL;
+}
+
+bool frame_has_strip_at(struct browser *browser, int line)
+{
+    int top = lay_out(browser, false).strip;
+    return top >= 0 && line >= top && line < top + STRIP_LINES;
 }
 
 enum action frame_tab_at(struct browser *browser, int line, int column)

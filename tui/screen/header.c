@@ -3,11 +3,13 @@
 #include "model/base/number.h"
 #include "model/base/text.h"
 #include "model/view/values.h"
+#include "tui/screen/baseline.h"
 #include "tui/table/heading.h"
 
-enum { GAP = 2, WIDEST_ITEM = 48 };
+enum { GAP = 2, WIDEST_ITEM = 48, COLUMNS_FOR_TABS_AND_SEARCH = 100 };
 
-static const char *const tab_names[MAIN_VIEW_COUNT] = {"Top-down", "Bottom-up", "Flat", "Flame"};
+static const char *const tab_names[MAIN_VIEW_COUNT] = {"Top-down", "Bottom-up", "Flat",
+                                                       "Flame",    "Timeline",  "Labels"};
 
 static const enum role heading_roles[] = {
     [HEADING_ALARM] = ROLE_ERROR,    [HEADING_FILES] = ROLE_TITLE,     [HEADING_TOTAL] = ROLE_TEXT,
@@ -18,6 +20,9 @@ static const enum role heading_roles[] = {
 static int flow_heading(const struct browser *browser, int lines)
 {
     struct heading heading = heading_new(browser_settings(browser), browser_tree(browser)->view);
+    if (baseline_scales_by_length(browser->scene))
+        array_push(&heading.items, (struct heading_item){
+                                       HEADING_CAVEAT, xstrdup("OLD scaled to the length of NEW")});
     const char *ellipsis = canvas_glyphs()->ellipsis;
     int line = 0, column = 1, columns = canvas_columns();
     for (size_t i = 0; i < heading.items.count; i++) {
@@ -64,9 +69,16 @@ static enum action action_of_view(unsigned kind)
 static void add_tab(struct buffer *out, const struct browser *browser, enum view_kind kind)
 {
     bool is_current = kind == browser_settings(browser)->view && !browser->scene->spec.subject;
+    const struct scene *scene = browser->scene;
+    if (!scene_offers_view(scene, kind))
+        return;
+    /* What a search found needs the room more than the other tabs need their names. */
+    bool is_short = !is_current && scene->search && (scene->duration || scene->has_labels) &&
+                    canvas_columns() < COLUMNS_FOR_TABS_AND_SEARCH;
     buffer_add_char(out, is_current ? '[' : ' ');
     keymap_add_names(out, browser->keymap, action_of_view(kind), 1);
-    buffer_printf(out, " %s%c", tab_names[kind], is_current ? ']' : ' ');
+    buffer_printf(out, "%s%s%c", is_short ? "" : " ", is_short ? "" : tab_names[kind],
+                  is_current ? ']' : ' ');
 }
 
 static void add_findings(struct buffer *out, const struct scene *scene)
@@ -113,7 +125,7 @@ void header_draw_tabs(const struct browser *browser, int line)
     for (unsigned kind = 0; kind < MAIN_VIEW_COUNT; kind++) {
         tab.size = 0;
         add_tab(&tab, browser, kind);
-        pen_write(&pen, tab.data[0] == '[' ? ROLE_ACCENT : ROLE_FAINT, buffer_span(&tab));
+        pen_write(&pen, buffer_text(&tab)[0] == '[' ? ROLE_ACCENT : ROLE_FAINT, buffer_span(&tab));
     }
     buffer_free(&tab);
     if (browser->scene->spec.subject)

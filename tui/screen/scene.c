@@ -15,6 +15,15 @@ struct scene_job {
     struct error *error;
 };
 
+/* Every sample has its input as a label, which says something only if several are merged. */
+static bool has_labels(const struct recording *recording)
+{
+    struct label_keys keys = recording_label_keys(recording);
+    size_t count = keys.list.count;
+    array_free(&keys.list);
+    return count > 1 || (recording->runs.count > 1 && !recording->has_old_side);
+}
+
 static bool load(struct scene_job *job)
 {
     struct scene *scene = job->scene;
@@ -25,6 +34,9 @@ static bool load(struct scene_job *job)
     if (scene->recording && from)
         scene->spec.subject = carry_function(from->recording->symbols, scene->spec.subject,
                                              scene->recording->symbols);
+    if (scene->recording)
+        scene->has_labels =
+            from && !job->request->reloads ? from->has_labels : has_labels(scene->recording);
     return scene->recording != NULL;
 }
 
@@ -139,6 +151,35 @@ static bool peek(struct scene_job *job)
     return true;
 }
 
+static bool survey(struct scene_job *job)
+{
+    struct scene *scene = job->scene;
+    scene->duration = timeline_duration(scene->selected, SIDE_NEW);
+    return overview_attach(scene, job->request->from, job->options.metric, job->progress,
+                           job->error);
+}
+
+/* Behind the timeline is a call tree with a row for every box. */
+static struct view_options main_view_options(struct view_options options)
+{
+    if (options.kind != VIEW_TIMELINE)
+        return options;
+    options.kind = VIEW_TOP_DOWN;
+    options.thresholds = (struct thresholds){0};
+    options.depth = options.top = 0;
+    return options;
+}
+
+/* While only the range changes, the cursor stays where it is and the row follows. Otherwise the
+ * cursor goes to the row. */
+static void show_as_timeline(struct scene *scene, const struct scene *from)
+{
+    struct tree *tree = scene->trees[TREE_MAIN];
+    tree->pane.kind = &timeline_pane;
+    if (from && from->overview == scene->overview && from->spec.settings.view == VIEW_TIMELINE)
+        tree->at_cursor = tree_selected(tree);
+}
+
 static bool open_trees(struct scene_job *job)
 {
     struct scene *scene = job->scene;
@@ -149,13 +190,16 @@ static bool open_trees(struct scene_job *job)
             options.kind = id == TREE_CALLERS ? VIEW_CALLERS : VIEW_CALLEES;
             options.depth += id == TREE_CALLERS && options.depth; /* the subject is no level */
         }
-        struct view *view = view_new(scene->shown, &options, job->error);
+        struct view_options own = main_view_options(options);
+        struct view *view = view_new(scene->shown, &own, job->error);
         if (!view)
             return false;
         scene->trees[id] = tree_new(view);
         keep_place(job->request, scene, id);
     }
     const struct scene *from = job->request->from;
+    if (scene->spec.settings.view == VIEW_TIMELINE)
+        show_as_timeline(scene, from);
     if (options.subject)
         scene->focus = from && from->focus != TREE_MAIN ? from->focus : TREE_CALLERS;
     return true;
@@ -164,8 +208,8 @@ static bool open_trees(struct scene_job *job)
 struct scene *scene_new(const struct scene_request *request, struct progress *progress,
                         struct error *error)
 {
-    static bool (*const steps[])(struct scene_job *) = {load,   select_samples, filter,    zoom,
-                                                        search, peek,           open_trees};
+    static bool (*const steps[])(struct scene_job *) = {load,   select_samples, filter, zoom,
+                                                        search, peek,           survey, open_trees};
     struct scene *scene = xcalloc(1, sizeof *scene);
     scene->spec = request->spec;
     struct scene_job job = {scene, request, .progress = progress, .error = error};
@@ -185,6 +229,7 @@ void scene_free(struct scene *scene)
         return;
     for (enum tree_id id = 0; id < TREE_COUNT; id++)
         tree_free(scene->trees[id]);
+    overview_release(scene->overview);
     search_free(scene->search);
     buffer_free(&scene->unmatched);
     profile_release(scene->shown);
@@ -192,6 +237,18 @@ void scene_free(struct scene *scene)
     profile_release(scene->selected);
     recording_release(scene->recording);
     free(scene);
+}
+
+bool scene_offers_view(const struct scene *scene, enum view_kind kind)
+{
+    if (kind == VIEW_TIMELINE)
+        return scene->duration > 0;
+    return kind != VIEW_LABELS || scene->spec.settings.view == VIEW_LABELS || scene->has_labels;
+}
+
+struct interval scene_range(const struct scene *scene, enum side side)
+{
+    return time_range_interval(&scene->spec.settings.times[side], scene->duration);
 }
 
 node_id scene_node_of(const struct scene *scene, const struct row *row)

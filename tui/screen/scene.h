@@ -4,9 +4,14 @@
 #pragma once
 
 #include "config/settings.h"
+#include "tui/screen/overview.h"
 #include "tui/screen/panes/tree.h"
 
 #define IGNORING_CASE "(?i)" /* starts a pattern that was typed without a capital */
+
+#define NO_TIMES_MESSAGE                                                                           \
+    "this profile has no times; perf recordings, V8 and Hermes profiles, Chrome traces and "       \
+    "evented speedscope files have them"
 
 /* What a scene is to show. A plain value, like the settings. */
 struct scene_spec {
@@ -24,7 +29,10 @@ struct scene {
     node_id zoomed;                              /* in `filtered`; ROOT_NODE without a zoom */
     struct buffer unmatched;                     /* a line for each pattern that matches nothing */
     size_t unmatched_in_selection;               /* how many bytes of that */
+    struct overview *overview; /* NULL without times, or if nothing has needed it */
     struct search *search;
+    int64_t duration; /* of the run; 0 without times */
+    bool has_labels;
     size_t found_functions;
     int64_t found_cost;
     struct tree *trees[TREE_COUNT]; /* only the main one, without a subject */
@@ -42,6 +50,12 @@ struct scene_request {
 struct scene *scene_new(const struct scene_request *request, struct progress *progress,
                         struct error *error);
 void scene_free(struct scene *scene);
+
+/* Whether the view has anything to show, and so has a tab. */
+bool scene_offers_view(const struct scene *scene, enum view_kind kind);
+
+/* The period that a side takes of a profile with times: all of it, if it has no range. */
+struct interval scene_range(const struct scene *scene, enum side side);
 
 /* The node of `filtered` that a row of a top-down view stands for, or NO_NODE. */
 node_id scene_node_of(const struct scene *scene, const struct row *row);

@@ -6,43 +6,18 @@
 #include "tui/messages.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/frame.h"
-#include "tui/screen/terminal/terminal.h"
+#include "tui/screen/mouse.h"
 
-enum { WHEEL_LINES = 3 };
-
-static void give_focus(struct browser *browser, const struct pane *pane)
-{
-    struct scene *scene = browser->scene;
-    browser->details_have_focus = browser->details && pane == &browser->details->pane;
-    for (enum tree_id id = 0; id < TREE_COUNT; id++)
-        if (scene->trees[id] && pane == &scene->trees[id]->pane)
-            scene->focus = id;
-    if (browser->overlay && pane != &browser->overlay->pane)
-        browser_overlay(browser, NULL);
-}
-
-static void handle_mouse(struct browser *browser, struct event event)
-{
-    enum action tab = frame_tab_at(browser, event.line, event.column);
-    struct pane *pane = frame_pane_at(browser, event.line);
-    if (tab != ACTION_NONE && event.kind == EVENT_CLICK)
-        commands_run(browser, tab);
-    if (!pane)
-        return;
-    give_focus(browser, pane);
-    if (event.kind == EVENT_CLICK)
-        pane->kind->click(browser, pane, event.line - pane->top, event.column);
-    else
-        pane_scroll(pane, event.kind == EVENT_WHEEL_DOWN ? WHEEL_LINES : -WHEEL_LINES);
-}
+enum { MOST_SAMPLES_LIT_AT_ONCE = 200000 };
 
 static void handle(struct browser *browser, struct event event)
 {
     if (event.kind == EVENT_RESIZE)
         return;
-    browser->message.size = 0;
+    if (event.kind != EVENT_RELEASE)
+        browser->message.size = 0;
     if (event.kind != EVENT_KEY) {
-        handle_mouse(browser, event);
+        mouse_handle(browser, event);
         return;
     }
     enum action action = keymap_action(browser->keymap, event.key);
@@ -50,16 +25,25 @@ static void handle(struct browser *browser, struct event event)
         commands_run(browser, action);
 }
 
+/* To light a function, every sample is read. If they are many, the selection moves first. */
+static void show(struct browser *browser)
+{
+    bool is_slow = browser->scene->recording->samples.count > MOST_SAMPLES_LIT_AT_ONCE;
+    if (!is_slow)
+        overview_highlight(browser->scene);
+    do {
+        frame_draw(browser, true);
+        canvas_show();
+    } while (is_slow && !terminal_has_input() && overview_highlight(browser->scene));
+}
+
 /* Keys that arrive faster than frames can leave are all taken before the next frame is sent. */
 static void browse(struct browser *browser)
 {
     while (!browser->is_done) {
-        if (terminal_has_input()) {
-            frame_lay_out(browser);
-        } else {
-            frame_draw(browser, true);
-            canvas_show();
-        }
+        frame_lay_out(browser);
+        if (!terminal_has_input())
+            show(browser);
         handle(browser, terminal_read());
     }
 }

@@ -24,6 +24,15 @@ static command *const commands[ACTION_COUNT] = {
     [ACTION_UNDO] = browser_undo,
     [ACTION_REDO] = browser_redo,
     [ACTION_CLEAR_FILTERS] = clear_filters,
+    [ACTION_NARROW] = narrow_range,
+    [ACTION_WIDEN] = widen_range,
+    [ACTION_EARLIER] = move_range_earlier,
+    [ACTION_LATER] = move_range_later,
+    [ACTION_RANGE_START] = start_range_here,
+    [ACTION_RANGE_END] = end_range_here,
+    [ACTION_PIN] = toggle_pin,
+    [ACTION_GROUP_BY] = group_by_label,
+    [ACTION_STRIP] = toggle_strip,
     [ACTION_SORT] = cycle_sort,
     [ACTION_REVERSE] = reverse_sort,
     [ACTION_PERCENT_BASE] = toggle_percent_base,
@@ -64,7 +73,7 @@ void commands_run(struct browser *browser, enum action action)
     }
     if (pane_act(browser, browser_pane(browser), action) || leave_page(browser, action))
         return;
-    if (action >= ACTION_TOP_DOWN && action <= ACTION_FLAME)
+    if (action >= ACTION_TOP_DOWN && action <= ACTION_LABELS)
         browser_set(browser, SETTING_VIEW, view_names[action - ACTION_TOP_DOWN]);
     else if (commands[action])
         commands[action](browser);

@@ -22,6 +22,17 @@ bool add_typed_pattern(struct browser *browser, struct buffer *out, const char *
 command ask_filter, show_from_function, ignore_function, prune_function, hide_function, hide_module,
     toggle_dedup, cycle_recursion, ask_threshold, ask_count_threshold, clear_filters;
 
+/* range.c */
+command narrow_range, widen_range, move_range_earlier, move_range_later, start_range_here,
+    end_range_here, leave_range, toggle_strip;
+
+/* The range is made to fit the run. The second also makes its ends short to read. */
+void select_range(struct browser *browser, struct interval range);
+void select_rounded_range(struct browser *browser, struct interval range);
+
+/* labels.c */
+command keep_label, drop_label, group_by_label, toggle_pin;
+
 /* history.c */
 command browser_undo, browser_redo, browser_reload;
 

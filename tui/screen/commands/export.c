@@ -50,6 +50,7 @@ static void pin_to_view(struct settings *settings, const struct view *view)
         settings->sort = SORT_DEFAULT;
     if (settings->sort == SORT_CALLS && metrics_count(&view->profile->metrics) == NO_METRIC)
         settings->sort = SORT_NAME;
+    settings->set_by[SETTING_STRIP] = SET_BY_DEFAULT;
     settings->metric = settings->metric ? view_metric(view)->name : NULL;
     settings->set_by[SETTING_VIEW] = settings->set_by[SETTING_PERCENT_THRESHOLD] = SET_BY_SCREEN;
     if (settings_has(settings, SETTING_DEDUP))

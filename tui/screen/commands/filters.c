@@ -48,7 +48,10 @@ void show_from_function(struct browser *browser)
 
 void ignore_function(struct browser *browser)
 {
-    filter_function(browser, SETTING_IGNORE);
+    if (browser_row(browser) && browser_row(browser)->kind == ROW_LABEL)
+        drop_label(browser);
+    else
+        filter_function(browser, SETTING_IGNORE);
 }
 
 void prune_function(struct browser *browser)

@@ -148,7 +148,8 @@ void choose_scaling(struct browser *browser)
 {
     const struct profile *profile = browser->scene->shown;
     if (!profile_is_diff(profile)) {
-        browser_say(browser, ROLE_WARNING, "only a diff is scaled: start with --diff OLD NEW");
+        browser_say(browser, ROLE_WARNING,
+                    "only a diff is scaled: pin a range, or start with --diff OLD NEW");
         return;
     }
     const struct normalize *now = &browser_settings(browser)->normalize;

@@ -31,7 +31,8 @@ static void next_view(struct browser *browser)
     bool adds_up = !view_metric(browser_tree(browser)->view)->per_node;
     do
         kind = kind + 1 < MAIN_VIEW_COUNT ? kind + 1 : 0;
-    while (!adds_up && view_methods[kind]->needs_sums);
+    while ((!adds_up && view_methods[kind]->needs_sums) ||
+           !scene_offers_view(browser->scene, kind));
     browser_set(browser, SETTING_VIEW, view_names[kind]);
 }
 
@@ -112,6 +113,8 @@ void go_back(struct browser *browser)
         browser_show(browser, request);
     } else if (browser->details) {
         toggle_details(browser);
+    } else if (spec->settings.times[SIDE_NEW].is_set && browser->scene->duration) {
+        leave_range(browser);
     }
 }
 

@@ -57,6 +57,24 @@ static const struct hue *hue_of(const struct function_spec *function)
     return &hues[home.data[0] == '[' ? 0 : 1 + hash_span(home) % (ARRAY_LEN(hues) - 1)];
 }
 
+struct style flame_function_style(const struct symbols *symbols, function_id function)
+{
+    struct function_spec spec = symbols_function_spec(symbols, function);
+    return painted(hue_of(&spec), hash_span(spec.name));
+}
+
+struct style flame_neutral_style(void)
+{
+    return painted(&neutral, 0);
+}
+
+struct style flame_bar_style(const struct symbols *symbols, function_id function)
+{
+    struct style box =
+        painted(&hues[hash_span(function_name(symbols, function)) % ARRAY_LEN(hues)], 0);
+    return canvas_colors() ? (struct style){box.background, DEFAULT_COLOR, 0} : box;
+}
+
 struct style flame_style(const struct view *view, const struct row *row)
 {
     const struct search *search = view->options.search;
@@ -68,7 +86,6 @@ struct style flame_style(const struct view *view, const struct row *row)
     if (profile_is_diff(view->profile))
         return style_of_change(view, row);
     if (row->kind != ROW_FUNCTION)
-        return painted(&neutral, 0);
-    struct function_spec spec = symbols_function_spec(view->profile->symbols, function);
-    return painted(hue_of(&spec), hash_span(spec.name));
+        return flame_neutral_style();
+    return flame_function_style(view->profile->symbols, function);
 }

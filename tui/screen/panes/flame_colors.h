@@ -5,3 +5,10 @@
 
 /* By module, the same in every run; red and blue in a diff; grey beside what a search found. */
 struct style flame_style(const struct view *view, const struct row *row);
+
+/* Those of a function outside a diff, and of what a search did not find. */
+struct style flame_function_style(const struct symbols *symbols, function_id function);
+struct style flame_neutral_style(void);
+
+/* For a bar in a lane. The hue goes by the name, so that phases within one module differ. */
+struct style flame_bar_style(const struct symbols *symbols, function_id function);

@@ -47,7 +47,9 @@ static bool act(struct browser *browser, struct pane *pane, enum action action)
         close_or_leave(tree, row);
         return true;
     case ACTION_TOGGLE:
-        if (tree->view->method->is_list)
+        if (row->kind == ROW_LABEL)
+            keep_label(browser);
+        else if (tree->view->method->is_list)
             show_callers(browser);
         else
             row->open = !row->open;

@@ -192,7 +192,8 @@ static void draw_titles(struct painter *painter)
     pen_pad(&pen, painter->layout.name_column);
     draw_title(painter, &pen, painter->view->method->title, options->sort == SORT_NAME, 0);
     painter->text.size = 0;
-    if (!is_marked && options->sort != SORT_NAME)
+    bool has_own_order = painter->view->method->splits_samples && options->sort == SORT_INPUT;
+    if (!is_marked && options->sort != SORT_NAME && !has_own_order)
         buffer_printf(&painter->text, " (by %s%s)", sort_names[options->sort],
                       options->reverse ? ", reversed" : "");
     if (painter->tree->first_level)

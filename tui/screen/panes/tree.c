@@ -62,7 +62,10 @@ void tree_draw_emptiness(const struct browser *browser, const struct tree *tree)
 {
     struct pen pen = pen_at(tree->pane.height ? tree->pane.top + tree->pane.height / 3 : -1);
     struct buffer text = {0};
-    if (profile_is_empty(browser->scene->selected)) {
+    if (profile_is_empty(browser->scene->selected) &&
+        browser_settings(browser)->times[SIDE_NEW].is_set) {
+        buffer_add_text(&text, "There are no samples in this range.");
+    } else if (profile_is_empty(browser->scene->selected)) {
         buffer_add_text(&text, "The profile has no samples.");
     } else if (profile_is_empty(tree->view->profile) || tree->view->method->has_subject) {
         buffer_add_text(&text, "The filters leave nothing here: ");

@@ -1,4 +1,4 @@
-/* A pane that shows the rows of a view: as a table, or as a flame graph. */
+/* A pane that shows the rows of a view: as a table, a flame graph or a timeline. */
 #pragma once
 
 #include "model/view/flame.h"
@@ -11,6 +11,7 @@ struct tree {
     struct view *view;
     uint32_t first_level; /* deep trees are shifted: this level is at the left, or top, edge */
     struct flame flame;
+    struct row *at_cursor; /* in the timeline view: the selected row, unless that has just moved */
 };
 
 /* Takes over the view. Nothing is selected yet. */
@@ -31,4 +32,4 @@ bool tree_act(struct browser *browser, struct tree *tree, enum action action);
 void tree_draw_emptiness(const struct browser *browser, const struct tree *tree);
 enum role role_of_tone(enum tone tone);
 
-extern const struct pane_kind table_pane, flame_pane;
+extern const struct pane_kind table_pane, flame_pane, timeline_pane;

@@ -12,14 +12,16 @@ static const struct glyphs unicode_glyphs = {
     .ellipsis = "…", .rule = "─", .bar = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"},
     .trunk = "│", .branch = "├", .last_branch = "└", .open = "▾", .closed = "▸", .leaf = "─",
     .off_left = "‹", .off_right = "›", .descending = "▾", .ascending = "▴", .box_edge = "▏",
-    .pointer = "►",
+    .pointer = "►", .column = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}, .off_cpu = "░",
+    .mixed = "·",
 };
 
 static const struct glyphs ascii_glyphs = {
     .ellipsis = "...", .rule = "-", .bar = {" ", " ", ".", ".", ":", ":", ":", "#", "#"},
     .trunk = "|", .branch = "|", .last_branch = "`", .open = "v", .closed = "+", .leaf = "-",
     .off_left = "<", .off_right = ">", .descending = "*", .ascending = "^", .box_edge = "|",
-    .pointer = ">",
+    .pointer = ">", .column = {".", ".", ":", ":", "+", "+", "#", "#"}, .off_cpu = "~",
+    .mixed = ".",
 };
 // clang-format on
 

@@ -9,6 +9,7 @@ struct glyphs {
     const char *ellipsis, *rule, *bar[BAR_STEPS + 1];
     const char *trunk, *branch, *last_branch, *open, *closed, *leaf;
     const char *off_left, *off_right, *descending, *ascending, *box_edge, *pointer;
+    const char *column[BAR_STEPS], *off_cpu, *mixed;
 };
 
 void canvas_start(const struct settings *settings);

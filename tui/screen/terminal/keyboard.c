@@ -37,10 +37,11 @@ static struct {
 static void take_bunch(void)
 {
     for (MEVENT mouse; bunch.count < MOST_BUNCHED_EVENTS && getmouse(&mouse) == OK;) {
-        enum event_kind kind = mouse.bstate & BUTTON1_PRESSED   ? EVENT_CLICK
-                               : mouse.bstate & BUTTON4_PRESSED ? EVENT_WHEEL_UP
-                               : mouse.bstate & BUTTON5_PRESSED ? EVENT_WHEEL_DOWN
-                                                                : EVENT_NONE;
+        enum event_kind kind = mouse.bstate & BUTTON1_PRESSED    ? EVENT_CLICK
+                               : mouse.bstate & BUTTON1_RELEASED ? EVENT_RELEASE
+                               : mouse.bstate & BUTTON4_PRESSED  ? EVENT_WHEEL_UP
+                               : mouse.bstate & BUTTON5_PRESSED  ? EVENT_WHEEL_DOWN
+                                                                 : EVENT_NONE;
         if (kind != EVENT_NONE)
             bunch.events[bunch.count++] =
                 (struct event){.kind = kind, .line = mouse.y, .column = mouse.x};
@@ -82,8 +83,6 @@ void keyboard_start(void)
         define_key(variants[i].sequence, variants[i].code);
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
-    /* Releases are asked for only because curses may lose the press that follows an unwanted one.
-     */
     mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     mouseinterval(0);
 }

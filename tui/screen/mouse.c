@@ -1,0 +1,85 @@
+#include "tui/screen/mouse.h"
+
+#include "tui/screen/commands/commands.h"
+#include "tui/screen/frame.h"
+#include "tui/screen/panes/timeline.h"
+#include "tui/screen/strip.h"
+#include "tui/screen/time_cells.h"
+
+enum { WHEEL_LINES = 3 };
+
+static void give_focus(struct browser *browser, const struct pane *pane)
+{
+    struct scene *scene = browser->scene;
+    browser->details_have_focus = browser->details && pane == &browser->details->pane;
+    for (enum tree_id id = 0; id < TREE_COUNT; id++)
+        if (scene->trees[id] && pane == &scene->trees[id]->pane)
+            scene->focus = id;
+    if (browser->overlay && pane != &browser->overlay->pane)
+        browser_overlay(browser, NULL);
+}
+
+static void start_drag(struct browser *browser, struct axis axis, int column, bool is_in_strip)
+{
+    /* The cell before the axis counts, so that its start is easy to hit. */
+    if (column >= time_cells_left() - 1)
+        browser->drag = (struct drag){axis, column - time_cells_left(), is_in_strip};
+}
+
+/* A drag selects the columns at both its ends. A click in the strip moves the range there. */
+static void end_drag(struct browser *browser, int column)
+{
+    struct drag drag = browser->drag;
+    browser->drag = (struct drag){0};
+    column -= time_cells_left();
+    if (!drag.axis.columns || (column == drag.column && !drag.is_in_strip))
+        return;
+    int64_t start = axis_time(drag.axis, MIN(column, drag.column)),
+            length = axis_time(drag.axis, MAX(column, drag.column) + 1) - start;
+    struct interval range = {start, length};
+    if (column == drag.column && browser_settings(browser)->times[SIDE_NEW].is_set) {
+        range.duration = scene_range(browser->scene, SIDE_NEW).duration;
+        range.start += (length - range.duration) / 2;
+    }
+    browser_overlay(browser, NULL);
+    if (length)
+        select_rounded_range(browser, range);
+}
+
+static void handle_in_strip(struct browser *browser, struct event event)
+{
+    if (event.kind == EVENT_CLICK)
+        start_drag(browser, strip_axis(browser->scene), event.column, true);
+    else
+        commands_run(browser, event.kind == EVENT_WHEEL_UP ? ACTION_NARROW : ACTION_WIDEN);
+}
+
+static void handle_in_pane(struct browser *browser, struct pane *pane, struct event event)
+{
+    bool is_down = event.kind == EVENT_WHEEL_DOWN;
+    give_focus(browser, pane);
+    if (event.kind == EVENT_CLICK && pane->kind == &timeline_pane)
+        start_drag(browser, timeline_pane_axis(browser->scene), event.column, false);
+    if (event.kind == EVENT_CLICK)
+        pane->kind->click(browser, pane, event.line - pane->top, event.column);
+    else if (pane->kind == &timeline_pane)
+        pane_act(browser, pane, is_down ? ACTION_NEXT_SIBLING : ACTION_PREVIOUS_SIBLING);
+    else
+        pane_scroll(pane, is_down ? WHEEL_LINES : -WHEEL_LINES);
+}
+
+void mouse_handle(struct browser *browser, struct event event)
+{
+    if (event.kind == EVENT_RELEASE) {
+        end_drag(browser, event.column);
+        return;
+    }
+    enum action tab = frame_tab_at(browser, event.line, event.column);
+    struct pane *pane = frame_pane_at(browser, event.line);
+    if (tab != ACTION_NONE && event.kind == EVENT_CLICK)
+        commands_run(browser, tab);
+    else if (frame_has_strip_at(browser, event.line))
+        handle_in_strip(browser, event);
+    else if (pane)
+        handle_in_pane(browser, pane, event);
+}

@@ -1,0 +1,10 @@
+/* The activity strip: the whole run, the range in it, and when the selected function ran. */
+#pragma once
+
+#include "tui/screen/scene.h"
+
+enum { STRIP_LINES = 2 };
+
+bool strip_is_shown(const struct scene *scene);
+struct axis strip_axis(const struct scene *scene);
+void strip_draw(const struct scene *scene, int line);
