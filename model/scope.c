@@ -1,13 +1,16 @@
 #include "model/scope.h"
 
+enum { PREFETCH_DISTANCE = 32 };
+
 struct scope *scope_new(const struct recording *recording)
 {
     struct scope *scope = xmalloc(1, sizeof *scope);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         scope->admits[side] = xcalloc(labels_set_count(&recording->labels), sizeof(bool));
         scope->windows[side] = xmalloc(recording->runs.count, sizeof(struct window));
+        scope->bounds[side] = xmalloc(recording->runs.count, sizeof(struct sample_range));
         for (size_t run = 0; run < recording->runs.count; run++)
-            scope->windows[side][run] = (struct window){0, WINDOW_OPEN_END};
+            scope_set_window(scope, recording, side, run, (struct window){0, WINDOW_OPEN_END});
     }
     return scope;
 }
@@ -17,8 +20,24 @@ void scope_free(struct scope *scope)
     for (enum side side = 0; scope && side < SIDE_COUNT; side++) {
         free(scope->admits[side]);
         free(scope->windows[side]);
+        free(scope->bounds[side]);
     }
     free(scope);
+}
+
+/* Samples mostly come in order of time, so the bounds leave little else to go through. */
+void scope_set_window(struct scope *scope, const struct recording *recording, enum side side,
+                      size_t index, struct window window)
+{
+    const struct samples *samples = &recording->samples;
+    const struct run *run = &recording->runs.items[index];
+    sample_id first = run->first, end = run->end;
+    while (window.is_set && first < end && !window_takes(window, samples, first, run->start_time))
+        first++;
+    while (window.is_set && first < end && !window_takes(window, samples, end - 1, run->start_time))
+        end--;
+    scope->windows[side][index] = window;
+    scope->bounds[side][index] = (struct sample_range){first, end};
 }
 
 bool scope_takes_run(const struct scope *scope, const struct recording *recording,
@@ -46,15 +65,64 @@ int64_t window_share(struct window window, struct interval sample, int64_t value
     return accrued(sample, value, window.to) - accrued(sample, value, window.from);
 }
 
+int64_t scope_add_values(const struct scope *scope, const struct recording *recording,
+                         enum side side, metric_id metric, const node_id *places, int64_t *sums)
+{
+    /* Copies, which the compiler need not read again after each store. */
+    const struct samples samples = recording->samples;
+    const int64_t *values = samples.values.items[metric];
+    const bool *admits = scope->admits[side], per_node = recording->metrics.items[metric].per_node;
+    int64_t total = 0;
+    for (size_t run = 0; run < recording->runs.count; run++) {
+        const struct window window = scope->windows[side][run];
+        const struct sample_range bounds = scope->bounds[side][run];
+        const int64_t origin = recording->runs.items[run].start_time;
+        for (sample_id sample = bounds.first; sample < bounds.end; sample++) {
+            node_id ahead = places[MIN(sample + PREFETCH_DISTANCE, bounds.end - 1)];
+            __builtin_prefetch(&sums[ahead == NO_NODE ? ROOT_NODE : ahead], 1);
+            int64_t value = values[sample];
+            if (!value || !admits[samples.labels[sample]] ||
+                (window.is_set && !window_takes(window, &samples, sample, origin)))
+                continue;
+            if (window.is_set && sample_duration(&samples, sample)) {
+                struct interval time = {samples.times[sample] - origin, samples.durations[sample]};
+                value =
+                    window_cuts(window, time) ? window_share(window, time, value, per_node) : value;
+            }
+            sums[places[sample]] += value;
+            total += value;
+        }
+    }
+    return total;
+}
+
+void scope_mark_samples(const struct scope *scope, const struct recording *recording,
+                        enum side side, struct sample_range part, node_id *places)
+{
+    const struct samples samples = recording->samples;
+    const bool *admits = scope->admits[side];
+    for (size_t run = 0; run < recording->runs.count; run++) {
+        const struct window window = scope->windows[side][run];
+        const struct sample_range bounds = scope->bounds[side][run];
+        const int64_t origin = recording->runs.items[run].start_time;
+        for (sample_id sample = MAX(bounds.first, part.first); sample < MIN(bounds.end, part.end);
+             sample++)
+            if (admits[samples.labels[sample]] &&
+                (!window.is_set || window_takes(window, &samples, sample, origin)))
+                places[sample] = ROOT_NODE;
+    }
+}
+
 bool cursor_next_run(struct sample_cursor *cursor)
 {
     while (cursor->next_run < cursor->recording->runs.count) {
         const struct run *run = &cursor->recording->runs.items[cursor->next_run];
+        struct sample_range bounds = cursor->scope->bounds[cursor->side][cursor->next_run];
         cursor->window = cursor->scope->windows[cursor->side][cursor->next_run++];
-        cursor->next = run->first;
-        cursor->run_end = run->end;
+        cursor->next = bounds.first;
+        cursor->run_end = bounds.end;
         cursor->run_start = run->start_time;
-        if (run->first < run->end)
+        if (bounds.first < bounds.end)
             return true;
     }
     return false;

@@ -6,6 +6,8 @@
 
 #define WINDOW_OPEN_END INT64_MAX
 
+enum { LEAST_SAMPLES_FOR_A_THREAD = 1 << 17 };
+
 /* From `from` up to, but not including, `to`, in nanoseconds since the start of a run. One that
  * reaches the end of the run has an open end, so that it holds the last sample. */
 struct window {
@@ -13,14 +15,22 @@ struct window {
     bool is_set; /* else it holds every sample, with a time or without */
 };
 
+struct sample_range {
+    sample_id first, end;
+};
+
 struct scope {
-    bool *admits[SIDE_COUNT];           /* by label set */
-    struct window *windows[SIDE_COUNT]; /* by run */
+    bool *admits[SIDE_COUNT];                /* by label set */
+    struct window *windows[SIDE_COUNT];      /* by run */
+    struct sample_range *bounds[SIDE_COUNT]; /* by run: its window holds no sample beyond these */
 };
 
 /* One that admits nothing, at any time. */
 struct scope *scope_new(const struct recording *recording);
 void scope_free(struct scope *scope);
+
+void scope_set_window(struct scope *scope, const struct recording *recording, enum side side,
+                      size_t run, struct window window);
 
 /* Whether a side admits the labels of any of the run's samples. */
 bool scope_takes_run(const struct scope *scope, const struct recording *recording,
@@ -37,14 +47,37 @@ static inline bool window_meets(struct window window, struct interval sample)
            (sample.start >= window.from || sample.duration > window.from - sample.start);
 }
 
+static inline bool window_cuts(struct window window, struct interval sample)
+{
+    return sample.start < window.from || sample.duration > window.to - sample.start;
+}
+
 /* The part of a value that falls in the window. Those of adjoining windows add up to the value. */
 int64_t window_share(struct window window, struct interval sample, int64_t value,
                      bool at_start_only);
 
+/* Whether a window that is set holds any of a sample, whose run starts at `origin`. */
+static inline bool window_takes(struct window window, const struct samples *samples,
+                                sample_id sample, int64_t origin)
+{
+    int64_t time = samples->times[sample];
+    return time != NO_TIME &&
+           window_meets(window, (struct interval){time - origin, sample_duration(samples, sample)});
+}
+
+/* Adds what a side takes of each sample to the sum at its place, and returns the total. It is
+ * several times as fast as a cursor. */
+int64_t scope_add_values(const struct scope *scope, const struct recording *recording,
+                         enum side side, metric_id metric, const node_id *places, int64_t *sums);
+
+/* Sets the place of each sample of this part that the side takes to ROOT_NODE. */
+void scope_mark_samples(const struct scope *scope, const struct recording *recording,
+                        enum side side, struct sample_range part, node_id *places);
+
 /* Goes through the samples that one side takes, in the order of the recording:
  *
- *     for (struct sample_cursor at = scope_samples(scope, recording, side);
- * cursor_next_sample(&at);)
+ *     struct sample_cursor at = scope_samples(scope, recording, side);
+ *     while (cursor_next_sample(&at))
  */
 struct sample_cursor {
     const struct recording *recording;
@@ -88,8 +121,7 @@ static inline bool cursor_next_sample(struct sample_cursor *cursor)
         if (samples->times[cursor->sample] == NO_TIME)
             continue;
         struct interval interval = cursor_interval(cursor);
-        cursor->is_cut = interval.start < cursor->window.from ||
-                         interval.duration > cursor->window.to - interval.start;
+        cursor->is_cut = window_cuts(cursor->window, interval);
         if (window_meets(cursor->window, interval))
             return true;
     }

@@ -100,7 +100,8 @@ static bool apply_range(const struct recording *recording, const struct time_ran
         if (!run_has_times(run))
             return error_set(error, "%s has no times, so no range can be taken from it",
                              run_name(recording, run));
-        struct window window = scope->windows[side][i] = time_range_window(range, run);
+        struct window window = time_range_window(range, run);
+        scope_set_window(scope, recording, side, i, window);
         holds_any_time |= window.from < window.to;
         longest = MAX(longest, run_duration(run));
     }
@@ -129,8 +130,7 @@ struct scope *selection_resolve(const struct recording *recording,
     bool resolved = true;
     for (size_t i = 0; selection->grouping == GROUP_BY_KEYS && i < selection->key_count; i++)
         resolved = resolved && check_key(recording, selection->keys[i], error);
-    for (enum side side = 0;
-         side < (recording->has_old_side || selection->compares ? SIDE_COUNT : 1); side++)
+    for (enum side side = 0; side < selection_side_count(selection, recording); side++)
         resolved = resolved && resolve_side(recording, &selection->filters[side], scope, side,
                                             unmatched, error);
     if (resolved)

@@ -3,6 +3,12 @@
 
 #include "model/select/selection.h"
 
+static inline unsigned selection_side_count(const struct selection *selection,
+                                            const struct recording *recording)
+{
+    return recording->has_old_side || selection->compares ? SIDE_COUNT : 1;
+}
+
 /* Goes by times and labels. The caller frees the scope. */
 struct scope *selection_resolve(const struct recording *recording,
                                 const struct selection *selection, struct buffer *unmatched,

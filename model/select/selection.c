@@ -1,21 +1,35 @@
 #include "model/select/selection.h"
 
+#include "model/base/parallel.h"
 #include "model/select/grouping.h"
 #include "model/select/resolve.h"
 
-static void add_samples(struct profile *profile, enum side side)
+struct summing {
+    struct profile *profile;
+    size_t part_count;
+};
+
+/* Each thread takes whole columns, so none writes where another does. */
+static void add_columns(void *context, size_t part)
 {
-    const node_id *places = profile->placement.cost_to;
-    for (struct sample_cursor at = scope_samples(profile->scope, profile->recording, side);
-         cursor_next_sample(&at);) {
-        for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
-            int64_t value = cursor_value(&at, metric);
-            if (!value)
-                continue;
-            profile_self(profile, metric, side)[places[at.sample]] += value;
-            profile->metrics.items[metric].grand_total[side] += value;
-        }
+    const struct summing *summing = context;
+    struct profile *profile = summing->profile;
+    for (size_t i = part; i < profile->metrics.count * profile->side_count;
+         i += summing->part_count) {
+        metric_id metric = (metric_id)(i / profile->side_count);
+        enum side side = (enum side)(i % profile->side_count);
+        profile->metrics.items[metric].grand_total[side] =
+            scope_add_values(profile->scope, profile->recording, side, metric,
+                             profile->placement.cost_to, profile_self(profile, metric, side));
     }
+}
+
+static void add_samples(struct profile *profile)
+{
+    size_t columns = profile->metrics.count * profile->side_count;
+    size_t parts = parallel_parts(profile->recording->samples.count, LEAST_SAMPLES_FOR_A_THREAD);
+    struct summing summing = {profile, MAX(MIN(parts, columns), 1)};
+    parallel_run(summing.part_count, add_columns, &summing);
 }
 
 /* The selected samples are taken to weigh what the average sample of their side does. */
@@ -98,15 +112,14 @@ static struct profile *add_up(struct recording *recording, const struct selectio
         scope_free(scope);
         return NULL;
     }
-    struct profile *profile =
-        profile_new(recording, stacks, &recording->metrics,
-                    recording->has_old_side || selection->compares ? SIDE_COUNT : 1);
+    struct profile *profile = profile_new(recording, stacks, &recording->metrics,
+                                          selection_side_count(selection, recording));
     profile->scope = scope;
     profile->placement = (struct placement){places, places};
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)
         memset(profile->metrics.items[metric].grand_total, 0, sizeof(int64_t[SIDE_COUNT]));
+    add_samples(profile);
     for (enum side side = 0; side < profile->side_count; side++) {
-        add_samples(profile, side);
         count_samples(profile, side);
         if (selection->filters[side].time.is_set)
             find_untimed_cost(profile, side);
