@@ -2,13 +2,16 @@
 
 #include "model/base/parallel.h"
 
-enum { LEAST_SAMPLES_FOR_A_THREAD = 1 << 17 };
+#define SLACK 1e-9 /* of a column: rounding must not carry a stretch into the next */
+
+enum { VOTES_FOR_A_CELL = 64, MOST_THINNING = 6 };
 
 struct survey {
     const struct timeline *timeline;
     struct activity_request request;
     uint32_t *row_of_set; /* `rows` or more for a set that is in none */
     size_t part_count, cell_count;
+    unsigned thinning; /* one in 2^thinning of the samples that fit in a column gets a vote */
     struct activity_cell *cells; /* by part, then as in the result */
 };
 
@@ -29,56 +32,76 @@ static inline void add_usage(struct usage *sum, struct usage usage)
 }
 
 static inline void add_share(const struct survey *survey, struct activity_cell *cell,
-                             const struct stretch *stretch, double share)
+                             const struct stretch *stretch, double share, double votes)
 {
-    function_id function = survey->timeline->functions[stretch->node];
+    const struct timeline *timeline = survey->timeline;
     struct usage usage = {stretch->is_off_cpu ? 0 : share * (double)stretch->value,
                           stretch->is_off_cpu ? share * (double)stretch->time.duration : 0};
-    if (survey->request.marks && survey->request.marks[stretch->node])
-        add_usage(&cell->marked, usage);
-    if (function == IDLE_FUNCTION)
+    /* A product, because a branch on the mark could not be predicted. */
+    double mark = survey->request.marks ? survey->request.marks[stretch->node] : 0;
+    add_usage(&cell->marked, (struct usage){mark * usage.running, mark * usage.off_cpu});
+    if (timeline_is_idle(timeline, stretch->node))
         return;
     add_usage(&cell->all, usage);
-    if (survey->request.lanes)
-        vote(cell, function, usage.running);
+    if (survey->request.lanes && (votes > 0 || !cell->hottest))
+        vote(cell, node_function(timeline->profile, stretch->node), usage.running * MAX(votes, 1));
 }
 
-/* Spreads a stretch over the columns that it touches. */
-static inline void add_stretch(const struct survey *survey, struct activity_cell *row,
-                               const struct stretch *stretch, double scale)
+/* Spreads a stretch over the columns that it touches, given its edges in columns. */
+static void spread(const struct survey *survey, struct activity_cell *row, struct stretch stretch,
+                   double left, double right)
 {
-    const double slack = 1e-9; /* rounding must not carry a stretch into the next column */
-    struct axis axis = survey->request.axis;
-    double left = (double)(stretch->time.start - axis.shown.start) * scale,
-           width = (double)stretch->time.duration * scale, right = left + width;
-    if (right <= slack || left >= axis.columns)
-        return;
-    int first = (int)MIN(MAX(left + slack, 0), axis.columns - 1);
-    if (left >= 0 && right <= first + 1) {
-        add_share(survey, &row[first], stretch, 1);
-        return;
-    }
-    for (int column = first; column < axis.columns && column + slack < right; column++)
-        add_share(survey, &row[column], stretch,
-                  (MIN(right, column + 1) - MAX(left, column)) / width);
+    for (int column = (int)MAX(left + SLACK, 0);
+         column < survey->request.axis.columns && column + SLACK < right; column++)
+        add_share(survey, &row[column], &stretch,
+                  (MIN(right, column + 1) - MAX(left, column)) / (right - left), 1);
+}
+
+/* Threads take turns in a pattern, so every Nth sample would not be a fair choice. */
+static inline double votes_of(sample_id sample, unsigned thinning)
+{
+    const uint32_t golden_ratio = 0x9e3779b9;
+    return sample * golden_ratio <= UINT32_MAX >> thinning ? 1U << thinning : 0;
 }
 
 static void survey_part(void *context, size_t part)
 {
-    const struct survey survey = *(const struct survey *)context;
-    const struct timeline timeline = *survey.timeline;
-    const struct samples *samples = timeline_samples(&timeline);
-    struct axis axis = survey.request.axis;
-    struct activity_cell *cells = survey.cells + part * survey.cell_count;
+    const struct survey *survey = context;
+    const struct timeline timeline = *survey->timeline;
+    const struct axis axis = survey->request.axis;
+    struct activity_cell *cells = survey->cells + part * survey->cell_count;
     double scale = axis.columns / (double)axis.shown.duration;
-    size_t end = part_start(samples->count, survey.part_count, part + 1);
-    for (size_t sample = part_start(samples->count, survey.part_count, part); sample < end;
+    size_t count = timeline.samples.count, end = part_start(count, survey->part_count, part + 1);
+    for (sample_id sample = (sample_id)part_start(count, survey->part_count, part); sample < end;
          sample++) {
-        size_t row = survey.row_of_set[samples->labels[sample]];
+        size_t row = survey->row_of_set[timeline.samples.labels[sample]];
         struct stretch stretch;
-        if (row < survey.request.rows && timeline_stretch(&timeline, (sample_id)sample, &stretch))
-            add_stretch(&survey, cells + row * (size_t)axis.columns, &stretch, scale);
+        if (row >= survey->request.rows || !timeline_stretch(&timeline, sample, &stretch) ||
+            stretch.time.start >= interval_end(axis.shown) ||
+            interval_end(stretch.time) <= axis.shown.start)
+            continue;
+        double left = (double)(stretch.time.start - axis.shown.start) * scale,
+               right = left + (double)stretch.time.duration * scale;
+        int column = (int)MIN(MAX(left + SLACK, 0), axis.columns - 1);
+        struct activity_cell *own = cells + row * (size_t)axis.columns;
+        if (left >= 0 && right <= column + 1)
+            add_share(survey, &own[column], &stretch, 1, votes_of(sample, survey->thinning));
+        else
+            spread(survey, own, stretch, left, right);
     }
+}
+
+/* Finding a sample's function is most of the work, and a colour needs only so many. */
+static unsigned thinning_for(const struct timeline *timeline,
+                             const struct activity_request *request)
+{
+    double per_cell = (double)timeline->samples.count * (double)request->axis.shown.duration /
+                      (double)timeline->duration / request->axis.columns /
+                      (double)(request->lanes ? MAX(request->lanes->list.count, 1) : 1);
+    unsigned thinning = 0;
+    while (thinning < MOST_THINNING && per_cell >= VOTES_FOR_A_CELL << (thinning + 1))
+        thinning++;
+    return thinning;
 }
 
 static uint32_t *list_rows(const struct timeline *timeline, const struct activity_request *request)
@@ -100,8 +123,9 @@ struct activity activity_measure(const struct timeline *timeline, struct activit
         timeline,
         request,
         list_rows(timeline, &request),
-        parallel_parts(timeline_samples(timeline)->count, LEAST_SAMPLES_FOR_A_THREAD),
+        parallel_parts(timeline->samples.count, LEAST_SAMPLES_FOR_A_THREAD),
         (size_t)request.rows * (size_t)request.axis.columns,
+        thinning_for(timeline, &request),
     };
     survey.cells = xcalloc(survey.part_count * survey.cell_count, sizeof *survey.cells);
     parallel_run(survey.part_count, survey_part, &survey);

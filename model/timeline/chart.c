@@ -58,67 +58,85 @@ static void probe_column(struct charter *charter, int column)
     }
 }
 
-/* NO_FUNCTION if the probe's stack ends above this level. */
-static function_id next_function(const struct charter *charter, const struct probe *probe)
-{
-    return probe->calls.count
-               ? node_function(charter->track->timeline->profile, array_last(&probe->calls))
-               : NO_FUNCTION;
-}
+/* Probes that agree on something, such as their next function. */
+struct party {
+    uint32_t key;
+    int64_t weight;
+};
 
-/* Keeps the probes of the function that weighs most at the next level, and returns it. */
-static function_id keep_heaviest(struct charter *charter)
+/* `keys` is by probe. */
+static struct party heaviest_party(const struct charter *charter, const uint32_t *keys)
 {
-    function_id functions[PROBES], best = NO_FUNCTION;
-    for (size_t i = 0; i < charter->probe_count; i++)
-        functions[i] = next_function(charter, &charter->probes[i]);
-    int64_t most = 0;
+    struct party best = {0};
     for (size_t i = 0; i < charter->probe_count; i++) {
-        int64_t weight = 0;
-        for (size_t j = i; j < charter->probe_count && (!i || functions[i] != best); j++)
-            weight += functions[j] == functions[i] ? charter->probes[j].weight : 0;
-        best = weight > most ? functions[i] : best;
-        most = MAX(most, weight);
+        struct party party = {keys[i]};
+        for (size_t j = i; j < charter->probe_count && (!i || party.key != best.key); j++)
+            party.weight += keys[j] == party.key ? charter->probes[j].weight : 0;
+        best = party.weight > best.weight ? party : best;
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < charter->probe_count; i++) {
-        if (functions[i] != best)
-            continue;
-        struct probe dropped = charter->probes[kept];
-        charter->probes[kept++] = charter->probes[i];
-        charter->probes[i] = kept - 1 == i ? charter->probes[i] : dropped;
-    }
-    charter->probe_count = kept;
     return best;
 }
 
-/* The box, one column wide, of the probes that are left. They move on to the next level. */
-static struct chart_box take_cell(struct charter *charter, function_id function, int column)
+/* The others are swapped to the end, so that their arrays can be used again. */
+static void keep_party(struct charter *charter, const uint32_t *keys, struct party party)
 {
-    struct chart_box cell = {function, .start = column, .end = column + 1, .is_off_cpu = true};
-    int64_t weight = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < charter->probe_count; i++) {
+        if (keys[i] != party.key)
+            continue;
+        struct probe probe = charter->probes[i];
+        charter->probes[i] = charter->probes[kept];
+        charter->probes[kept++] = probe;
+    }
+    charter->probe_count = kept;
+}
+
+/* Keeps the probes of the function that weighs most at the next level, and of those only one call
+ * if that has half the weight. The key is NO_FUNCTION if it is the level above that weighs most. */
+static struct party keep_heaviest(struct charter *charter)
+{
+    const struct profile *profile = charter->track->timeline->profile;
+    uint32_t keys[PROBES] = {0};
+    for (size_t i = 0; i < charter->probe_count; i++)
+        if (charter->probes[i].calls.count)
+            keys[i] = node_function(profile, array_last(&charter->probes[i].calls));
+    struct party function = heaviest_party(charter, keys);
+    if (function.key == NO_FUNCTION)
+        return function;
+    keep_party(charter, keys, function);
+    for (size_t i = 0; i < charter->probe_count; i++)
+        keys[i] = array_last(&charter->probes[i].calls);
+    struct party call = heaviest_party(charter, keys);
+    if (call.weight >= function.weight - call.weight)
+        keep_party(charter, keys, call);
+    return function;
+}
+
+/* The box, one column wide, of the probes that are left. They move on to the next level. */
+static struct chart_box take_cell(struct charter *charter, struct party function, int column)
+{
+    struct chart_box cell = {function.key, .start = column, .end = column + 1, .is_off_cpu = true};
     for (size_t i = 0; i < charter->probe_count; i++) {
         struct probe *probe = &charter->probes[i];
         cell.last = (struct chart_edge){probe->position, probe->calls.items[--probe->calls.count]};
         cell.first = i ? cell.first : cell.last;
         cell.is_off_cpu &= probe->is_off_cpu;
-        weight += probe->weight;
     }
-    cell.solid_width = weight >= scale_down(charter->column_weight, SOLID_TENTHS, 10);
+    cell.solid_width = function.weight >= scale_down(charter->column_weight, SOLID_TENTHS, 10);
     cell.is_several = cell.first.call != cell.last.call;
     return cell;
 }
 
+/* A call that can be seen by itself never joins its neighbours. */
 static bool extend(struct chart_box *box, const struct chart_box *cell)
 {
-    if (box->function != cell->function ||
-        (box->last.call != cell->first.call && !box->is_several && !cell->is_several))
+    if (box->function != cell->function || box->is_several != cell->is_several ||
+        (!box->is_several && box->last.call != cell->first.call))
         return false;
     box->end = cell->end;
     box->last = cell->last;
     box->solid_width += cell->solid_width;
     box->is_off_cpu &= cell->is_off_cpu;
-    box->is_several = box->first.call != box->last.call;
     return true;
 }
 
@@ -127,7 +145,7 @@ static void add_column(struct charter *charter, int column)
     struct chart *chart = &charter->chart;
     probe_column(charter, column);
     uint32_t level = 0, parent = NO_BOX;
-    for (function_id function; (function = keep_heaviest(charter)); level++) {
+    for (struct party function; (function = keep_heaviest(charter)).key; level++) {
         struct chart_box cell = take_cell(charter, function, column);
         cell.parent = parent;
         cell.level = level;

@@ -33,7 +33,7 @@ static void sort_lanes(struct lanes *lanes, size_t set_count)
 
 struct lanes lanes_new(const struct timeline *timeline)
 {
-    const struct samples *samples = timeline_samples(timeline);
+    const struct samples *samples = &timeline->samples;
     size_t set_count = labels_set_count(&timeline->profile->recording->labels);
     struct lanes lanes = {.of_set = xmalloc(set_count, sizeof *lanes.of_set)};
     for (label_set set = 0; set < set_count; set++)
@@ -49,7 +49,7 @@ struct lanes lanes_new(const struct timeline *timeline)
             lanes.of_set[set] = key_table_intern(&groups, group);
             array_extend(&lanes.list, groups.keys.count, (struct lane){group, set});
         }
-        if (!stretch.is_off_cpu && timeline->functions[stretch.node] != IDLE_FUNCTION)
+        if (!stretch.is_off_cpu && !timeline_is_idle(timeline, stretch.node))
             lanes.list.items[lanes.of_set[set]].weight += stretch.value;
     }
     key_table_free(&groups);

@@ -27,7 +27,7 @@ static int compare_times(const void *left, const void *right)
  * one with the same labels, which also holds any time that the thread did not run. */
 static int64_t find_period(const struct timeline *timeline)
 {
-    const struct samples *samples = timeline_samples(timeline);
+    const struct samples *samples = &timeline->samples;
     int64_t *latest =
         xcalloc(labels_set_count(&timeline->profile->recording->labels), sizeof *latest);
     ARRAY(int64_t) gaps = {0};
@@ -52,15 +52,17 @@ static int64_t find_period(const struct timeline *timeline)
     return MIN(period, timeline->duration);
 }
 
-static function_id *list_functions(const struct profile *profile)
+static bool *mark_idle_stacks(const struct timeline *timeline)
 {
-    function_id *functions = xmalloc(profile->stacks.count, sizeof *functions);
-    for (node_id node = 0; node < profile->stacks.count; node++) {
-        function_id id = node_function(profile, node);
-        bool is_idle = profile->symbols->functions.items[id].flags & FUNCTION_IDLE;
-        functions[node] = is_idle ? IDLE_FUNCTION : id;
-    }
-    return functions;
+    const struct symbols *symbols = timeline->profile->symbols;
+    bool *functions = xmalloc(symbols->functions.count, sizeof *functions);
+    for (function_id id = 0; id < symbols->functions.count; id++)
+        functions[id] = symbols->functions.items[id].flags & FUNCTION_IDLE;
+    bool *marks = memchr(functions, true, symbols->functions.count)
+                      ? timeline_mark_stacks(timeline, functions)
+                      : NULL;
+    free(functions);
+    return marks;
 }
 
 struct timeline *timeline_new(struct profile *profile, metric_id id)
@@ -69,20 +71,23 @@ struct timeline *timeline_new(struct profile *profile, metric_id id)
     if (profile_metric(profile, id)->per_node || profile_metric(profile, id)->is_off_cpu)
         id = profile->metrics.default_id;
     const struct metric *metric = profile_metric(profile, id);
-    int64_t *const *columns = profile->recording->samples.values.items;
+    const struct recording *recording = profile->recording;
+    int64_t *const *columns = recording->samples.values.items;
     struct timeline *timeline = xmalloc(1, sizeof *timeline);
     *timeline = (struct timeline){
         .profile = profile_share(profile),
         .trail = trail_new(profile),
+        .samples = recording->samples,
+        .origin = recording->runs.count == 1 ? recording->runs.items[0].start_time : NO_TIME,
         .metric = metric,
         .values = columns[id],
         .lengths = metric->unit == UNIT_NANOSECONDS && metric->scale == 1 ? columns[id] : NULL,
-        .functions = list_functions(profile),
         .duration = timeline_duration(profile, SIDE_NEW),
     };
     for (metric_id other = 0; other < profile->metrics.count; other++)
         if (profile_metric(profile, other)->is_off_cpu)
             timeline->off_cpu = columns[other];
+    timeline->idle = mark_idle_stacks(timeline);
     timeline->period = find_period(timeline);
     return timeline;
 }
@@ -91,7 +96,7 @@ void timeline_free(struct timeline *timeline)
 {
     trail_free(&timeline->trail);
     profile_release(timeline->profile);
-    free(timeline->functions);
+    free(timeline->idle);
     free(timeline);
 }
 

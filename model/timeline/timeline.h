@@ -5,16 +5,16 @@
 #include "model/select/trail.h"
 #include "model/timeline/axis.h"
 
-#define IDLE_FUNCTION UINT32_MAX
-
 struct timeline {
     struct profile *profile;
     struct trail trail;
+    struct samples samples;      /* the recording's */
+    int64_t origin;              /* when its input starts; NO_TIME if it has several */
     const struct metric *metric; /* what running is measured in */
     const int64_t *values;       /* by sample, in that metric */
     const int64_t *lengths;      /* by sample: the time that a point stands for; may be NULL */
     const int64_t *off_cpu;      /* by sample; NULL if the profile does not record that */
-    function_id *functions;      /* by node; IDLE_FUNCTION where the program waited for work */
+    bool *idle; /* by node: the program waited for work; NULL if it never says so */
     int64_t duration;
     int64_t period; /* the usual time from one point to the next of its thread; 0 without points */
 };
@@ -38,9 +38,9 @@ void timeline_free(struct timeline *timeline);
 bool *timeline_mark_stacks(const struct timeline *timeline, const bool *functions);
 bool *timeline_mark_function(const struct timeline *timeline, function_id function);
 
-static inline const struct samples *timeline_samples(const struct timeline *timeline)
+static inline bool timeline_is_idle(const struct timeline *timeline, node_id node)
 {
-    return &timeline->profile->recording->samples;
+    return timeline->idle && timeline->idle[node];
 }
 
 static inline bool timeline_admits(const struct timeline *timeline, label_set set)
@@ -51,6 +51,8 @@ static inline bool timeline_admits(const struct timeline *timeline, label_set se
 /* Of a sample that has a time: how long after the start of its input it was taken. */
 static inline int64_t timeline_time(const struct timeline *timeline, sample_id sample)
 {
+    if (timeline->origin != NO_TIME)
+        return timeline->samples.times[sample] - timeline->origin;
     const struct recording *recording = timeline->profile->recording;
     const struct run *run = recording->runs.items;
     for (size_t count = recording->runs.count; count > 1; count -= count / 2)
@@ -62,7 +64,7 @@ static inline int64_t timeline_time(const struct timeline *timeline, sample_id s
 static inline bool timeline_stretch(const struct timeline *timeline, sample_id sample,
                                     struct stretch *stretch)
 {
-    const struct samples *samples = timeline_samples(timeline);
+    const struct samples *samples = &timeline->samples;
     stretch->is_off_cpu = timeline->off_cpu && timeline->off_cpu[sample];
     stretch->value = timeline->values[sample];
     if (samples->times[sample] == NO_TIME || (stretch->value <= 0 && !stretch->is_off_cpu))

@@ -9,7 +9,7 @@ static int earlier_first(const void *left, const void *right, void *timeline)
 
 struct track track_new(const struct timeline *timeline, const struct lanes *lanes, uint32_t lane)
 {
-    const struct samples *samples = timeline_samples(timeline);
+    const struct samples *samples = &timeline->samples;
     struct track track = {timeline};
     bool is_in_order = true;
     int64_t latest = 0;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import os
 import pty
+import random
 import select
 import statistics
 import struct
@@ -38,6 +39,16 @@ WORK = {
     "flame": ("gjm", "4", "1U"),
     "callers": ("gjmgj", "c", "qU"),
 }
+TIMED_WORK = {
+    "half of the run": ("", "=", "u"),
+    "a sixteenth": ("===", "=", "U"),
+    "move the range": ("===", ".", "U"),
+    "the whole run again": ("=", "-", "U"),
+    "pin, and move the range": ("===b", ".", "U"),
+    "label filter": (":label thread=worker-[0-3]", "\r", "u"),
+    "grouping": (":group-by cpu", "\r", "u"),
+}
+TIMED_SAMPLES, THREADS, CPUS, FANOUT = 10_000_000, 8, 4, 300
 
 
 class Terminal:
@@ -98,6 +109,21 @@ def first_frame(command: Command) -> float:
     return terminal.first_frame
 
 
+def timed_input(bench: Bench) -> str:
+    """Threads that take turns, in 90,000 stacks of two frames, as perf script writes them."""
+    path = bench.folder / f"timed-{bench.seed}"
+    if path.exists():
+        return str(path)
+    choose = random.Random(bench.seed).choices
+    stacks = [f"\t1 g{leaf} (/a)\n\t2 f{caller} (/a)\n\n" for caller in range(FANOUT) for leaf in range(FANOUT)]
+    with path.with_suffix(".part").open("w") as out:
+        for second in range(TIMED_SAMPLES // 10_000):
+            out.writelines(
+                f"worker-{i % THREADS} {7 + i % THREADS} [00{(second + i) % CPUS}] {second}.{i:04}00: "
+                f"{100_000 * THREADS} cpu-clock:\n{stack}" for i, stack in enumerate(choose(stacks, k=10_000)))
+    return str(path.with_suffix(".part").rename(path))
+
+
 def run(bench: Bench) -> None:
     large, small = bench.input("folded", 400_000).path, bench.input("folded", 20).path
     printing, counting = medians(bench.top(large), ["wc", "-l", large])
@@ -120,3 +146,9 @@ def run(bench: Bench) -> None:
         report(f"{state}: the worst of {len(MOVES)} moves ({worst})", pairs[worst][0], "100 nodes", pairs[worst][1], 2)
     big.close()
     little.close()
+    timed = Terminal([*bench.ncprof, timed_input(bench)])
+    for state, keys in {"top-down": "1", "timeline": "5"}.items():
+        timed.press(keys)
+        for name, action in TIMED_WORK.items():
+            report(f"10 M samples, {state}: {name}", timed.time(action, RUNS), "`wc -l`", counting, 1.5)
+    timed.close()

@@ -62,6 +62,12 @@ mouse() {
     [ "$1" != 0 ] || type_text $'\e'"[<0;$2;$3m"
 }
 
+# drag FROM TO LINE
+drag() {
+    type_text $'\e'"[<0;$1;$3M"
+    type_text $'\e'"[<0;$2;$3m"
+}
+
 resize() {
     terminal resize-window -t "$session" -x "${1%x*}" -y "${1#*x}"
 }

@@ -13,6 +13,13 @@ static struct settings settings_for_whole_run(const struct scene *scene)
     return settings;
 }
 
+struct profile *overview_selection_for(const struct scene *scene, const struct settings *settings)
+{
+    struct settings own = settings_for_whole_run(scene);
+    return scene->overview && session_same_selection(&own, settings) ? scene->overview->selected
+                                                                     : NULL;
+}
+
 /* Shares whatever the scene, or the overview before, has made already. */
 static struct overview *overview_new(const struct scene *scene, struct profile *selected,
                                      metric_id metric, const struct progress *progress,
@@ -52,9 +59,8 @@ bool overview_attach(struct scene *scene, const struct scene *from, metric_id me
         old->references++;
         scene->overview = old;
     } else if (is_shown || settings.strip) {
-        bool is_same = old && session_same_selection(&before, &settings);
-        scene->overview =
-            overview_new(scene, is_same ? old->selected : NULL, metric, progress, error);
+        struct profile *selected = old ? overview_selection_for(from, &settings) : NULL;
+        scene->overview = overview_new(scene, selected, metric, progress, error);
         return scene->overview != NULL;
     }
     return true;

@@ -42,6 +42,9 @@ struct overview {
     struct extent extent; /* of that box */
 };
 
+/* The selection of a scene's overview, if it is the one that these settings ask for; else NULL. */
+struct profile *overview_selection_for(const struct scene *scene, const struct settings *settings);
+
 /* Gives the scene an overview, unless it has no times or no use for one. `from` may be NULL. */
 bool overview_attach(struct scene *scene, const struct scene *from, metric_id metric,
                      const struct progress *progress, struct error *error);

@@ -44,11 +44,14 @@ static bool select_samples(struct scene_job *job)
 {
     struct scene *scene = job->scene;
     const struct scene *from = job->request->from;
-    if (from && from->recording == scene->recording &&
-        session_same_selection(&from->spec.settings, &scene->spec.settings)) {
+    bool is_same_recording = from && from->recording == scene->recording;
+    if (is_same_recording && session_same_selection(&from->spec.settings, &scene->spec.settings)) {
         scene->selected = profile_share(from->selected);
         buffer_add(&scene->unmatched,
                    span_first(buffer_span(&from->unmatched), from->unmatched_in_selection));
+    } else if (is_same_recording && !from->unmatched_in_selection &&
+               overview_selection_for(from, &scene->spec.settings)) {
+        scene->selected = profile_share(overview_selection_for(from, &scene->spec.settings));
     } else {
         scene->selected =
             session_select(&scene->spec.settings, scene->recording, &scene->unmatched, job->error);

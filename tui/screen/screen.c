@@ -28,7 +28,9 @@ static void handle(struct browser *browser, struct event event)
 /* To light a function, every sample is read. If they are many, the selection moves first. */
 static void show(struct browser *browser)
 {
-    bool is_slow = browser->scene->recording->samples.count > MOST_SAMPLES_LIT_AT_ONCE;
+    const struct overview *overview = browser->scene->overview;
+    bool is_slow = overview && overview->strip.cells &&
+                   overview->timeline->samples.count > MOST_SAMPLES_LIT_AT_ONCE;
     if (!is_slow)
         overview_highlight(browser->scene);
     do {

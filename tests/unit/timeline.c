@@ -1,0 +1,144 @@
+/* Lanes, activity and the flame chart, on runs that are small enough to work out on paper. */
+#include "model/builder/builder.h"
+#include "model/timeline/activity.h"
+#include "model/timeline/chart.h"
+#include "tests/unit/support.h"
+
+enum { CPU, OFF_CPU };
+
+struct step {
+    const char *thread, *stack; /* a letter for each function */
+    int64_t start, length;
+    metric_id metric; /* a wait lasts, and a sample of the CPU is a point */
+};
+
+static struct timeline *timeline_of(const struct step *steps, size_t count, int64_t duration)
+{
+    struct builder *builder = builder_new("test", NULL);
+    builder_metric(builder, &(struct metric_spec){SPAN("cpu"), UNIT_NANOSECONDS});
+    builder_metric(builder,
+                   &(struct metric_spec){SPAN("wait"), UNIT_NANOSECONDS, .is_off_cpu = true});
+    builder_note_time(builder, 0);
+    builder_note_time(builder, duration);
+    for (const struct step *step = steps; step < steps + count; step++) {
+        node_id node = ROOT_NODE;
+        for (const char *name = step->stack; *name; name++) {
+            struct function_spec function = {{name, 1}, .flags = *name == 'i' ? FUNCTION_IDLE : 0};
+            node = builder_child(builder, node, builder_function(builder, &function));
+        }
+        label_set labels =
+            builder_thread(builder, &(struct thread_spec){span_of(step->thread)}, NULL, 0);
+        sample_id sample = builder_timed_sample(builder, node, labels, step->start);
+        if (step->metric == OFF_CPU)
+            builder_end_sample(builder, sample, step->start + step->length);
+        builder_add_value(builder, sample, step->metric, step->length);
+    }
+    struct profile *profile = whole_profile(builder_finish(builder, &(struct error){0}));
+    struct timeline *timeline = timeline_new(profile, CPU);
+    profile_release(profile);
+    return timeline;
+}
+
+/* Thread x runs, waits and runs again, and its samples are not in order. */
+static const struct step steps[] = {
+    {"y", "w", 0, 10},   {"y", "i", 10, 90},           {"x", "ma", 80, 10}, {"x", "ma", 0, 10},
+    {"x", "ma", 10, 10}, {"x", "ms", 30, 50, OFF_CPU}, {"x", "mb", 20, 10},
+};
+
+TEST(lanes_tell_running_from_waiting_and_idling)
+{
+    struct timeline *timeline = timeline_of(steps, ARRAY_LEN(steps), 100);
+    struct lanes lanes = lanes_new(timeline);
+    ck_assert_uint_eq(lanes.list.count, 2);
+    ck_assert_int_eq(lanes.list.items[0].weight, 40);
+    ck_assert_int_eq(lanes.list.items[1].weight, 10);
+    struct activity activity =
+        activity_measure(timeline, (struct activity_request){{{0, 100}, 4}, &lanes, .rows = 2});
+    const double running[] = {25, 5, 0, 10, 10, 0, 0, 0}, off_cpu[] = {0, 20, 25, 5, 0, 0, 0, 0};
+    for (size_t i = 0; i < ARRAY_LEN(running); i++) {
+        ck_assert_double_eq_tol(activity.cells[i].all.running, running[i], 1e-6);
+        ck_assert_double_eq_tol(activity.cells[i].all.off_cpu, off_cpu[i], 1e-6);
+    }
+    ck_assert_str_eq(function_name(timeline->profile->symbols, activity.cells[0].hottest).data,
+                     "a");
+    free(activity.cells);
+    lanes_free(&lanes);
+    timeline_free(timeline);
+}
+
+/* A letter for each column at this level, in capitals where it is off the CPU. */
+static void assert_level(const struct chart *chart, const struct timeline *timeline, uint32_t level,
+                         const char *expected)
+{
+    struct buffer found = {0};
+    for (int column = 0; column < chart->axis.columns; column++) {
+        const struct chart_box *box = chart_box_at(chart, column, level);
+        const char *name =
+            box ? function_name(timeline->profile->symbols, box->function).data : " ";
+        buffer_add_char(&found, (char)(box && box->is_off_cpu ? name[0] - 'a' + 'A' : name[0]));
+    }
+    ck_assert_str_eq(buffer_text(&found), expected);
+    buffer_free(&found);
+}
+
+TEST(a_chart_is_in_order_of_time_and_a_box_reaches_beyond_the_axis)
+{
+    struct timeline *timeline = timeline_of(steps, ARRAY_LEN(steps), 100);
+    struct lanes lanes = lanes_new(timeline);
+    struct track track = track_new(timeline, &lanes, 0);
+    struct chart whole = chart_new(&track, (struct axis){{0, 100}, 10}),
+                 part = chart_new(&track, (struct axis){{24, 8}, 4});
+    assert_level(&whole, timeline, 0, "mmmmmmmmm ");
+    assert_level(&whole, timeline, 1, "aabSSSSSa ");
+    assert_level(&part, timeline, 1, "bbbS");
+    ck_assert_ptr_eq(chart_longest(&whole, 0), chart_box_at(&whole, 3, 1));
+    struct interval wait = chart_box_extent(chart_box_at(&part, 3, 1), &track).time,
+                    all = chart_box_extent(chart_box_at(&part, 0, 0), &track).time;
+    ck_assert(wait.start == 30 && wait.duration == 50 && all.start == 0 && all.duration == 90);
+    chart_free(&whole);
+    chart_free(&part);
+    array_free(&track.samples);
+    lanes_free(&lanes);
+    timeline_free(timeline);
+}
+
+TEST(a_function_that_only_leads_in_its_box_says_how_much_it_has)
+{
+    struct step mixed[100];
+    for (int i = 0; i < 100; i++)
+        mixed[i] = (struct step){"x", i % 4 == 1 ? "b" : "a", i * 10L, 10};
+    struct timeline *timeline = timeline_of(mixed, ARRAY_LEN(mixed), 1000);
+    struct lanes lanes = lanes_new(timeline);
+    struct track track = track_new(timeline, &lanes, 0);
+    struct chart chart = chart_new(&track, (struct axis){{0, 1000}, 5});
+    assert_level(&chart, timeline, 0, "aaaaa");
+    ck_assert(!chart_box_is_solid(chart.boxes.items));
+    struct extent extent = chart_box_extent(chart.boxes.items, &track);
+    ck_assert(extent.time.duration == 1000 && extent.own == 750 && extent.others == 250);
+    chart_free(&chart);
+    array_free(&track.samples);
+    lanes_free(&lanes);
+    timeline_free(timeline);
+}
+
+TEST(every_moment_is_in_the_column_that_holds_it)
+{
+    for (int64_t duration = 7; duration < 200; duration++) {
+        struct axis axis = {{5, duration}, 7};
+        for (int64_t time = 5; time < 5 + duration; time++) {
+            int column = axis_column(axis, time);
+            if (time < axis_time(axis, column) || time >= axis_time(axis, column + 1))
+                ck_abort_msg("%d of %d is not in column %d", (int)time, (int)duration, column);
+        }
+    }
+}
+
+TEST(ranges_are_rounded_and_kept_within_the_run)
+{
+    struct interval round = interval_round((struct interval){123456, 20000}, 200000),
+                    last = interval_round((struct interval){123456, 20000}, 143456),
+                    moved = interval_fit((struct interval){90, 20}, 100);
+    ck_assert(round.start == 123500 && round.duration == 20000);
+    ck_assert(interval_end(last) == 143456);
+    ck_assert(moved.start == 80 && moved.duration == 20);
+}
