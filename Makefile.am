@@ -255,6 +255,13 @@ libncprof_a_SOURCES += \
 	model/select/time_range.c model/select/time_range.h \
 	model/select/trail.c model/select/trail.h
 libncprof_a_SOURCES += \
+	model/timeline/activity.c model/timeline/activity.h \
+	model/timeline/axis.c model/timeline/axis.h \
+	model/timeline/chart.c model/timeline/chart.h \
+	model/timeline/lanes.c model/timeline/lanes.h \
+	model/timeline/timeline.c model/timeline/timeline.h \
+	model/timeline/track.c model/timeline/track.h
+libncprof_a_SOURCES += \
 	model/view/carry.c model/view/carry.h \
 	model/view/chains.c \
 	model/view/changes.c model/view/changes.h \
@@ -302,15 +309,20 @@ libncprof_a_SOURCES += \
 	tui/print/text.c \
 	tui/print/verdict_text.c tui/print/verdict_text.h
 libncprof_a_SOURCES += \
+	tui/screen/baseline.c tui/screen/baseline.h \
 	tui/screen/browser.c tui/screen/browser.h \
 	tui/screen/foot.c tui/screen/foot.h \
 	tui/screen/frame.c tui/screen/frame.h \
 	tui/screen/header.c tui/screen/header.h \
+	tui/screen/mouse.c tui/screen/mouse.h \
+	tui/screen/overview.c tui/screen/overview.h \
 	tui/screen/place.c tui/screen/place.h \
 	tui/screen/prompt.c tui/screen/prompt.h \
 	tui/screen/scene.c tui/screen/scene.h \
 	tui/screen/screen.c tui/screen/screen.h \
 	tui/screen/source_file.c tui/screen/source_file.h \
+	tui/screen/strip.c tui/screen/strip.h \
+	tui/screen/time_cells.c tui/screen/time_cells.h \
 	tui/screen/work.c tui/screen/work.h
 libncprof_a_SOURCES += \
 	tui/screen/commands/columns.c \
@@ -319,9 +331,11 @@ libncprof_a_SOURCES += \
 	tui/screen/commands/filters.c \
 	tui/screen/commands/help.c \
 	tui/screen/commands/history.c \
+	tui/screen/commands/labels.c \
 	tui/screen/commands/menus.c \
 	tui/screen/commands/navigation.c \
 	tui/screen/commands/option.c \
+	tui/screen/commands/range.c \
 	tui/screen/commands/search.c \
 	tui/screen/commands/source.c
 libncprof_a_SOURCES += \
@@ -333,6 +347,9 @@ libncprof_a_SOURCES += \
 	tui/screen/panes/table.c \
 	tui/screen/panes/table_draw.c tui/screen/panes/table_draw.h \
 	tui/screen/panes/table_layout.c tui/screen/panes/table_layout.h \
+	tui/screen/panes/timeline.c tui/screen/panes/timeline.h \
+	tui/screen/panes/timeline_cursor.c \
+	tui/screen/panes/timeline_draw.c \
 	tui/screen/panes/tree.c tui/screen/panes/tree.h
 libncprof_a_SOURCES += \
 	tui/screen/terminal/canvas.c tui/screen/terminal/canvas.h \
@@ -412,6 +429,7 @@ tests_unit_run_SOURCES += \
 	tests/unit/shorten.c \
 	tests/unit/stack_batch.c \
 	tests/unit/support.c tests/unit/support.h \
+	tests/unit/timeline.c \
 	tests/unit/traceprof.c \
 	tests/unit/traceprof_writer.c \
 	tests/unit/trial.c tests/unit/trial.h \
@@ -456,6 +474,7 @@ script_tests += \
 	tests/screen/random.sh \
 	tests/screen/selections.sh \
 	tests/screen/terminal.sh \
+	tests/screen/timeline.sh \
 	tests/screen/tree.sh \
 	tests/screen/views.sh
 

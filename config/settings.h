@@ -80,7 +80,7 @@ struct settings {
 
     unsigned view, sort, recursion, format, color; /* each holds its enum */
     const char *metric, *thread, *zoom;
-    bool reverse, percent_of_filtered, dedup, merge_threads, inlines;
+    bool reverse, percent_of_filtered, dedup, merge_threads, inlines, strip;
     uint32_t depth, top, repeat_threshold, jobs, slices;
     struct time_range times[SIDE_COUNT];
     struct label_filter_list labels[SIDE_COUNT];

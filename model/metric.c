@@ -16,6 +16,7 @@ struct metric metric_new(const struct metric_spec *spec)
         .per_node = spec->per_node,
         .in_milliseconds = spec->in_milliseconds,
         .is_count = spec->is_count,
+        .is_off_cpu = spec->is_off_cpu,
         .scale = 1,
     };
 }
@@ -25,7 +26,7 @@ struct metric_spec metric_spec_of(const struct metric *metric)
     return (struct metric_spec){
         span_of(metric->name), metric->unit,       span_of(metric->label), span_of(metric->family),
         metric->unit_unknown,  metric->unweighted, metric->per_node,       metric->in_milliseconds,
-        metric->is_count};
+        metric->is_count,      metric->is_off_cpu};
 }
 
 void metric_free(struct metric *metric)

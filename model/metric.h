@@ -21,15 +21,15 @@ struct metric_spec {
     bool unweighted;      /* it counts the samples of an event, whose weights the file lacks */
     bool per_node;        /* it belongs to its node and does not add up along a stack, like calls */
     bool in_milliseconds; /* the file has no finer times, so none are shown to people */
-    bool is_count; /* it says how often something happened, so a count threshold can go by it */
+    bool is_count;   /* it says how often something happened, so a count threshold can go by it */
+    bool is_off_cpu; /* its samples are waits, in which a thread did not run */
 };
 
 struct metric {
     char *name, *label, *family; /* never NULL */
     enum unit unit;
-    bool unit_unknown, unweighted, per_node, in_milliseconds, is_count;
-    int64_t scale; /* stored values are this many times the real ones, which keeps fractions and
-                      means */
+    bool unit_unknown, unweighted, per_node, in_milliseconds, is_count, is_off_cpu;
+    int64_t scale; /* stored values are this many times the real ones, for fractions and means */
 
     /* Of the selected samples, before any filter of stacks or threads, as stored values. */
     int64_t grand_total[SIDE_COUNT];
