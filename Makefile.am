@@ -165,6 +165,7 @@ libncprof_a_SOURCES += \
 	loaders/symbols/binary.c loaders/symbols/binary.h \
 	loaders/symbols/debug_info.c loaders/symbols/debug_info.h \
 	loaders/symbols/demangle.c loaders/symbols/demangle.h \
+	loaders/symbols/machine_code.c loaders/symbols/machine_code.h \
 	loaders/symbols/range_index.c loaders/symbols/range_index.h \
 	loaders/symbols/unnamed.c loaders/symbols/unnamed.h
 libncprof_a_SOURCES += \
@@ -177,7 +178,6 @@ libncprof_a_SOURCES += \
 	model/details.c model/details.h \
 	model/graph.c model/graph.h \
 	model/labels.c model/labels.h \
-	model/line_costs.c model/line_costs.h \
 	model/metric.c model/metric.h \
 	model/metrics.c model/metrics.h \
 	model/origin.c model/origin.h \
@@ -189,6 +189,8 @@ libncprof_a_SOURCES += \
 	model/symbols.c model/symbols.h \
 	model/totals.c model/totals.h \
 	model/units.c model/units.h
+libncprof_a_SOURCES += \
+	model/annotate/place_costs.c model/annotate/place_costs.h
 libncprof_a_SOURCES += \
 	model/base/arena.c model/base/arena.h \
 	model/base/buffer.c model/base/buffer.h \
@@ -203,6 +205,7 @@ libncprof_a_SOURCES += \
 	model/base/process.c model/base/process.h \
 	model/base/progress.h \
 	model/base/regex.c model/base/regex.h \
+	model/base/source_file.c model/base/source_file.h \
 	model/base/span.c model/base/span.h \
 	model/base/string_table.c model/base/string_table.h \
 	model/base/text.c model/base/text.h \
@@ -222,6 +225,7 @@ libncprof_a_SOURCES += \
 	model/call_graph/estimate.c model/call_graph/estimate.h \
 	model/call_graph/leftovers.c model/call_graph/leftovers.h \
 	model/call_graph/paths.c model/call_graph/paths.h \
+	model/call_graph/regroup.c model/call_graph/regroup.h \
 	model/call_graph/shares.c model/call_graph/shares.h \
 	model/call_graph/table.c model/call_graph/table.h
 libncprof_a_SOURCES += \
@@ -241,12 +245,15 @@ libncprof_a_SOURCES += \
 	model/filter/pattern.c model/filter/pattern.h \
 	model/filter/placement.c model/filter/placement.h \
 	model/filter/projection.c model/filter/projection.h \
+	model/filter/regroup.c model/filter/regroup.h \
 	model/filter/search.c model/filter/search.h \
 	model/filter/zoom.c model/filter/zoom.h
 libncprof_a_SOURCES += \
+	model/identity/granularity.c model/identity/granularity.h \
 	model/identity/identity.c model/identity/identity.h \
 	model/identity/names.c model/identity/names.h \
 	model/identity/namesakes.c model/identity/namesakes.h \
+	model/identity/packages.c model/identity/packages.h \
 	model/identity/path_table.c model/identity/path_table.h
 libncprof_a_SOURCES += \
 	model/select/grouping.c model/select/grouping.h \
@@ -265,6 +272,7 @@ libncprof_a_SOURCES += \
 	model/view/carry.c model/view/carry.h \
 	model/view/chains.c \
 	model/view/changes.c model/view/changes.h \
+	model/view/column.c model/view/column.h \
 	model/view/expand.c \
 	model/view/flame.c model/view/flame.h \
 	model/view/flat.c \
@@ -283,6 +291,12 @@ libncprof_a_SOURCES += \
 	tui/messages.c tui/messages.h \
 	tui/session.c tui/session.h
 libncprof_a_SOURCES += \
+	tui/annotate/annotation.c tui/annotate/annotation.h \
+	tui/annotate/instructions.c tui/annotate/instructions.h \
+	tui/annotate/objdump.c tui/annotate/objdump.h \
+	tui/annotate/source.c tui/annotate/source.h \
+	tui/annotate/source_text.c tui/annotate/source_text.h
+libncprof_a_SOURCES += \
 	tui/export/folded.c \
 	tui/export/folded_names.c tui/export/folded_names.h \
 	tui/export/pprof.c \
@@ -297,6 +311,7 @@ libncprof_a_SOURCES += \
 	tui/output/output.c tui/output/output.h
 libncprof_a_SOURCES += \
 	tui/print/about.c tui/print/about.h \
+	tui/print/annotations.c tui/print/annotations.h \
 	tui/print/csv.c \
 	tui/print/culprit.c tui/print/culprit.h \
 	tui/print/gate.c tui/print/gate.h \
@@ -320,11 +335,11 @@ libncprof_a_SOURCES += \
 	tui/screen/prompt.c tui/screen/prompt.h \
 	tui/screen/scene.c tui/screen/scene.h \
 	tui/screen/screen.c tui/screen/screen.h \
-	tui/screen/source_file.c tui/screen/source_file.h \
 	tui/screen/strip.c tui/screen/strip.h \
 	tui/screen/time_cells.c tui/screen/time_cells.h \
 	tui/screen/work.c tui/screen/work.h
 libncprof_a_SOURCES += \
+	tui/screen/commands/code.c \
 	tui/screen/commands/columns.c \
 	tui/screen/commands/commands.c tui/screen/commands/commands.h \
 	tui/screen/commands/export.c \
@@ -336,12 +351,15 @@ libncprof_a_SOURCES += \
 	tui/screen/commands/navigation.c \
 	tui/screen/commands/option.c \
 	tui/screen/commands/range.c \
-	tui/screen/commands/search.c \
-	tui/screen/commands/source.c
+	tui/screen/commands/search.c
 libncprof_a_SOURCES += \
+	tui/screen/panes/code.c tui/screen/panes/code.h \
+	tui/screen/panes/code_draw.c \
 	tui/screen/panes/details.c tui/screen/panes/details.h \
 	tui/screen/panes/flame.c \
 	tui/screen/panes/flame_colors.c tui/screen/panes/flame_colors.h \
+	tui/screen/panes/menu.c tui/screen/panes/menu.h \
+	tui/screen/panes/overlay.c tui/screen/panes/overlay.h \
 	tui/screen/panes/page.c tui/screen/panes/page.h \
 	tui/screen/panes/pane.c tui/screen/panes/pane.h \
 	tui/screen/panes/table.c \

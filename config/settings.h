@@ -4,6 +4,7 @@
 #include "model/compare/budget.h"
 #include "model/converter.h"
 #include "model/filter/projection.h"
+#include "model/identity/granularity.h"
 #include "model/select/selection.h"
 #include "model/view/view.h"
 
@@ -76,15 +77,15 @@ struct settings {
     struct text_list files;
     size_t old_file_count; /* in a diff, so many of them are OLD's */
     bool diff, vs, print, check, info, list_loaders, dump_config, no_config, help, version;
-    const char *config, *output, *loader, *peek, *symfs, *unit;
+    const char *config, *output, *loader, *peek, *list, *disasm, *symfs, *unit;
 
-    unsigned view, sort, recursion, format, color; /* each holds its enum */
-    const char *metric, *thread, *zoom;
+    unsigned view, granularity, sort, recursion, format, color; /* each holds its enum */
+    const char *metric, *thread, *zoom, *objdump;
     bool reverse, percent_of_filtered, dedup, merge_threads, inlines, strip;
     uint32_t depth, top, repeat_threshold, jobs, slices;
     struct time_range times[SIDE_COUNT];
     struct label_filter_list labels[SIDE_COUNT];
-    struct text_list group_by;
+    struct text_list group_by, columns;
     struct text_list patterns[FILTER_KIND_COUNT];
     struct filter_list later_filters; /* in the order given */
     struct thresholds thresholds;

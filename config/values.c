@@ -7,6 +7,7 @@
 #include "config/suggest.h"
 #include "model/base/number.h"
 #include "model/base/regex.h"
+#include "model/base/text.h"
 #include "model/identity/names.h"
 
 static bool parse_switch(const struct setting_slot *slot, const char *text, struct error *error)
@@ -119,6 +120,13 @@ static bool parse_rename(const struct setting_slot *slot, const char *text, stru
     return valid && parse_text(slot, text, error);
 }
 
+static bool parse_column(const struct setting_slot *slot, const char *text, struct error *error)
+{
+    if (text_plain_prefix(span_of(text)) < strlen(text))
+        return error_set(error, "a column is named in printable ASCII, and '%s' is not", text);
+    return parse_text(slot, text, error);
+}
+
 static bool parse_time(const struct setting_slot *slot, const char *text, struct error *error)
 {
     struct quantity quantity;
@@ -224,4 +232,7 @@ const struct setting_type setting_type_normalize = {.parse = parse_normalize,
                                                     .describe = describe_normalize};
 
 const struct setting_type setting_type_renames = {parse_rename, describe_text,
+                                                  .item_size = sizeof(char *)};
+
+const struct setting_type setting_type_columns = {parse_column, describe_text,
                                                   .item_size = sizeof(char *)};

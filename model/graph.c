@@ -23,6 +23,7 @@ void graph_release(struct graph *graph)
     for (size_t i = 0; i < graph->columns.count; i++)
         array_free(&graph->columns.items[i].values);
     array_free(&graph->columns);
+    array_free(&graph->lines.list);
     free(graph);
 }
 
@@ -43,6 +44,11 @@ static struct graph_column *column_of(struct graph *graph, metric_id metric, enu
     return column;
 }
 
+void graph_set(struct graph *graph, uint32_t entry, metric_id metric, enum side side, int64_t value)
+{
+    column_of(graph, metric, side)->values.items[entry] = value;
+}
+
 bool graph_add(struct graph *graph, uint32_t entry, metric_id metric, enum side side, int64_t value)
 {
     int64_t *sum = &column_of(graph, metric, side)->values.items[entry];
@@ -56,7 +62,39 @@ bool graph_scale(struct graph *graph, metric_id metric, int64_t factor)
         if (__builtin_mul_overflow(column->values.items[entry], factor,
                                    &column->values.items[entry]))
             return false;
+    for (size_t i = 0; i < graph->lines.list.count && factor != 1; i++) {
+        struct graph_line *line = &graph->lines.list.items[i];
+        if (line->metric == metric && __builtin_mul_overflow(line->value, factor, &line->value))
+            return false;
+    }
     return true;
+}
+
+bool graph_line_is_in_cycle(const struct graph *graph, const struct symbols *symbols,
+                            const struct graph_line *line)
+{
+    struct graph_pair call = {frame_function(symbols, line->frame)->frame,
+                              frame_function(symbols, line->callee)->frame};
+    return line->callee && (call.caller == call.callee || graph_is_bound(graph, call));
+}
+
+static void add_lines(struct graph *graph, const struct graph *source, struct graph_mapping mapping)
+{
+    for (size_t i = 0; i < source->lines.list.count; i++) {
+        struct graph_line line = source->lines.list.items[i];
+        metric_id target = mapping.metrics ? mapping.metrics[line.metric] : line.metric;
+        if (target == NO_METRIC)
+            continue;
+        if (mapping.weights)
+            line.value = llroundl(line.value * mapping.weights[line.metric]);
+        if (mapping.frames) {
+            line.frame = mapping.frames[line.frame];
+            line.callee = mapping.frames[line.callee];
+        }
+        line.metric = (uint16_t)target;
+        line.side = (uint16_t)mapping.side;
+        array_push(&graph->lines.list, line);
+    }
 }
 
 /* Where two functions become one, the sum of their totals may count a call twice. */
@@ -95,5 +133,6 @@ metric_id graph_add_table(struct graph *graph, const struct graph *source,
         }
     }
     free(entries);
+    add_lines(graph, source, mapping);
     return overflowed;
 }

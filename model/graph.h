@@ -20,11 +20,25 @@ struct graph_column {
     ARRAY(int64_t) values; /* by entry; those past its end are 0 */
 };
 
+/* A part of what one line cost. A line may have many. */
+struct graph_line {
+    frame_id frame; /* its function, at a site that has only the file */
+    uint32_t number;
+    frame_id callee; /* NO_FRAME for self cost */
+    uint16_t metric, side;
+    int64_t value;
+};
+
+struct graph_lines {
+    ARRAY(struct graph_line) list;
+};
+
 /* Read-only once it is shared. */
 struct graph {
     struct key_table pairs;
     ARRAY(bool) bounds;                 /* by entry: its values are only upper bounds */
     ARRAY(struct graph_column) columns; /* by metric, then by side */
+    struct graph_lines lines;
     _Atomic unsigned references;
 };
 
@@ -34,6 +48,9 @@ void graph_release(struct graph *graph);
 
 /* The entry for this pair, added if it is new. */
 uint32_t graph_entry(struct graph *graph, frame_id caller, frame_id callee);
+
+void graph_set(struct graph *graph, uint32_t entry, metric_id metric, enum side side,
+               int64_t value);
 
 /* These return false if a value overflows. */
 bool graph_add(struct graph *graph, uint32_t entry, metric_id metric, enum side side,
@@ -79,6 +96,17 @@ static inline int64_t graph_pair_value(const struct graph *graph, struct graph_p
     uint32_t entry = key_table_find(&graph->pairs, key_of_pair(pair.caller, pair.callee));
     return entry == NO_KEY ? 0 : graph_value(graph, entry, metric, SIDE_NEW);
 }
+
+static inline int64_t graph_function_total(const struct graph *graph, frame_id function,
+                                           metric_id metric, enum side side)
+{
+    uint32_t entry = key_table_find(&graph->pairs, key_of_pair(NO_FRAME, function));
+    return entry == NO_KEY ? 0 : graph_value(graph, entry, metric, side);
+}
+
+/* Whether it is of a call that leads back to its function, so that it may count work again. */
+bool graph_line_is_in_cycle(const struct graph *graph, const struct symbols *symbols,
+                            const struct graph_line *line);
 
 /* Whether the entry is there, and its values are only upper bounds. */
 static inline bool graph_is_bound(const struct graph *graph, struct graph_pair pair)

@@ -1,6 +1,7 @@
 #include "model/origin.h"
 
 #include "model/base/buffer.h"
+#include <sys/stat.h>
 
 /* A merge of many files would otherwise bury the first warnings under the rest. */
 enum { MOST_WARNINGS = 20 };
@@ -67,16 +68,30 @@ void origin_warn(struct origin *origin, const char *warning)
         array_push(&origin->warnings, xstrdup("there are more warnings like these"));
 }
 
-const char *origin_binary(const struct origin *origin, const char *module)
+const struct found_binary *origin_binary(const struct origin *origin, const char *module)
 {
     for (size_t i = 0; i < origin->binaries.count; i++)
         if (strcmp(origin->binaries.items[i].module, module) == 0)
-            return origin->binaries.items[i].path;
+            return &origin->binaries.items[i];
     return NULL;
+}
+
+static int64_t stamp_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status)
+               ? 0
+               : status.st_mtim.tv_sec * (int64_t)1000 + status.st_mtim.tv_nsec / 1000000;
+}
+
+bool found_binary_has_changed(const struct found_binary *binary)
+{
+    return stamp_of(binary->path) != binary->stamp;
 }
 
 void origin_note_binary(struct origin *origin, const char *module, const char *path)
 {
     if (!origin_binary(origin, module))
-        array_push(&origin->binaries, (struct found_binary){xstrdup(module), xstrdup(path)});
+        array_push(&origin->binaries,
+                   (struct found_binary){xstrdup(module), xstrdup(path), stamp_of(path)});
 }

@@ -8,6 +8,7 @@
 /* A module as the input names it, and the file with the right build id that was found for it. */
 struct found_binary {
     char *module, *path;
+    int64_t stamp; /* when that file had last been written */
 };
 
 struct origin {
@@ -27,7 +28,9 @@ void origin_merge(struct origin *into, const struct origin *other);
 void origin_warn(struct origin *origin, const char *warning);
 /* The first path that was found for a module stays. */
 void origin_note_binary(struct origin *origin, const char *module, const char *path);
-const char *origin_binary(const struct origin *origin,
-                          const char *module); /* NULL if there is none */
+const struct found_binary *origin_binary(const struct origin *origin,
+                                         const char *module); /* NULL if there is none */
+
+bool found_binary_has_changed(const struct found_binary *binary);
 
 void origin_free(struct origin *origin);

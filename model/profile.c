@@ -57,6 +57,8 @@ static void profile_free(struct profile *profile)
         averaging_free(profile->averaging);
     if (profile->placement.cost_to != profile->recording->samples.stacks)
         free(profile->placement.cost_to);
+    if (profile->own_symbols)
+        symbols_free(profile->own_symbols);
     scope_free(profile->scope);
     recording_release(profile->recording);
     free(profile);

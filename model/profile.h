@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "model/identity/granularity.h"
 #include "model/recording.h"
 
 struct cost {
@@ -32,12 +33,14 @@ struct totals;
 
 struct profile {
     struct recording *recording;
-    const struct symbols *symbols; /* this and the next are the recording's */
-    const struct origin *origin;
+    const struct origin *origin;   /* the recording's */
+    const struct symbols *symbols; /* the recording's, or more: see model/filter/regroup.h */
+    struct symbols *own_symbols;   /* NULL unless this profile made them */
 
     struct stacks stacks; /* its top levels may be groups */
     struct metrics metrics;
     unsigned side_count;
+    enum granularity granularity;
     int64_t **columns;      /* see profile_self() */
     struct details details; /* by node; the root has those of the whole */
     struct graph *graph;    /* NULL unless it has the exact table of a call graph */

@@ -19,6 +19,21 @@ struct symbols *symbols_new(void)
     return symbols;
 }
 
+struct symbols *symbols_extend(const struct symbols *original)
+{
+    struct symbols *symbols = xcalloc(1, sizeof *symbols);
+    array_copy(&symbols->strings.strings, &original->strings.strings);
+    symbols->strings.index = hash_index_copy(&original->strings.index);
+    array_copy(&symbols->functions, &original->functions);
+    array_copy(&symbols->sites, &original->sites);
+    array_copy(&symbols->frame_functions, &original->frame_functions);
+    array_copy(&symbols->frame_groups, &original->frame_groups);
+    array_copy(&symbols->first_named, &original->first_named);
+    symbols->function_index = hash_index_copy(&original->function_index);
+    symbols->frame_index = hash_index_copy(&original->frame_index);
+    return symbols;
+}
+
 void symbols_free(struct symbols *symbols)
 {
     array_free(&symbols->frame_groups);

@@ -19,12 +19,14 @@ enum function_flag {
     FUNCTION_SYNTHETIC = 1 << 2, /* ncprof's own, and so none that a file calls the same */
     FUNCTION_IDLE = 1 << 3,      /* the program was waiting for work: no budget counts it */
 
+    FUNCTION_GRANULE = 1 << 6, /* a line, file, module or package: see identity/granularity.h */
+
     /* What its sites so far have been. These two are set as sites are interned. */
     FUNCTION_HAS_INLINED_SITES = 1 << 4,
     FUNCTION_HAS_OWN_SITES = 1 << 5,
 
     /* Those that tell functions apart. */
-    FUNCTION_KIND_FLAGS = FUNCTION_GROUP | FUNCTION_TRACK | FUNCTION_SYNTHETIC,
+    FUNCTION_KIND_FLAGS = FUNCTION_GROUP | FUNCTION_TRACK | FUNCTION_SYNTHETIC | FUNCTION_GRANULE,
 };
 
 /* A function as a loader describes it. Only the name is required. */
@@ -78,6 +80,9 @@ struct symbols {
 
 struct symbols *symbols_new(void);
 void symbols_free(struct symbols *symbols);
+
+/* A copy that can take more, while the original stays as it is. It borrows that one's texts. */
+struct symbols *symbols_extend(const struct symbols *original);
 
 string_id symbols_intern_string(struct symbols *symbols, struct span text);
 

@@ -9,6 +9,7 @@
 #include "model/base/parallel.h"
 #include "tui/messages.h"
 #include "tui/print/about.h"
+#include "tui/print/annotations.h"
 #include "tui/print/gate.h"
 #include "tui/print/print.h"
 #include "tui/screen/screen.h"
@@ -61,7 +62,8 @@ static bool settle_files(struct settings *settings, struct error *error)
 static bool wants_screen(const struct settings *settings)
 {
     return !settings->print && !settings->output && !settings_ask_for_gate(settings) &&
-           !settings_demands(settings, SETTING_FORMAT) && isatty(STDOUT_FILENO);
+           !settings_ask_for_code(settings) && !settings_demands(settings, SETTING_FORMAT) &&
+           isatty(STDOUT_FILENO);
 }
 
 static enum exit_status run(struct settings *settings, int argc, char **argv)

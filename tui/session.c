@@ -1,6 +1,7 @@
 #include "tui/session.h"
 
 #include "model/compare/averaging.h"
+#include "model/filter/regroup.h"
 #include "model/filter/zoom.h"
 
 static struct recording *load_files(const struct settings *settings, struct progress *progress,
@@ -135,13 +136,13 @@ struct profile *session_select(const struct settings *settings, struct recording
     return NULL;
 }
 
-struct profile *session_filter(const struct settings *settings, struct profile *selected,
-                               const struct progress *progress, struct buffer *unmatched,
-                               struct error *error)
+static struct profile *project(const struct settings *settings, struct profile *selected,
+                               bool dedup, const struct progress *progress,
+                               struct buffer *unmatched, struct error *error)
 {
     struct projection projection = {
         .recursion = settings->recursion,
-        .dedup = settings->dedup,
+        .dedup = dedup,
         .drops_idle = settings_ask_for_gate(settings),
     };
     struct filter *filters = settings_filters(settings, &projection.filter_count);
@@ -149,6 +150,38 @@ struct profile *session_filter(const struct settings *settings, struct profile *
     struct profile *projected = profile_project(selected, &projection, progress, unmatched, error);
     free(filters);
     return projected;
+}
+
+/* Two builds have few sites in common. Rows of another granularity merge by themselves. */
+static bool dedups(const struct settings *settings, const struct profile *selected)
+{
+    return session_granularity(settings, selected) == GRANULARITY_FUNCTION &&
+           (settings->dedup || selected->recording->has_old_side);
+}
+
+enum granularity session_granularity(const struct settings *settings, const struct profile *profile)
+{
+    return profile_has_granularity(profile_unfiltered(profile), settings->granularity)
+               ? settings->granularity
+               : GRANULARITY_FUNCTION;
+}
+
+struct profile *session_filter(const struct settings *settings, struct profile *selected,
+                               const struct progress *progress, struct buffer *unmatched,
+                               struct error *error)
+{
+    enum granularity granularity = session_granularity(settings, selected);
+    if (granularity != settings->granularity && settings_demands(settings, SETTING_GRANULARITY)) {
+        const char *name = granularity_names[settings->granularity];
+        error_set(error, "--granularity %s needs a profile that names %ss, and this one has none",
+                  name, name);
+        return NULL;
+    }
+    struct profile *filtered =
+        project(settings, selected, dedups(settings, selected), progress, unmatched, error);
+    struct profile *regrouped = filtered ? profile_regroup(filtered, granularity) : NULL;
+    profile_release(filtered);
+    return regrouped;
 }
 
 struct profile *session_project(const struct settings *settings, struct recording *recording,
@@ -165,6 +198,46 @@ struct profile *session_project(const struct settings *settings, struct recordin
     struct profile *zoomed = top == NO_NODE ? NULL : zoom_into(filtered, top);
     profile_release(filtered);
     return zoomed;
+}
+
+bool session_sites(const struct settings *settings, struct profile *selected,
+                   struct profile *filtered, node_id top, struct site_scope *scope,
+                   struct error *error)
+{
+    if (dedups(settings, selected)) {
+        *scope = (struct site_scope){project(settings, selected, false, NULL, NULL, error)};
+        if (scope->profile && top != ROOT_NODE)
+            scope->within = zoom_covers(filtered, top, scope->profile);
+        return scope->profile != NULL;
+    }
+    bool is_regrouped = filtered->granularity != GRANULARITY_FUNCTION;
+    *scope = (struct site_scope){profile_share(is_regrouped ? filtered->source : filtered)};
+    if (top == ROOT_NODE)
+        return true;
+    scope->within = xcalloc(scope->profile->stacks.count, sizeof *scope->within);
+    for (node_id node = 0; node < scope->profile->stacks.count; node++) {
+        node_id place = is_regrouped ? filtered->placement.node_to[node] : node;
+        scope->within[node] = place >= top && place < filtered->stacks.ends[top];
+    }
+    return true;
+}
+
+bool session_project_sites(const struct settings *settings, struct recording *recording,
+                           struct buffer *unmatched, struct site_scope *scope, struct error *error)
+{
+    struct profile *selected = session_select(settings, recording, unmatched, error);
+    *scope = (struct site_scope){0};
+    if (selected && !settings->zoom) {
+        scope->profile = project(settings, selected, false, NULL, unmatched, error);
+    } else if (selected) {
+        struct profile *filtered = session_filter(settings, selected, NULL, unmatched, error);
+        node_id top = filtered ? zoom_find(filtered, settings->zoom, error) : NO_NODE;
+        if (top != NO_NODE)
+            session_sites(settings, selected, filtered, top, scope, error);
+        profile_release(filtered);
+    }
+    profile_release(selected);
+    return scope->profile != NULL;
 }
 
 /* Lists and texts never change once made, so equal pointers mean equal contents. */
@@ -188,7 +261,7 @@ bool session_same_projection(const struct settings *a, const struct settings *b)
         if (a->patterns[kind].items != b->patterns[kind].items)
             return false;
     return a->later_filters.items == b->later_filters.items && a->recursion == b->recursion &&
-           a->dedup == b->dedup && session_same_selection(a, b);
+           a->dedup == b->dedup && a->granularity == b->granularity && session_same_selection(a, b);
 }
 
 static bool check_demands(const struct settings *settings, const struct profile *profile,
@@ -226,6 +299,29 @@ static bool check_demands(const struct settings *settings, const struct profile 
     return true;
 }
 
+/* One from a file that the profile has no metric for is left out. */
+static bool find_columns(const struct settings *settings, const struct profile *profile,
+                         struct view_options *options, struct error *error)
+{
+    for (size_t i = 0; i < settings->columns.count; i++) {
+        if (options->column_count == MOST_COLUMNS)
+            return error_set(error, "there is room for at most %d further columns", MOST_COLUMNS);
+        struct column *column = &options->columns[options->column_count];
+        struct scaling scaling = {.factor = 1};
+        struct error failure = {0};
+        if (column_find(column, &profile->metrics, settings->columns.items[i], &failure) &&
+            (!profile_is_diff(profile) || column->divisor != NO_METRIC ||
+             scaling_for(profile, column->metric, &settings->normalize, &scaling, &failure))) {
+            column->old_factor = scaling.factor;
+            options->column_count++;
+        } else if (settings_demands(settings, SETTING_COLUMN)) {
+            *error = failure;
+            return false;
+        }
+    }
+    return true;
+}
+
 bool session_view_options(const struct settings *settings, const struct profile *profile,
                           struct view_options *options, struct error *error)
 {
@@ -249,6 +345,8 @@ bool session_view_options(const struct settings *settings, const struct profile 
         options->metric = profile->metrics.default_id;
     }
     return check_demands(settings, profile, error) &&
+           (view_methods[options->kind]->splits_samples ||
+            find_columns(settings, profile, options, error)) &&
            metric_check_times(profile_metric(profile, options->metric), error) &&
            (!profile_is_diff(profile) ||
             scaling_for(profile, options->metric, &settings->normalize, &options->scaling, error));

@@ -8,6 +8,7 @@
 
 #include "config/settings.h"
 #include "loaders/load.h"
+#include "model/annotate/place_costs.h"
 
 /* The files as one recording, merged or compared. */
 struct recording *session_load(const struct settings *settings, struct progress *progress,
@@ -22,7 +23,11 @@ struct recording *session_load_one(const struct settings *settings, const char *
 struct profile *session_select(const struct settings *settings, struct recording *recording,
                                struct buffer *unmatched, struct error *error);
 
-/* The selected profile through dedup and the filters. */
+/* That of the settings, unless it is a default from a file that the profile has no use for. */
+enum granularity session_granularity(const struct settings *settings,
+                                     const struct profile *profile);
+
+/* The selected profile through dedup and the filters, in rows of the chosen granularity. */
 struct profile *session_filter(const struct settings *settings, struct profile *selected,
                                const struct progress *progress, struct buffer *unmatched,
                                struct error *error);
@@ -31,6 +36,14 @@ struct profile *session_filter(const struct settings *settings, struct profile *
 struct profile *session_project(const struct settings *settings, struct recording *recording,
                                 const struct progress *progress, struct buffer *unmatched,
                                 struct error *error);
+
+/* What lies under a node of the filtered profile, with the sites that dedup has merged. The caller
+ * frees the scope, even after a failure. */
+bool session_sites(const struct settings *settings, struct profile *selected,
+                   struct profile *filtered, node_id top, struct site_scope *scope,
+                   struct error *error);
+bool session_project_sites(const struct settings *settings, struct recording *recording,
+                           struct buffer *unmatched, struct site_scope *scope, struct error *error);
 
 /* Whether two settings agree on all that a step goes by, so that it need not run again. */
 bool session_same_load(const struct settings *a, const struct settings *b);

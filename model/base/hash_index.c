@@ -27,6 +27,15 @@ void hash_index_reserve(struct hash_index *index, size_t count)
     index->mask = mask;
 }
 
+struct hash_index hash_index_copy(const struct hash_index *index)
+{
+    struct hash_index copy = *index;
+    if (index->slots)
+        copy.slots = memcpy(xmalloc(index->mask + 1, sizeof *copy.slots), index->slots,
+                            (index->mask + 1) * sizeof *copy.slots);
+    return copy;
+}
+
 void hash_index_free(struct hash_index *index)
 {
     free(index->slots);

@@ -31,6 +31,7 @@ struct hash_probe {
 
 /* Makes room for so many items in all. */
 void hash_index_reserve(struct hash_index *index, size_t count);
+struct hash_index hash_index_copy(const struct hash_index *index);
 void hash_index_free(struct hash_index *index);
 
 uint64_t hash_bytes(const void *bytes, size_t size);

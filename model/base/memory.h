@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -38,6 +39,11 @@ _Noreturn void out_of_memory(void);
 #define array_extend(array, wanted, ...)                                                           \
     while ((array)->count < (size_t)(wanted))                                                      \
     array_push(array, __VA_ARGS__)
+
+/* The source must have had an item. */
+#define array_copy(array, source)                                                                  \
+    (array_reserve(array, (source)->count), (array)->count = (source)->count,                      \
+     (void)memcpy((array)->items, (source)->items, (source)->count * sizeof *(source)->items))
 
 #define array_last(array) ((array)->items[(array)->count - 1])
 

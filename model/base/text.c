@@ -169,3 +169,10 @@ struct span text_take_line(struct span *text, size_t width)
     span_take_prefix(text, SPAN(" "));
     return line;
 }
+
+char *text_safe_copy(struct span text)
+{
+    struct buffer safe = {0};
+    text_add_safe(&safe, text);
+    return buffer_release(&safe);
+}

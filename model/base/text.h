@@ -26,6 +26,9 @@ size_t text_plain_prefix(struct span text);
 /* Appends the text with controls and invalid bytes spelled out, as \x1b or \u202e. */
 void text_add_safe(struct buffer *out, struct span text);
 
+/* The same as a string, for the caller to free. */
+char *text_safe_copy(struct span text);
+
 /* The cells that safe text takes. */
 size_t text_width(struct span text);
 

@@ -22,6 +22,8 @@ struct profile *profile_derive(struct profile *source, struct stack_builder *bui
     struct profile *profile =
         profile_new(source->recording, *builder->stacks, &source->metrics, source->side_count);
     profile->source = profile_share(source);
+    profile->symbols = source->symbols;
+    profile->granularity = source->granularity;
     profile->placement = placement;
     profile->averaging = source->averaging;
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)

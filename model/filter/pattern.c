@@ -125,13 +125,49 @@ static bool has_address(const struct symbols *symbols, function_id id, struct sp
     return false;
 }
 
+void pattern_add_granule(struct buffer *out, struct span name, enum granularity granularity)
+{
+    buffer_add_char(out, '^');
+    add_escaped(out, name);
+    buffer_printf(out, ADDRESS_MARK "<%s>", granularity_names[granularity]);
+}
+
+/* GRANULARITY_FUNCTION unless pattern_add_granule() made it. */
+static enum granularity granularity_of_address(struct span address)
+{
+    struct span name = address;
+    if (!span_take_suffix(&name, SPAN(">")))
+        return GRANULARITY_FUNCTION;
+    for (enum granularity kind = GRANULARITY_FILE; kind < GRANULARITY_COUNT; kind++) {
+        struct span rest = name;
+        if (span_take_suffix(&rest, span_of(granularity_names[kind])) &&
+            span_ends_with(rest, SPAN(ADDRESS_MARK "<")))
+            return kind;
+    }
+    return GRANULARITY_FUNCTION;
+}
+
+static bool is_in_granule(const struct symbols *symbols, function_id id, struct span address,
+                          enum granularity granularity, struct buffer *scratch)
+{
+    struct function_spec function = symbols_function_spec(symbols, id);
+    bool is_granule = function_granularity(&symbols->functions.items[id]) == granularity;
+    scratch->size = 0;
+    pattern_add_granule(scratch, is_granule ? function.name : granule_name(&function, granularity),
+                        granularity);
+    return span_equal(buffer_span(scratch), address);
+}
+
 static void match_address(struct span address, const struct symbols *symbols,
                           enum pattern_scope scope, bool *matches)
 {
     struct buffer scratch = {0};
+    enum granularity granularity = granularity_of_address(address);
     for (function_id id = NO_FUNCTION + 1; id < symbols->functions.count; id++)
         matches[id] |= in_scope(&symbols->functions.items[id], scope) &&
-                       has_address(symbols, id, address, &scratch);
+                       (granularity == GRANULARITY_FUNCTION
+                            ? has_address(symbols, function_of_line(symbols, id), address, &scratch)
+                            : is_in_granule(symbols, id, address, granularity, &scratch));
     buffer_free(&scratch);
 }
 
@@ -184,7 +220,8 @@ static bool name_is_enough(const struct symbols *symbols, function_id id)
     struct span name = symbols_string(symbols, function->name);
     for (function_id other_id = NO_FUNCTION + 1; other_id < symbols->functions.count; other_id++) {
         const struct function *other = &symbols->functions.items[other_id];
-        if (other_id != id && !((other->flags ^ function->flags) & FUNCTION_GROUP) &&
+        if (other_id != id &&
+            !((other->flags ^ function->flags) & (FUNCTION_GROUP | FUNCTION_GRANULE)) &&
             (other->name == function->name || other->file == function->name ||
              other->module == function->name))
             return false;
@@ -198,7 +235,7 @@ static bool address_is_shared(const struct symbols *symbols, function_id id, str
     bool is_shared = false;
     for (function_id other = NO_FUNCTION + 1; other < symbols->functions.count && !is_shared;
          other++)
-        is_shared = other != id &&
+        is_shared = other != id && !(symbols->functions.items[other].flags & FUNCTION_GRANULE) &&
                     symbols->functions.items[other].name == symbols->functions.items[id].name &&
                     has_address(symbols, other, address, &scratch);
     buffer_free(&scratch);
@@ -207,7 +244,13 @@ static bool address_is_shared(const struct symbols *symbols, function_id id, str
 
 void pattern_add_function(struct buffer *out, const struct symbols *symbols, function_id id)
 {
+    id = function_of_line(symbols, id);
     struct function_spec function = symbols_function_spec(symbols, id);
+    if (function.flags & FUNCTION_GRANULE) {
+        pattern_add_granule(out, function.name,
+                            function_granularity(&symbols->functions.items[id]));
+        return;
+    }
     if (name_is_enough(symbols, id)) {
         pattern_add_exact(out, function.name);
         return;

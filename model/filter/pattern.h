@@ -3,7 +3,7 @@
 
 #include "model/base/error.h"
 #include "model/base/progress.h"
-#include "model/symbols.h"
+#include "model/identity/granularity.h"
 
 enum pattern_scope {
     MATCH_FUNCTIONS, /* by name, file or module */
@@ -18,6 +18,10 @@ bool *pattern_match(const char *expression, const struct symbols *symbols, enum 
 /* Appends an expression that matches exactly this text. */
 void pattern_add_exact(struct buffer *out, struct span text);
 
+/* Appends an expression that matches all in one file, module or package: "^NAME$@<package>". */
+void pattern_add_granule(struct buffer *out, struct span name, enum granularity granularity);
+
 /* Appends an expression that matches this function or group and no other: "^NAME$" if that is
- * enough, else "^NAME$@FILE", with the line and more if namesakes share the file. */
+ * enough, else "^NAME$@FILE", with the line and more if namesakes share the file. A line stands
+ * for its function. */
 void pattern_add_function(struct buffer *out, const struct symbols *symbols, function_id id);

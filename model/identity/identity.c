@@ -205,7 +205,6 @@ static void resolve_paths(struct addition *addition)
         list[id].file = path_table_resolve(paths, list[id].file);
         list[id].module = path_table_resolve(paths, list[id].module);
     }
-    path_table_settle(paths);
 }
 
 static void add_landmark(struct addition *addition, const struct entry *known,
@@ -462,6 +461,28 @@ static frame_id settle_function(struct addition *addition, function_id id)
     return function->frame;
 }
 
+static string_id site_file(const struct addition *addition, frame_id frame)
+{
+    const struct symbols *source = addition->recording->symbols;
+    return symbols_intern_string(addition->symbols,
+                                 symbols_string(source, source->sites.items[frame].file));
+}
+
+static frame_id settle_site(const struct addition *addition, frame_id frame, frame_id function)
+{
+    struct site_spec site = symbols_site_spec(addition->recording->symbols, frame);
+    if (addition->identities->rules.keeps_sites)
+        return symbols_intern_site(addition->symbols, function, &site);
+    uint32_t from = frame_function(addition->recording->symbols, frame)->line,
+             to = frame_function(addition->symbols, function)->line;
+    bool moves = from && to && site.line >= from && !site.file.size;
+    string_id file = path_table_resolve(&addition->identities->paths, site_file(addition, frame));
+    return symbols_intern_site(addition->symbols, function,
+                               &(struct site_spec){moves ? site.line - from + to : site.line,
+                                                   .file = symbols_string(addition->symbols, file),
+                                                   .is_inlined = site.is_inlined});
+}
+
 frame_id *identities_add(struct identities *identities, const struct recording *recording)
 {
     const struct symbols *source = recording->symbols;
@@ -471,19 +492,20 @@ frame_id *identities_add(struct identities *identities, const struct recording *
     array_push(&addition.added.list, (struct entry){0});
     for (function_id id = 1; id < source->functions.count; id++)
         enter(&addition.added, describe(&addition, id));
+    for (frame_id frame = 0; frame < symbols_frame_count(source); frame++)
+        if (source->sites.items[frame].file && !identities->rules.keeps_sites)
+            path_table_add(&identities->paths, site_file(&addition, frame));
     pair_functions(&addition);
 
     frame_id *frames = xcalloc(symbols_frame_count(source), sizeof *frames);
     for (frame_id frame = NO_FRAME + 1; frame < symbols_frame_count(source); frame++) {
         /* A function's own frame precedes those of its sites. */
         frame_id plain = frame_function(source, frame)->frame;
-        struct site_spec site = symbols_site_spec(source, frame);
         frames[frame] = frame == plain
                             ? settle_function(&addition, frame_function_id(source, frame))
-                        : identities->rules.keeps_sites
-                            ? symbols_intern_site(addition.symbols, frames[plain], &site)
-                            : frames[plain];
+                            : settle_site(&addition, frame, frames[plain]);
     }
+    path_table_settle(&identities->paths);
     entries_free(&addition.added);
     array_free(&addition.rivals);
     array_free(&addition.landmarks);

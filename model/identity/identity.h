@@ -31,7 +31,7 @@ unsigned identity_parts(const struct symbols *symbols);
 struct identity_rules {
     unsigned parts;      /* functions that differ only in other parts are one */
     bool is_one_program; /* a file or module with another name may have been renamed */
-    bool keeps_sites;
+    bool keeps_sites;    /* else only their lines, which move as the function's first line has */
 };
 
 /* The functions of the profiles that have gone into one builder. */

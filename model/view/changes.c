@@ -86,7 +86,7 @@ static const struct margins *margins_of(const struct view *view, const struct ro
     return known;
 }
 
-bool view_change_is_noise(const struct view *view, int64_t old, int64_t new)
+static bool is_within_sampling_error(const struct view *view, int64_t old, int64_t new)
 {
     return sampling_p_value(view_metric(view), &view->options.scaling, old, new) >=
            SAMPLING_SIGNIFICANCE;
@@ -98,7 +98,7 @@ struct change row_change(const struct view *view, const struct row *row, bool of
     int64_t new = of_self ? row->cost[SIDE_NEW].self : row->cost[SIDE_NEW].total;
     if (!view->profile->averaging)
         return (struct change){sampling_is_known(view_metric(view)),
-                               view_change_is_noise(view, old, new)};
+                               is_within_sampling_error(view, old, new)};
     if (!has_runs(view, row))
         return (struct change){0};
     const struct margins *margins = margins_of(view, row);
@@ -112,7 +112,7 @@ bool node_change_is_noise(const struct view *view, node_id node)
     int64_t old = profile_self(view->profile, view->options.metric, SIDE_OLD)[node];
     int64_t new = profile_self(view->profile, view->options.metric, SIDE_NEW)[node];
     if (!view->profile->averaging)
-        return view_change_is_noise(view, old, new);
+        return is_within_sampling_error(view, old, new);
     struct cost *by_run = xcalloc(view->profile->recording->runs.count, sizeof *by_run);
     run_costs_add_self(costs_of(view), node, by_run);
     double margin = margin_of(view, by_run, true);

@@ -28,7 +28,6 @@ static void list(const struct view *view, const struct row *row, struct listing 
 }
 
 const struct view_method method_flat = {
-    .title = "Function",
     .is_list = true,
     .reads_graph = true,
     .list = list,

@@ -52,7 +52,7 @@ static bool leads_to(const struct view *view, const struct row_source *source,
 }
 
 #define OF_NODES                                                                                   \
-    .title = "Function", .rows_are_nodes = true, .list = list, .has_children = has_children,       \
+    .rows_are_nodes = true, .list = list, .has_children = has_children,       \
     .measure = measure, .measure_runs = measure_runs, .leads_to = leads_to
 
 const struct view_method method_top_down = {OF_NODES};

@@ -89,3 +89,24 @@ amount row_calls(const struct view *view, const struct row *row, enum side side)
     return metric_amount(profile_metric(view->profile, calls),
                          view_measure(view, row, calls, side).self);
 }
+
+static amount measured(const struct view *view, const struct row *row, metric_id id, enum side side,
+                       bool of_self)
+{
+    const struct metric *metric = profile_metric(view->profile, id);
+    struct cost cost = view_measure(view, row, id, side);
+    return metric_amount(metric, of_self || metric->per_node ? cost.self : cost.total);
+}
+
+amount row_column(const struct view *view, const struct row *row, const struct column *column,
+                  enum side side, bool of_self)
+{
+    if (row->kind == ROW_ROOT || row->kind == ROW_HIDDEN ||
+        (of_self && !row_has_self_cost(view, row)))
+        return NAN;
+    amount value = measured(view, row, column->metric, side, of_self);
+    if (column->divisor == NO_METRIC)
+        return side == SIDE_OLD ? value * column->old_factor : value;
+    amount divisor = measured(view, row, column->divisor, side, of_self);
+    return divisor == 0 ? NAN : value / divisor;
+}

@@ -42,5 +42,6 @@ enum row_status row_status(const struct row *row);
 /* The row's `calls`; 0 if the profile has none. */
 amount row_calls(const struct view *view, const struct row *row, enum side side);
 
-/* Whether a change between these stored values is within sampling error. */
-bool view_change_is_noise(const struct view *view, int64_t old, int64_t new);
+/* The row's real value in a further column. NAN if it has none, as for a ratio to nothing. */
+amount row_column(const struct view *view, const struct row *row, const struct column *column,
+                  enum side side, bool of_self);

@@ -4,6 +4,7 @@
 #include "model/compare/scaling.h"
 #include "model/filter/search.h"
 #include "model/profile.h"
+#include "model/view/column.h"
 
 enum view_kind {
     VIEW_TOP_DOWN,
@@ -50,6 +51,8 @@ struct view_options {
     bool percent_of_filtered;    /* the base is what the filters left, not the grand total */
     function_id subject;         /* of callers and callees */
     const struct search *search; /* borrowed; rows that lead to a match pass the thresholds */
+    struct column columns[MOST_COLUMNS];
+    size_t column_count;
 };
 
 enum row_kind {
@@ -92,7 +95,7 @@ struct view;
 
 /* What one kind of view has to say. Thresholds, order and the rows themselves are shared. */
 struct view_method {
-    const char *title;      /* of the column of names */
+    const char *title;      /* of the column of names; NULL to say what a row is */
     enum row_kind row_kind; /* of all its rows; ROW_ROOT if their frames say what they are */
     bool rows_are_nodes;    /* so each has the index of a node of the tree */
     bool is_list;           /* no row has children, and it is self that adds up over the rows */

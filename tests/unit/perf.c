@@ -156,7 +156,7 @@ TEST(source_lines_do_not_split_a_function)
     assert_frames(HEADER "\t              90 f+0x80 (/a)\n  vector.h:700\n\n" HEADER
                          "\t              14 f+0x4 (/a)\n  f.c:12\n\n" HEADER
                          "\t              18 f+0x8 (/a)\n  a[18]\n\n",
-                  "f f.c:0 /a+80|f f.c:12 /a+4|f f.c:0 /a+8");
+                  "f f.c:700 /a+80|f f.c:12 /a+4|f f.c:0 /a+8");
 }
 
 TEST(files_as_people_save_them_read_like_clean_ones)

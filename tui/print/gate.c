@@ -96,6 +96,9 @@ static void add_object(struct buffer *out, const struct verdict *verdict, struct
         buffer_printf(out, "\"[below min-size]\", \"functions\": %zu", verdict->small_count);
     else
         escape_json(out, symbols_string(symbols, symbols->functions.items[verdict->function].name));
+    const struct function *function = &symbols->functions.items[verdict->function];
+    if (function_granularity(function) == GRANULARITY_LINE)
+        add_number(out, "line", function->line);
     buffer_add_text(out, ", \"metric\": ");
     escape_json(out, span_of(profile_metric(profile, verdict->metric)->name));
     buffer_printf(out, ", \"measure\": \"%s\", \"outcome\": \"%s\", \"%s\": \"",

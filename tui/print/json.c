@@ -98,6 +98,33 @@ static void count_hidden(struct json_writer *json, const struct report_row *row)
     }
 }
 
+static void add_column_key(struct buffer *out, const struct datum *datum)
+{
+    struct buffer key = {0};
+    datum_add_key(&key, datum);
+    buffer_add(out, SPAN(", "));
+    escape_json(out, buffer_span(&key));
+    buffer_add(out, SPAN(": "));
+    buffer_free(&key);
+}
+
+void json_open_row(struct buffer *out, const struct record *record, bool is_first)
+{
+    buffer_add_text(out, is_first ? "\n  {\"" : ",\n  {\"");
+    buffer_add(out, record->data[0].key);
+    buffer_add(out, SPAN("\": "));
+    for (size_t i = 0; i < record->count; i++) {
+        const struct datum *datum = &record->data[i];
+        if (datum->is_usual)
+            continue;
+        if (datum->column)
+            add_column_key(out, datum);
+        else if (i)
+            add_key(out, datum->key);
+        add_datum(out, datum);
+    }
+}
+
 static void add_row(void *context, const struct report_row *row)
 {
     struct json_writer *json = context;
@@ -107,18 +134,8 @@ static void add_row(void *context, const struct report_row *row)
     }
     struct record record;
     record_fill(&record, row);
-    buffer_add_text(json->out, json->has_rows ? ",\n  {\"" : "\n  {\"");
+    json_open_row(json->out, &record, !json->has_rows);
     json->has_rows = true;
-    for (size_t i = 0; i < record.count; i++) {
-        const struct datum *datum = &record.data[i];
-        if (datum->is_usual)
-            continue;
-        if (i)
-            buffer_add(json->out, SPAN(", \""));
-        buffer_add(json->out, datum->key);
-        buffer_add(json->out, SPAN("\": "));
-        add_datum(json->out, datum);
-    }
     if (row->row->kind == ROW_FUNCTION &&
         frame_is_inlined(row->view->profile->symbols, row->row->source.frame))
         add_flag(json->out, SPAN("inlined"), true);
@@ -127,12 +144,10 @@ static void add_row(void *context, const struct report_row *row)
     buffer_add_char(json->out, '}');
 }
 
-static void add_summary(struct buffer *out, const struct report *report)
+void json_add_summary(struct buffer *out, const struct view *view, const char *view_name)
 {
-    const struct view *view = report->view;
     const struct profile *profile = view->profile;
-    buffer_printf(out, "{\"view\": \"%s\"",
-                  report->peeked ? "peek" : view_names[view->options.kind]);
+    buffer_printf(out, "{\"view\": \"%s\"", view_name);
     add_text(out, SPAN("metric"), view_metric(view)->name);
     add_text(out, SPAN("unit"), metric_unit_name(view_metric(view)));
     add_number(out, SPAN("total"), view_total(view, SIDE_NEW));
@@ -157,7 +172,8 @@ bool write_json(const struct report *report, struct error *error)
     (void)error;
     struct buffer *out = &report->output->text;
     struct json_writer json = {.out = out};
-    add_summary(out, report);
+    json_add_summary(out, report->view,
+                     report->peeked ? "peek" : view_names[report->view->options.kind]);
     buffer_add_text(out, ",\n \"rows\": [");
     report_visit(report, add_row, &json);
     buffer_add_text(out, "],\n \"hidden\": {\"rows\": ");

@@ -65,7 +65,7 @@ bool write_markdown(const struct report *report, struct error *error)
         escape_markdown(table.out, span_of(heading.items.items[i].text));
     }
     heading_free(&heading);
-    buffer_printf(table.out, "\n\n| %s", report->view->method->title);
+    buffer_printf(table.out, "\n\n| %s", label_title(report->view));
     for (size_t i = 0; i < table.fields.count; i++)
         buffer_printf(table.out, " | %s", table.fields.items[i].title);
     buffer_add_text(table.out, " |\n|---");

@@ -2,6 +2,7 @@
 
 #include "model/filter/pattern.h"
 #include "tui/messages.h"
+#include "tui/print/annotations.h"
 #include "tui/print/gate.h"
 #include "tui/print/report.h"
 #include "tui/session.h"
@@ -217,6 +218,8 @@ static enum exit_status print_gate(const struct settings *settings, struct profi
 
 enum exit_status print_profile(const struct print_job *given, struct error *error)
 {
+    if (settings_ask_for_code(given->settings))
+        return print_annotations(given, error) ? STATUS_OK : STATUS_ERROR;
     const struct settings shown = with_format_defaults(*given->settings);
     const struct print_job *job = &(struct print_job){&shown, given->recording, given->warnings,
                                                       given->command, given->progress};

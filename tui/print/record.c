@@ -62,6 +62,23 @@ static void put_costs(struct record *record, const struct view *view, const stru
         put_changes(record, view, row);
 }
 
+static void put_columns(struct record *record, const struct view *view, const struct row *row)
+{
+    static const char *const keys[SIDE_COUNT][2] = {
+        [SIDE_NEW] = {"self", "total"}, [SIDE_OLD] = {"old_self", "old_total"}};
+    for (size_t i = 0; i < view->options.column_count; i++) {
+        const struct column *column = &view->options.columns[i];
+        for (enum side side = 0; side < view->profile->side_count; side++) {
+            for (size_t part = 0; part < ARRAY_LEN(keys[side]); part++) {
+                amount value = row_column(view, row, column, side, part == 0);
+                put(record, span_of(keys[side][part]), isnan(value) ? DATUM_NULL : DATUM_NUMBER,
+                    value, false);
+                record->data[record->count - 1].column = column->name;
+            }
+        }
+    }
+}
+
 static void fill_label(struct record *record, const struct view *view, const struct row *row)
 {
     put_name(record, SPAN("label"), row->kind == ROW_LABEL ? label_row_key(view, row) : SPAN(""));
@@ -104,6 +121,7 @@ static void fill_function(struct record *record, const struct report_row *report
     put(record, SPAN("offset"), site->has_offset ? DATUM_NUMBER : DATUM_NULL, (amount)site->offset,
         !site->has_offset);
     put(record, SPAN("group"), DATUM_FLAG, row->kind == ROW_GROUP, row->kind != ROW_GROUP);
+    put_columns(record, view, row);
 }
 
 void record_fill(struct record *record, const struct report_row *row)
@@ -115,4 +133,35 @@ void record_fill(struct record *record, const struct report_row *row)
         fill_slice(record, row->view, row->row);
     else
         fill_function(record, row);
+}
+
+void record_fill_code(struct record *record, const struct view *view, function_id function,
+                      const struct code_row *row, bool has_addresses)
+{
+    const struct place_cost *place = &row->place;
+    record->count = 0;
+    put_name(record, SPAN("function"), function_name(view->profile->symbols, function));
+    if (has_addresses)
+        put(record, SPAN("address"), row->kind == CODE_INSTRUCTION ? DATUM_NUMBER : DATUM_NULL,
+            (amount)place->address, false);
+    put_text(record, SPAN("file"), row->file);
+    put(record, SPAN("line"), place->line ? DATUM_NUMBER : DATUM_NULL, place->line, false);
+    put_number(record, SPAN("self"), view_amount(view, place->cost[SIDE_NEW].self, SIDE_NEW));
+    put_number(record, SPAN("total"), view_amount(view, place->cost[SIDE_NEW].total, SIDE_NEW));
+    if (profile_is_diff(view->profile)) {
+        put_number(record, SPAN("old_self"),
+                   view_amount(view, place->cost[SIDE_OLD].self, SIDE_OLD));
+        put_number(record, SPAN("old_total"),
+                   view_amount(view, place->cost[SIDE_OLD].total, SIDE_OLD));
+    }
+    if (view->profile->graph)
+        put(record, SPAN("total_is_bound"), DATUM_FLAG, place->is_bound, !place->is_bound);
+    put_name(record, SPAN("text"), row->text);
+}
+
+void datum_add_key(struct buffer *out, const struct datum *datum)
+{
+    if (datum->column)
+        buffer_printf(out, "%s:", datum->column);
+    buffer_add(out, datum->key);
 }

@@ -116,8 +116,8 @@ static void fit_terminal(struct table *table)
 
 static const char *name_title(const struct table *table)
 {
-    const struct view_method *method = table->report->view->method;
-    return method->splits_samples ? method->title : "Function";
+    const struct view *view = table->report->view;
+    return view->method->splits_samples ? view->method->title : label_title_of_rows(view->profile);
 }
 
 static void lay_out(struct table *table)

@@ -119,7 +119,7 @@ void verdict_add_numbers(struct buffer *out, const struct verdict *verdict,
 /* A name must not be able to start a line of its own. */
 static void add_name(struct buffer *out, const struct profile *profile, frame_id frame)
 {
-    text_add_safe(out, frame_name(profile->symbols, frame));
+    label_add_frame(out, profile->symbols, frame);
 }
 
 static void add_path(struct buffer *out, const struct verdict *verdict, struct profile *profile)

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "model/base/text.h"
+#include "tui/annotate/instructions.h"
 #include "tui/screen/baseline.h"
 #include "tui/screen/work.h"
 #include "tui/session.h"
@@ -14,7 +15,8 @@ void browser_free(struct browser *browser)
     for (size_t kind = 0; kind < PROMPT_KIND_COUNT; kind++)
         prompt_history_free(&browser->histories[kind]);
     scene_free(browser->scene);
-    page_free(browser->overlay);
+    browser_overlay(browser, NULL);
+    code_cache_free(browser->binaries);
     page_free(browser->details);
     array_free(&browser->earlier_subjects);
     array_free(&browser->undo.list);
@@ -35,7 +37,7 @@ function_id browser_function(struct browser *browser)
 struct pane *browser_pane(const struct browser *browser)
 {
     return browser->overlay              ? &browser->overlay->pane
-           : browser->details_have_focus ? &browser->details->pane
+           : browser->details_have_focus ? &browser->details->overlay.pane
                                          : &browser_tree(browser)->pane;
 }
 
@@ -164,7 +166,7 @@ bool browser_show(struct browser *browser, struct scene_request request)
         forget_places(&browser->undo);
         forget_places(&browser->redo);
     }
-    if (!scene->spec.subject || request.reloads)
+    if (!scene->spec.subject || !old || old->shown->symbols != scene->shown->symbols)
         browser->earlier_subjects.count = 0;
     if (request.reloads || !session_same_projection(&old->spec.settings, &scene->spec.settings))
         browser_warn(browser, request.reloads);
@@ -202,8 +204,9 @@ bool browser_set(struct browser *browser, enum setting_id id, const char *text)
     return browser_show(browser, request);
 }
 
-void browser_overlay(struct browser *browser, struct page *page)
+void browser_overlay(struct browser *browser, struct overlay *overlay)
 {
-    page_free(browser->overlay);
-    browser->overlay = page;
+    if (browser->overlay)
+        browser->overlay->free(browser->overlay);
+    browser->overlay = overlay;
 }

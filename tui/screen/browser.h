@@ -32,7 +32,8 @@ struct browser {
     ARRAY(function_id) earlier_subjects;       /* of the callers pane, to go back to */
     struct steps undo, redo;
 
-    struct page *overlay; /* help, source or a menu: it takes the keys */
+    struct overlay *overlay;
+    struct code_cache *binaries; /* see tui/annotate/instructions.h */
     struct page *details;
     bool details_have_focus;
 
@@ -94,5 +95,5 @@ bool browser_show(struct browser *browser, struct scene_request request);
 bool browser_change(struct browser *browser, const struct settings *settings);
 bool browser_set(struct browser *browser, enum setting_id id, const char *text);
 
-/* Takes over the page; NULL only closes the one that is there. */
-void browser_overlay(struct browser *browser, struct page *page);
+/* Takes over the overlay; NULL only closes the one that is there. */
+void browser_overlay(struct browser *browser, struct overlay *overlay);

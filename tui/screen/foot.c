@@ -2,7 +2,9 @@
 
 #include "model/base/text.h"
 #include "tui/screen/baseline.h"
+#include "tui/screen/panes/code.h"
 #include "tui/screen/panes/timeline.h"
+#include "tui/table/labels.h"
 #include "tui/table/shorten.h"
 
 enum { SEPARATOR_WIDTH = 3, WIDEST_CALLER = 32, MOST_MESSAGE_LINES = 4, HINT_GAP = 2 };
@@ -10,7 +12,7 @@ enum { SEPARATOR_WIDTH = 3, WIDEST_CALLER = 32, MOST_MESSAGE_LINES = 4, HINT_GAP
 static void add_frame(struct buffer *out, const struct symbols *symbols, frame_id frame, int width)
 {
     struct buffer name = {0};
-    text_add_safe(&name, frame_name(symbols, frame));
+    label_add_frame(&name, symbols, frame);
     shorten_name(out, buffer_span(&name), (size_t)MAX(width, 0), canvas_glyphs()->ellipsis);
     buffer_free(&name);
 }
@@ -109,15 +111,26 @@ static void offer_for_samples(struct hints *hints, const struct scene *scene)
     offer(hints, in_timeline && has_range, ACTION_TOGGLE, "select");
 }
 
-static void offer_for_page(struct hints *hints, const struct page *page)
+static void offer_for_code(struct hints *hints, const struct code_pane *code)
 {
-    bool is_source = page->opener == ACTION_SOURCE;
-    offer(hints, page->is_menu, ACTION_TOGGLE, "choose");
+    bool is_source = !code->spot.is_disassembly;
+    offer(hints, code_pane_next_step(code), ACTION_TOGGLE, code_pane_next_step(code));
+    offer(hints, code->trail.count, ACTION_BACK, "back");
+    offer(hints, code->files.list.count > 1, ACTION_NEXT_PANE, "next file");
+    offer(hints, is_source && code->annotator.scope.profile->origin->binaries.count,
+          ACTION_DISASSEMBLY, "instructions");
+    offer(hints, !is_source, ACTION_SOURCE, "source");
+    offer(hints, true, ACTION_HOT_PATH, is_source ? "hottest line" : "hottest");
+    offer_pair(hints, true, ACTION_PREVIOUS_SIBLING, "next with cost");
+    offer(hints, code->path, ACTION_EDIT, "edit");
+    offer(hints, true, ACTION_WRITE, "write");
+}
+
+static void offer_for_overlay(struct hints *hints, const struct overlay *overlay)
+{
+    offer(hints, !overlay->pane.only_scrolls, ACTION_TOGGLE, "choose");
     offer(hints, true, ACTION_DOWN, "down");
     offer(hints, true, ACTION_UP, "up");
-    offer(hints, is_source, ACTION_HOT_PATH, "hottest line");
-    offer(hints, is_source, ACTION_NEXT_SIBLING, "next line with cost");
-    offer(hints, page->path != NULL, ACTION_EDIT, "edit");
 }
 
 /* The most useful come first. */
@@ -167,8 +180,10 @@ static void draw_hint(struct pen *pen, struct keymap keymap, struct hint hint, s
 void foot_draw_hints(const struct browser *browser, int line)
 {
     struct hints hints = {0};
-    if (browser->overlay)
-        offer_for_page(&hints, browser->overlay);
+    if (code_pane_of(browser))
+        offer_for_code(&hints, code_pane_of(browser));
+    else if (browser->overlay)
+        offer_for_overlay(&hints, browser->overlay);
     else
         offer_for_tree(&hints, browser);
     struct pen pen = pen_at(line);

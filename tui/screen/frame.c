@@ -2,6 +2,7 @@
 
 #include "tui/screen/foot.h"
 #include "tui/screen/header.h"
+#include "tui/screen/panes/code.h"
 #include "tui/screen/panes/details.h"
 #include "tui/screen/panes/timeline.h"
 #include "tui/screen/strip.h"
@@ -36,11 +37,12 @@ static void place(struct layout *layout, struct pane *pane, int top, int lines)
 
 static void place_panes(struct layout *layout, struct browser *browser, int top, int lines)
 {
-    struct page *below = browser->overlay ? browser->overlay : browser->details;
+    struct overlay *below =
+        browser->overlay ? browser->overlay : (struct overlay *)browser->details;
     int taken = !below                      ? 0
-                : below->is_menu            ? MIN((int)below->lines.count + 1, lines - lines / 3)
-                : below == browser->details ? lines / 2
-                                            : lines;
+                : below->wanted_lines       ? MIN((int)below->wanted_lines, lines - lines / 3)
+                : below == browser->overlay ? lines
+                                            : lines / 2;
     if (below)
         place(layout, &below->pane, top + lines - taken, taken);
     lines -= taken;
@@ -105,6 +107,8 @@ void frame_draw(struct browser *browser, bool hints)
         foot_draw_hints(browser, layout.hints);
     if (browser->message.size)
         foot_draw_message(browser, layout.status < 0 ? canvas_lines() - 1 - !hints : layout.status);
+    else if (code_pane_of(browser))
+        code_pane_draw_status(code_pane_of(browser), layout.status);
     else
         foot_draw_stack(browser, layout.status);
 }

@@ -11,7 +11,7 @@ enum { WHEEL_LINES = 3 };
 static void give_focus(struct browser *browser, const struct pane *pane)
 {
     struct scene *scene = browser->scene;
-    browser->details_have_focus = browser->details && pane == &browser->details->pane;
+    browser->details_have_focus = browser->details && pane == &browser->details->overlay.pane;
     for (enum tree_id id = 0; id < TREE_COUNT; id++)
         if (scene->trees[id] && pane == &scene->trees[id]->pane)
             scene->focus = id;

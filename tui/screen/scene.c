@@ -31,9 +31,6 @@ static bool load(struct scene_job *job)
     scene->recording = from && !job->request->reloads
                            ? recording_share(from->recording)
                            : session_load(&scene->spec.settings, job->progress, job->error);
-    if (scene->recording && from)
-        scene->spec.subject = carry_function(from->recording->symbols, scene->spec.subject,
-                                             scene->recording->symbols);
     if (scene->recording)
         scene->has_labels =
             from && !job->request->reloads ? from->has_labels : has_labels(scene->recording);
@@ -109,6 +106,18 @@ static bool zoom(struct scene_job *job)
     else if ((scene->zoomed = zoom_find(scene->filtered, settings->zoom, job->error)) != NO_NODE)
         scene->shown = zoom_into(scene->filtered, scene->zoomed);
     return scene->shown != NULL;
+}
+
+static bool carry_subject(struct scene_job *job)
+{
+    struct scene *scene = job->scene;
+    const struct scene *from = job->request->from;
+    if (from && scene->spec.subject)
+        scene->spec.subject =
+            from->spec.settings.granularity == scene->spec.settings.granularity
+                ? carry_function(from->shown->symbols, scene->spec.subject, scene->shown->symbols)
+                : NO_FUNCTION;
+    return true;
 }
 
 static bool search(struct scene_job *job)
@@ -211,8 +220,8 @@ static bool open_trees(struct scene_job *job)
 struct scene *scene_new(const struct scene_request *request, struct progress *progress,
                         struct error *error)
 {
-    static bool (*const steps[])(struct scene_job *) = {load,   select_samples, filter, zoom,
-                                                        search, peek,           survey, open_trees};
+    static bool (*const steps[])(struct scene_job *) = {
+        load, select_samples, filter, zoom, carry_subject, search, peek, survey, open_trees};
     struct scene *scene = xcalloc(1, sizeof *scene);
     scene->spec = request->spec;
     struct scene_job job = {scene, request, .progress = progress, .error = error};

@@ -59,9 +59,50 @@ static const struct field label_diff_fields[] = {
     {"Change",    FIELD_CHANGE, false, SIDE_NEW, SORT_DELTA, 7, 1},
 };
 
+static const struct field code_fields[] = {
+    {"Total",     FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 8, 1},
+    {"%",         FIELD_SHARE,  false, SIDE_NEW, SORT_TOTAL, 5, 0},
+    {"Self",      FIELD_VALUE,  true,  SIDE_NEW, SORT_SELF,  8, 2},
+};
+
+static const struct field code_diff_fields[] = {
+    {"Old",       FIELD_VALUE,  false, SIDE_OLD, SORT_TOTAL, 8, 0},
+    {"New",       FIELD_VALUE,  false, SIDE_NEW, SORT_TOTAL, 8, 0},
+    {"Delta",     FIELD_DELTA,  false, SIDE_NEW, SORT_DELTA, 9, 1},
+    {"Old self",  FIELD_VALUE,  true,  SIDE_OLD, SORT_SELF,  8, 3},
+    {"New self",  FIELD_VALUE,  true,  SIDE_NEW, SORT_SELF,  8, 2},
+};
+
 static const struct field interval_field = {"95% interval", FIELD_INTERVAL, false, SIDE_NEW, SORT_DELTA, 14, 2};
 static const struct field start_field = {"From", FIELD_START, false, SIDE_NEW, SORT_INPUT, 9, 0};
 // clang-format on
+
+enum { COLUMN_WIDTH = 8 };
+
+/* They were asked for, so the view's own less needed fields give way to them. */
+static void add_columns(struct fields *fields, const struct view *view)
+{
+    for (size_t i = 0; i < view->options.column_count; i++) {
+        const struct column *column = &view->options.columns[i];
+        struct field field = {column->name,
+                              FIELD_COLUMN,
+                              view->method->is_list,
+                              SIDE_NEW,
+                              SORT_KEY_COUNT,
+                              (unsigned)MAX(strlen(column->name), COLUMN_WIDTH),
+                              1,
+                              column};
+        if (profile_is_diff(view->profile)) {
+            struct field *old = &fields->items[fields->count++];
+            *old = field;
+            old->title = "Old";
+            old->side = SIDE_OLD;
+            old->width = COLUMN_WIDTH;
+            old->need = 2;
+        }
+        fields->items[fields->count++] = field;
+    }
+}
 
 static struct fields choose(const struct view *view, bool with_bar, const struct field *all,
                             size_t count)
@@ -85,6 +126,17 @@ static struct fields choose(const struct view *view, bool with_bar, const struct
             fields.items[fields.count++].of_self = field.of_self;
         }
     }
+    add_columns(&fields, view);
+    return fields;
+}
+
+struct fields fields_for_code(const struct view *view)
+{
+    bool is_diff = profile_is_diff(view->profile);
+    struct fields fields = {.count =
+                                is_diff ? ARRAY_LEN(code_diff_fields) : ARRAY_LEN(code_fields)};
+    memcpy(fields.items, is_diff ? code_diff_fields : code_fields,
+           fields.count * sizeof *fields.items);
     return fields;
 }
 
@@ -134,14 +186,37 @@ static amount value_of(const struct field *field, const struct view *view, const
     return view_amount(view, stored(field, row, side), side);
 }
 
-static void add_value(struct buffer *out, const struct view *view, amount value, bool compact)
+static void add_amount(struct buffer *out, const struct metric *metric, amount value, bool compact)
 {
-    const struct metric *metric = view_metric(view);
     struct buffer text = {0};
     (compact ? metric_add_compact : metric_add_readable)(metric->label[0] ? &text : out, metric,
                                                          value);
     text_add_safe(out, buffer_span(&text));
     buffer_free(&text);
+}
+
+static void add_value(struct buffer *out, const struct view *view, amount value, bool compact)
+{
+    add_amount(out, view_metric(view), value, compact);
+}
+
+/* Bytes or time for each of something keep their unit. Any other ratio is a plain number. */
+static void add_column(struct buffer *out, const struct field *field, const struct view *view,
+                       const struct row *row, bool compact)
+{
+    const struct column *column = field->column;
+    const struct metric *metric = profile_metric(view->profile, column->metric);
+    amount value = row_column(view, row, column, field->side, field->of_self);
+    if (isnan(value))
+        return;
+    if (!field->of_self && !metric->per_node && row_total_is_bound(view, row))
+        buffer_add_char(out, column->divisor == NO_METRIC ? '<' : '?');
+    if (column->divisor == NO_METRIC || fabsl(value) >= 1000 ||
+        (metric->unit != UNIT_COUNT &&
+         profile_metric(view->profile, column->divisor)->unit == UNIT_COUNT))
+        add_amount(out, metric, column->divisor == NO_METRIC ? value : roundl(value), compact);
+    else
+        buffer_printf(out, fabsl(value) < 0.1L && value != 0 ? "%.2Lg" : "%.2Lf", value);
 }
 
 static void add_percent(struct buffer *out, amount part, amount whole)
@@ -213,6 +288,9 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
         buffer_add_text(out, is_bound ? "<" : "");
         add_value(out, view, value, compact);
         break;
+    case FIELD_COLUMN:
+        add_column(out, field, view, row, compact);
+        break;
     case FIELD_SHARE:
         units_add_share(out, view_percent(view, value, field->side));
         break;
@@ -241,6 +319,19 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
     case FIELD_BAR:
         break;
     }
+}
+
+void field_add_place(struct buffer *out, const struct field *field, const struct view *view,
+                     const struct place_cost *place, bool compact)
+{
+    struct row row = {.kind = ROW_NO_FRAME, .cost = {place->cost[0], place->cost[1]}};
+    if (field->kind == FIELD_DELTA
+            ? !stored(field, &row, SIDE_OLD) && !stored(field, &row, SIDE_NEW)
+            : !stored(field, &row, field->side))
+        return;
+    if (place->is_bound && !field->of_self && field->kind != FIELD_SHARE)
+        buffer_add_char(out, field->kind == FIELD_VALUE ? '<' : '?');
+    field_add_text(out, field, view, &row, compact);
 }
 
 double field_fraction(const struct field *field, const struct view *view, const struct row *row)

@@ -175,6 +175,12 @@ struct heading heading_new(const struct settings *settings, const struct view *v
     if (profile_is_diff(view->profile))
         add_scaling(&heading, settings, view, &text);
     add_selection(&heading, settings, view->profile->recording, &text);
+    if (settings->granularity != GRANULARITY_FUNCTION)
+        say(&heading, HEADING_SETTING,
+            session_granularity(settings, view->profile) == settings->granularity
+                ? "by %s"
+                : "by %s (the profile names none)",
+            granularity_names[settings->granularity]);
     add_filters(&heading, settings);
 
     const struct thresholds *thresholds = &view->options.thresholds;

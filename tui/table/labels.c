@@ -4,8 +4,29 @@
 
 #include "model/base/number.h"
 #include "model/base/text.h"
+#include "model/identity/granularity.h"
 #include "model/view/labels.h"
 #include "model/view/values.h"
+
+const char *label_title_of_rows(const struct profile *profile)
+{
+    static const char *const titles[GRANULARITY_COUNT] = {"Function", "Line", "File", "Module",
+                                                          "Package"};
+    return titles[profile->granularity];
+}
+
+const char *label_title(const struct view *view)
+{
+    return view->method->title ? view->method->title : label_title_of_rows(view->profile);
+}
+
+void label_add_frame(struct buffer *out, const struct symbols *symbols, frame_id frame)
+{
+    const struct function *function = frame_function(symbols, frame);
+    text_add_safe(out, frame_name(symbols, frame));
+    if (function_granularity(function) == GRANULARITY_LINE)
+        buffer_printf(out, ":%" PRIu32, function->line);
+}
 
 void label_add_name(struct buffer *out, const struct view *view, const struct row *row)
 {
@@ -23,7 +44,8 @@ void label_add_name(struct buffer *out, const struct view *view, const struct ro
         buffer_add_text(out, " = ");
     }
     if (row->kind != ROW_SLICE || row->source.frame != NO_FRAME)
-        text_add_safe(out, name.size ? name : SPAN("(none)"));
+        label_add_frame(out, symbols, row->source.frame);
+    buffer_add_text(out, name.size ? "" : "(none)");
     if (site->has_offset)
         buffer_printf(out, "+0x%" PRIx64, site->offset);
 }

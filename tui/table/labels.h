@@ -3,6 +3,13 @@
 
 #include "model/view/view.h"
 
+/* What the column of names is called. */
+const char *label_title(const struct view *view);
+const char *label_title_of_rows(const struct profile *profile); /* "Function", "Module"... */
+
+/* The name of a frame, and of a line its number too. */
+void label_add_frame(struct buffer *out, const struct symbols *symbols, frame_id frame);
+
 /* The whole name, with the offset of its site if it has one; or what a hidden row stands for. */
 void label_add_name(struct buffer *out, const struct view *view, const struct row *row);
 

@@ -54,9 +54,11 @@ static bool read_name(struct reader *reader, const struct name_key *key, struct 
         reader->place.names[key->kind] = name;
         reader->inlined_file = reader->place.names[NAME_FILE];
         reader->vertex = NO_KEY;
+        reader->site = NO_FRAME;
         xdebug_close_block(&reader->single_calls);
     } else if (key->role == ROLE_INLINED) {
         reader->inlined_file = name;
+        reader->site = NO_FRAME;
     } else if (key->role == ROLE_TARGET) {
         reader->target.names[key->kind] = name;
         reader->has_target[key->kind] = true;
@@ -129,19 +131,53 @@ static inline struct span take_field(struct span *rest, int64_t *value, bool *is
     return field;
 }
 
-static bool is_position(struct span text)
+/* "12", "0xc", "+2" or "-2" from the one before, or "*" for the same. */
+static bool read_position(struct span text, int64_t *position)
 {
-    uint64_t unused;
     if (text.data[0] == '*')
         return text.size == 1;
-    text = span_skip(text, text.data[0] == '+' || text.data[0] == '-');
-    return span_take_prefix(&text, SPAN("0x")) ? parse_hex(text, &unused) : span_is_digits(text);
+    char sign = text.data[0];
+    text = span_skip(text, sign == '+' || sign == '-');
+    uint64_t number;
+    if (!(span_take_prefix(&text, SPAN("0x")) ? parse_hex(text, &number)
+                                              : parse_u64(text, &number)))
+        return false;
+    *position = (int64_t)(sign == '+'   ? (uint64_t)*position + number
+                          : sign == '-' ? (uint64_t)*position - number
+                                        : number);
+    return true;
+}
+
+static uint32_t current_line(const struct reader *reader)
+{
+    return reader->line_number > 0 && reader->line_number <= UINT32_MAX
+               ? (uint32_t)reader->line_number
+               : 0;
+}
+
+static void add_to_line(struct reader *reader, metric_id metric, int64_t cost)
+{
+    struct builder *builder = reader->load->builder;
+    if (!reader->site) {
+        struct site_spec site = {
+            .file = symbols_string(builder_symbols(builder), reader->inlined_file)};
+        frame_id function = vertex_frame(&reader->graph, reader->vertex);
+        bool is_own = reader->inlined_file == reader->place.names[NAME_FILE];
+        reader->site = is_own ? function : builder_site(builder, function, &site);
+    }
+    frame_id callee = reader->call == NO_KEY
+                          ? NO_FRAME
+                          : vertex_frame(&reader->graph, call_callee(&reader->graph, reader->call));
+    array_push(&reader->lines.list, (struct graph_line){reader->site, current_line(reader), callee,
+                                                   (uint16_t)metric, SIDE_NEW, cost});
 }
 
 static bool add_cost(struct reader *reader, struct event *event, int64_t cost)
 {
     if (__builtin_mul_overflow(cost, event->factor, &cost))
         return builder_fail_overflow(reader->load->builder, event->metric);
+    if (current_line(reader))
+        add_to_line(reader, event->metric, cost);
     if (reader->call != NO_KEY)
         return call_graph_add_inclusive(&reader->graph, reader->call, event->metric, cost);
     xdebug_add_cost(&reader->single_calls, event->metric, cost);
@@ -159,8 +195,11 @@ bool callgrind_read_costs(struct reader *reader)
         bool is_decimal;
         struct span field = take_field(&rest, &cost, &is_decimal);
         if (column < reader->position_count) {
-            if (!is_decimal && !is_position(field))
+            int64_t position = is_decimal ? cost : reader->line_number;
+            if (!is_decimal && !read_position(field, &position))
                 return callgrind_expected(reader, "a position", field);
+            if (column == reader->line_column)
+                reader->line_number = position;
             continue;
         }
         size_t event = column - reader->position_count;
@@ -171,6 +210,7 @@ bool callgrind_read_costs(struct reader *reader)
         if (cost && !add_cost(reader, &reader->events.items[event], cost))
             return load_fail_building(reader->load);
     }
+    xdebug_note_line(&reader->single_calls, current_line(reader), reader->call != NO_KEY);
     reader->call = NO_KEY;
     return true;
 }

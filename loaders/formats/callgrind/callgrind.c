@@ -100,8 +100,12 @@ static bool load_callgrind(struct load *load)
     };
     bool loaded = read_lines(&reader) && check_end(&reader);
     names_free(&reader.names);
-    if (loaded && !xdebug_build(&reader.single_calls, &reader.graph))
+    if (loaded && !xdebug_build(&reader.single_calls, &reader.graph)) {
         call_graph_build(&reader.graph);
+        builder_graph(load->builder)->lines = reader.lines;
+    } else {
+        array_free(&reader.lines.list);
+    }
     xdebug_free(&reader.single_calls);
     call_graph_free(&reader.graph);
     array_free(&reader.events);

@@ -57,8 +57,10 @@ static bool read_events(struct reader *reader, struct span value)
 
 static void read_positions(struct reader *reader, struct span value)
 {
+    reader->line_column = SIZE_MAX;
     for (reader->position_count = 0; value.size; reader->position_count++)
-        span_take_word(&value);
+        if (span_equal(span_take_word(&value), SPAN("line")))
+            reader->line_column = reader->position_count;
 }
 
 static void check_totals(struct reader *reader, struct span value)

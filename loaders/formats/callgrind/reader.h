@@ -20,7 +20,7 @@ struct reader {
 
     /* From the header. */
     ARRAY(struct event) events;
-    size_t position_count;
+    size_t position_count, line_column; /* the second is SIZE_MAX if no position is a line */
     struct span closing_key; /* of the line with which the writer is known to end a part, if any */
     bool is_closed;          /* no cost has followed that line */
     bool is_xdebug;          /* which has calls after that line too, and no sum on it */
@@ -28,12 +28,15 @@ struct reader {
     /* From the body. */
     struct place place;
     string_id inlined_file;
-    vertex_id vertex; /* of `place`; NO_KEY until it is needed */
+    vertex_id vertex;    /* of `place`; NO_KEY until it is needed */
+    frame_id site;       /* that vertex's function in `inlined_file`; NO_FRAME until it is needed */
+    int64_t line_number; /* of the last cost line, which the next may be relative to */
     struct place target;
     bool has_target[NAME_KIND_COUNT];
     call_id call; /* that the next cost line is of, or NO_KEY */
     metric_id calls_metric;
     struct xdebug_calls single_calls;
+    struct graph_lines lines;
 };
 
 /* Each reads one kind of line: "key: value", "key=value", and positions with costs. */

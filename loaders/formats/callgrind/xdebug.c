@@ -19,7 +19,15 @@ void xdebug_add_callee(struct xdebug_calls *calls, vertex_id callee, int64_t cou
 {
     calls->fits &= count == 1;
     if (calls->fits)
-        array_push(&calls->callees, callee);
+        array_push(&calls->callees, (struct xdebug_call){callee});
+}
+
+void xdebug_note_line(struct xdebug_calls *calls, uint32_t line, bool is_of_callee)
+{
+    if (calls->fits && is_of_callee)
+        array_last(&calls->callees).line_of_call = line;
+    else if (calls->fits)
+        array_last(&calls->list).line = line;
 }
 
 /* A block's callees are the blocks just before it that nothing has claimed. */
@@ -33,26 +41,42 @@ void xdebug_close_block(struct xdebug_calls *calls)
     while (calls->fits && calls->callees.count) {
         struct xdebug_call *callee =
             &calls->list.items[calls->unclaimed.items[--calls->unclaimed.count]];
-        calls->fits = callee->vertex == calls->callees.items[--calls->callees.count];
+        const struct xdebug_call *named = &calls->callees.items[--calls->callees.count];
+        calls->fits = callee->vertex == named->vertex;
+        callee->line_of_call = named->line_of_call;
         callee->caller = own;
     }
     array_push(&calls->unclaimed, own);
 }
 
-/* By call, for the caller to free. Callers are placed when first needed, which keeps the order. */
+static node_id child_at(const struct call_graph *graph, node_id parent, vertex_id vertex,
+                        uint32_t line)
+{
+    return builder_child(
+        graph->builder, parent,
+        builder_site(graph->builder, vertex_frame(graph, vertex), &(struct site_spec){line}));
+}
+
+/* By call, the node of its self cost, for the caller to free. Its callees are under the siblings of
+ * that node, one for each line that makes calls. Callers are placed when first needed, which keeps
+ * the order. */
 static node_id *place_calls(const struct xdebug_calls *calls, const struct call_graph *graph)
 {
+    const struct xdebug_call *list = calls->list.items;
     node_id *nodes = xcalloc(calls->list.count, sizeof *nodes);
     ARRAY(uint32_t) path = {0};
     for (uint32_t call = 0; call < calls->list.count; call++) {
-        uint32_t above = call;
-        for (; above != NO_KEY && nodes[above] == ROOT_NODE;
-             above = calls->list.items[above].caller)
+        for (uint32_t above = call; above != NO_KEY && nodes[above] == ROOT_NODE;
+             above = list[above].caller)
             array_push(&path, above);
-        for (node_id node = above == NO_KEY ? ROOT_NODE : nodes[above]; path.count;) {
-            uint32_t next = path.items[--path.count];
-            node = nodes[next] = builder_child(graph->builder, node,
-                                               vertex_frame(graph, calls->list.items[next].vertex));
+        while (path.count) {
+            uint32_t next = path.items[--path.count], caller = list[next].caller;
+            node_id parent =
+                caller == NO_KEY
+                    ? ROOT_NODE
+                    : child_at(graph, builder_stacks(graph->builder)->nodes[nodes[caller]].parent,
+                               list[caller].vertex, list[next].line_of_call);
+            nodes[next] = child_at(graph, parent, list[next].vertex, list[next].line);
         }
     }
     array_free(&path);

@@ -2,6 +2,7 @@
 
 #include "model/builder/graft.h"
 #include "model/identity/identity.h"
+#include "model/identity/packages.h"
 
 struct home {
     string_id file;
@@ -73,12 +74,25 @@ static struct home *home_of(struct homes *homes, const struct symbols *symbols, 
     return &homes->list.items[id];
 }
 
+static bool is_borrowed_from_library(const struct symbols *symbols, frame_id frame)
+{
+    struct function_spec function =
+        symbols_function_spec(symbols, frame_function_id(symbols, frame));
+    if (!span_search(function.file, SPAN("/include/c++/")) &&
+        !span_starts_with(function.file, SPAN("/rustc/")))
+        return false;
+    struct span package = package_of(&function);
+    return !span_equal(package, SPAN("std")) && !span_equal(package, SPAN("core")) &&
+           !span_equal(package, SPAN("alloc")) && !span_starts_with(package, SPAN("__")) &&
+           symbols->sites.items[frame].has_offset;
+}
+
 static void find_homes(const struct symbols *symbols, struct homes *homes)
 {
     for (frame_id frame = 0; frame < symbols_frame_count(symbols); frame++) {
         const struct function *function = frame_function(symbols, frame);
         const struct site *site = &symbols->sites.items[frame];
-        if (!function->file)
+        if (!function->file || frame == function->frame || is_borrowed_from_library(symbols, frame))
             continue;
         struct home *home = home_of(homes, symbols, frame);
         uint64_t offset = site->has_offset ? site->offset : UINT64_MAX;
@@ -93,11 +107,8 @@ static frame_id move_home(struct builder *builder, const struct symbols *symbols
     struct homes *homes = context;
     struct function_spec spec = symbols_function_spec(symbols, frame_function_id(symbols, frame));
     struct site_spec site = symbols_site_spec(symbols, frame);
-    const struct function *function = frame_function(symbols, frame);
-    string_id file = home_of(homes, symbols, frame)->file;
-    if (file != function->file)
-        site.line = 0;
-    spec.file = symbols_string(symbols, file);
+    site.file = site.line ? spec.file : SPAN("");
+    spec.file = symbols_string(symbols, home_of(homes, symbols, frame)->file);
     spec.module = symbols_string(symbols, homes->modules[frame_function_id(symbols, frame)]);
     spec.discriminator = 0;
     return builder_site(builder, builder_function(builder, &spec), &site);

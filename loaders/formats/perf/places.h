@@ -35,8 +35,8 @@ void perf_extents_free(struct perf_extents *extents);
  * offsets in files, so modules overlap, and then it stays without.
  *
  * A source line names the file of an instruction, which for inlined code is not the function's. So
- * functions that differ only in their file are joined. Each keeps the file of its lowest offset,
- * and its sites in other files lose their line.
+ * functions that differ only in their file are joined. Each gets the file of its lowest offset as
+ * its own, but only the standard library's functions get one of that library's files.
  *
  * Takes the builder over and returns its successor. */
 struct builder *perf_settle_places(struct builder *builder, const struct perf_extents *extents);

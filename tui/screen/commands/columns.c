@@ -19,7 +19,8 @@ static void set_order(struct browser *browser, enum sort_key key, bool reverse)
 void sort_by(struct browser *browser, enum sort_key key)
 {
     const struct view_options *options = &browser_tree(browser)->view->options;
-    set_order(browser, key, key == options->sort && !options->reverse);
+    if (key != SORT_KEY_COUNT)
+        set_order(browser, key, key == options->sort && !options->reverse);
 }
 
 static bool can_sort_by(const struct profile *profile, enum sort_key key)

@@ -1,4 +1,5 @@
 #include "tui/screen/commands/commands.h"
+#include "tui/screen/panes/code.h"
 
 static command *const commands[ACTION_COUNT] = {
     [ACTION_ZOOM] = zoom_in,
@@ -7,6 +8,8 @@ static command *const commands[ACTION_COUNT] = {
     [ACTION_CALLERS] = show_callers,
     [ACTION_DETAILS] = toggle_details,
     [ACTION_SOURCE] = show_source,
+    [ACTION_DISASSEMBLY] = show_disassembly,
+    [ACTION_GRANULARITY] = cycle_granularity,
     [ACTION_SEARCH] = ask_search,
     [ACTION_NEXT_MATCH] = next_match,
     [ACTION_PREVIOUS_MATCH] = previous_match,
@@ -37,6 +40,7 @@ static command *const commands[ACTION_COUNT] = {
     [ACTION_REVERSE] = reverse_sort,
     [ACTION_PERCENT_BASE] = toggle_percent_base,
     [ACTION_METRIC] = choose_metric,
+    [ACTION_COLUMN] = choose_column,
     [ACTION_NORMALIZE] = choose_scaling,
     [ACTION_FULL_NAMES] = toggle_full_names,
     [ACTION_NAMES_LEFT] = scroll_names_back,
@@ -50,17 +54,19 @@ static command *const commands[ACTION_COUNT] = {
     [ACTION_QUIT] = close_or_quit,
 };
 
-/* A page gives way to any action that is not its own. Returns whether that was all it asked for. */
-static bool leave_page(struct browser *browser, enum action action)
+/* An overlay gives way to any action that is not its own. Returns whether that was all it asked
+ * for. */
+static bool leave_overlay(struct browser *browser, enum action action)
 {
-    struct page *page = browser->overlay;
-    if (!page) {
+    const struct overlay *overlay = browser->overlay;
+    const struct code_pane *code = code_pane_of(browser);
+    if (!overlay) {
         browser->details_have_focus &= action == ACTION_NEXT_PANE;
         return false;
     }
-    if (action == ACTION_EDIT && page->path)
+    if (code && (action == ACTION_WRITE || (action == ACTION_EDIT && code->path)))
         return false;
-    bool only_closes = action == page->opener || action == ACTION_BACK || action == ACTION_QUIT;
+    bool only_closes = action == overlay->opener || action == ACTION_BACK || action == ACTION_QUIT;
     browser_overlay(browser, NULL);
     return only_closes;
 }
@@ -71,7 +77,7 @@ void commands_run(struct browser *browser, enum action action)
         canvas_forget();
         return;
     }
-    if (pane_act(browser, browser_pane(browser), action) || leave_page(browser, action))
+    if (pane_act(browser, browser_pane(browser), action) || leave_overlay(browser, action))
         return;
     if (action >= ACTION_TOP_DOWN && action <= ACTION_LABELS)
         browser_set(browser, SETTING_VIEW, view_names[action - ACTION_TOP_DOWN]);

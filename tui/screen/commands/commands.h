@@ -20,7 +20,8 @@ bool add_typed_pattern(struct browser *browser, struct buffer *out, const char *
 
 /* filters.c */
 command ask_filter, show_from_function, ignore_function, prune_function, hide_function, hide_module,
-    toggle_dedup, cycle_recursion, ask_threshold, ask_count_threshold, clear_filters;
+    toggle_dedup, cycle_recursion, cycle_granularity, ask_threshold, ask_count_threshold,
+    clear_filters;
 
 /* range.c */
 command narrow_range, widen_range, move_range_earlier, move_range_later, start_range_here,
@@ -44,7 +45,7 @@ command cycle_sort, reverse_sort, toggle_percent_base, toggle_full_names, scroll
 void sort_by(struct browser *browser, enum sort_key key);
 
 /* menus.c */
-command choose_metric, choose_thread, choose_scaling;
+command choose_metric, choose_column, choose_thread, choose_scaling;
 
-/* help.c, source.c, option.c and export.c */
-command show_help, show_source, edit_source, ask_option, copy_stack, ask_write;
+/* help.c, code.c, option.c and export.c */
+command show_help, show_source, show_disassembly, edit_source, ask_option, copy_stack, ask_write;

@@ -6,6 +6,7 @@
 #include "model/filter/pattern.h"
 #include "tui/print/print.h"
 #include "tui/screen/commands/commands.h"
+#include "tui/screen/panes/code.h"
 #include "tui/screen/terminal/terminal.h"
 #include "tui/screen/work.h"
 #include "tui/table/labels.h"
@@ -59,18 +60,24 @@ static void pin_to_view(struct settings *settings, const struct view *view)
         settings->set_by[SETTING_TIME_THRESHOLD] = SET_BY_SCREEN;
 }
 
-static struct settings settings_for_file(const struct scene *scene, const char *path)
+static struct settings settings_for_file(const struct browser *browser, const char *path)
 {
+    const struct scene *scene = browser->scene;
+    const struct code_pane *code = code_pane_of(browser);
     struct settings settings = scene->spec.settings;
     settings.output = path;
     settings.format = FORMAT_TEXT;
-    if (scene->spec.subject) {
+    if (code || scene->spec.subject) {
         struct buffer pattern = {0};
-        pattern_add_function(&pattern, scene->shown->symbols, scene->spec.subject);
-        settings_set(&settings, SETTING_PEEK, buffer_text(&pattern), SET_BY_SCREEN,
-                     &(struct error){0});
+        pattern_add_function(&pattern, scene->shown->symbols,
+                             code ? code->spot.function : scene->spec.subject);
+        settings_set(&settings,
+                     !code                       ? SETTING_PEEK
+                     : code->spot.is_disassembly ? SETTING_DISASM
+                                                 : SETTING_LIST,
+                     buffer_text(&pattern), SET_BY_SCREEN, &(struct error){0});
         buffer_free(&pattern);
-        settings.view = VIEW_FLAT;
+        settings.view = code ? VIEW_TOP_DOWN : VIEW_FLAT;
     }
     pin_to_view(&settings, scene->trees[scene->focus]->view);
     if (view_methods[settings.view]->is_flame && print_format(&settings) != FORMAT_SVG)
@@ -93,11 +100,7 @@ static void add_command(struct buffer *out, const struct settings *settings)
     if (print_format(settings) != FORMAT_TEXT)
         buffer_printf(out, " --format %s", format_names[print_format(settings)]);
     command_line_describe(settings, out);
-    for (size_t i = 0; i < settings->files.count; i++) {
-        const char *path = settings->files.items[i];
-        buffer_add_text(out, path[0] == '-' && path[1] ? " ./" : " ");
-        command_line_add_word(out, span_of(path));
-    }
+    command_line_add_files(settings, out);
 }
 
 struct writing {
@@ -131,7 +134,7 @@ static bool may_write(struct browser *browser, const char *path)
 
 static bool write_view(struct browser *browser, const char *path)
 {
-    struct writing writing = {browser->scene, settings_for_file(browser->scene, path)};
+    struct writing writing = {browser->scene, settings_for_file(browser, path)};
     add_command(&writing.command, &writing.settings);
     work_run("Writing", write_file, &writing);
     if (writing.is_written) {

@@ -1,5 +1,6 @@
 /* Filters and thresholds. */
 #include "model/filter/pattern.h"
+#include "model/filter/regroup.h"
 #include "tui/screen/commands/commands.h"
 
 static void check_filter(struct browser *browser, const char *text, void *context)
@@ -64,17 +65,50 @@ void hide_function(struct browser *browser)
     filter_function(browser, SETTING_HIDE);
 }
 
+static bool is_library(struct span module)
+{
+    return span_search(span_base_name(module), SPAN(".so")) || span_starts_with(module, SPAN("[k"));
+}
+
+/* The module of Java, Go or Rust code is the whole program, so there the package goes. */
 void hide_module(struct browser *browser)
 {
-    function_id function = browser_function(browser);
-    struct function_spec spec = symbols_function_spec(browser->scene->shown->symbols, function);
+    const struct symbols *symbols = browser->scene->shown->symbols;
+    function_id function = function_of_line(symbols, browser_function(browser));
+    struct function_spec spec = symbols_function_spec(symbols, function);
+    struct span package = granule_of(&spec, GRANULARITY_PACKAGE);
     struct buffer pattern = {0};
-    pattern_add_exact(&pattern, spec.module.size ? spec.module : spec.file);
-    if (spec.module.size || spec.file.size)
+    if (spec.flags & FUNCTION_GRANULE)
+        pattern_add_function(&pattern, symbols, function);
+    else if (package.size && !is_library(spec.module))
+        pattern_add_granule(&pattern, package, GRANULARITY_PACKAGE);
+    else if (spec.module.size || spec.file.size)
+        pattern_add_exact(&pattern, spec.module.size ? spec.module : spec.file);
+    if (pattern.size)
         browser_set(browser, SETTING_HIDE, buffer_text(&pattern));
     else if (function)
-        browser_say(browser, ROLE_WARNING, "the profile names no module or file for this function");
+        browser_say(browser, ROLE_WARNING,
+                    "the profile names no module, package or file for this function");
     buffer_free(&pattern);
+}
+
+/* From the coarsest down, past those that the profile has no names for. */
+void cycle_granularity(struct browser *browser)
+{
+    static const enum granularity after[GRANULARITY_COUNT] = {
+        [GRANULARITY_FUNCTION] = GRANULARITY_MODULE,
+        [GRANULARITY_MODULE] = GRANULARITY_PACKAGE,
+        [GRANULARITY_PACKAGE] = GRANULARITY_FILE,
+        [GRANULARITY_FILE] = GRANULARITY_LINE,
+        [GRANULARITY_LINE] = GRANULARITY_FUNCTION};
+    enum granularity now = browser_settings(browser)->granularity, next = after[now];
+    while (!profile_has_granularity(browser->scene->selected, next))
+        next = after[next];
+    if (next == now)
+        browser_say(browser, ROLE_WARNING,
+                    "the profile names no modules, packages, files or lines");
+    else if (browser_set(browser, SETTING_GRANULARITY, granularity_names[next]))
+        browser_say(browser, ROLE_TEXT, "each row is a %s", granularity_names[next]);
 }
 
 void toggle_dedup(struct browser *browser)

@@ -24,7 +24,6 @@ static void add_group(struct page *page, const char *name)
 void show_help(struct browser *browser)
 {
     struct page *page = page_new(ACTION_HELP, "Keys");
-    page->pane.only_scrolls = true;
     struct buffer keys = {0};
     for (enum action action = 0; action < ACTION_COUNT; action++) {
         const struct action_info *info = &action_table[action];
@@ -41,7 +40,6 @@ void show_help(struct browser *browser)
     add_entry(page, SPAN("wheel"), "scroll");
     add_group(page, "Marks");
     add_entry(page, SPAN("*"), "hot: self is over half its total and 1% of the profile");
-    add_entry(page, SPAN("~"), "in a diff, a change within sampling error");
-    page_start_at(page, 0);
-    browser_overlay(browser, page);
+    add_entry(page, SPAN("~"), "in a diff, a change that chance could explain");
+    browser_overlay(browser, &page->overlay);
 }

@@ -1,62 +1,60 @@
-/* Choosing a metric, a thread or a scaling from a list. */
+/* Choosing a metric, a column, a thread or a scaling from a list. */
 #include "model/base/number.h"
-#include "model/base/text.h"
 #include "model/filter/pattern.h"
 #include "model/totals.h"
 #include "tui/screen/commands/commands.h"
+#include "tui/screen/panes/menu.h"
 #include "tui/session.h"
-
-enum { NOTE_WIDTH = 12 };
-
-struct menu {
-    struct page *page;
-    struct buffer note; /* for the next choice: it stands before the label */
-    size_t current;
-};
-
-static struct menu menu_new(enum action opener, const char *title)
-{
-    struct menu menu = {page_new(opener, title)};
-    menu.page->is_menu = true;
-    return menu;
-}
-
-static void offer(struct menu *menu, struct span label, enum setting_id setting, const char *value,
-                  bool is_current)
-{
-    struct buffer lead = {0};
-    buffer_add_text(&lead, is_current ? " *" : "  ");
-    buffer_repeat(&lead, ' ', NOTE_WIDTH - MIN(text_width(buffer_span(&menu->note)), NOTE_WIDTH));
-    buffer_printf(&lead, "%s  ", buffer_text(&menu->note));
-    if (is_current)
-        menu->current = menu->page->lines.count;
-    struct page_line *line =
-        page_add(menu->page, ROLE_SETTING, buffer_span(&lead), ROLE_TEXT, label);
-    line->setting = setting;
-    line->value = xstrdup(value);
-    menu->note.size = 0;
-    buffer_free(&lead);
-}
-
-static void show_menu(struct browser *browser, struct menu *menu)
-{
-    buffer_free(&menu->note);
-    page_start_at(menu->page, menu->current);
-    browser_overlay(browser, menu->page);
-}
 
 void choose_metric(struct browser *browser)
 {
     const struct view *view = browser_tree(browser)->view;
-    struct menu menu = menu_new(ACTION_METRIC, "Metric");
+    struct menu *menu = menu_new(ACTION_METRIC, "Metric");
     for (metric_id id = 0; id < view->profile->metrics.count; id++) {
         const struct metric *metric = profile_metric(view->profile, id);
-        metric_add_compact(&menu.note, metric,
+        metric_add_compact(&menu->note, metric,
                            metric_amount(metric, metric->grand_total[SIDE_NEW]));
-        offer(&menu, span_of(metric->name), SETTING_METRIC, metric->name,
+        menu_offer(menu, span_of(metric->name), SETTING_METRIC, metric->name,
               id == view->options.metric);
     }
-    show_menu(browser, &menu);
+    menu_show(browser, menu);
+}
+
+static void offer_column(struct menu *menu, const struct view *view, const char *note,
+                         const char *name)
+{
+    for (size_t i = 0; i < view->options.column_count; i++)
+        if (strcmp(view->options.columns[i].name, name) == 0)
+            return;
+    buffer_add_text(&menu->note, note);
+    menu_offer(menu, span_of(name), SETTING_COLUMN, name, false);
+}
+
+void choose_column(struct browser *browser)
+{
+    const struct view *view = browser_tree(browser)->view;
+    const struct metrics *metrics = &view->profile->metrics;
+    if (metrics->count < 2) {
+        browser_say(browser, ROLE_WARNING, "the profile has only one metric");
+        return;
+    }
+    struct menu *menu = menu_new(ACTION_COLUMN, "Add a column (:column takes any ratio)");
+    struct buffer ratio = {0};
+    for (metric_id id = 0; id < metrics->count; id++) {
+        if (id == view->options.metric)
+            continue;
+        const char *names[] = {metrics->items[id].name, view_metric(view)->name};
+        offer_column(menu, view, "metric", names[0]);
+        for (size_t first = 0; first < ARRAY_LEN(names); first++) {
+            ratio.size = 0;
+            buffer_printf(&ratio, "%s/%s", names[first], names[1 - first]);
+            offer_column(menu, view, "ratio", buffer_text(&ratio));
+        }
+    }
+    if (view->options.column_count)
+        menu_offer(menu, SPAN("remove the columns that were added"), SETTING_COLUMN, "", false);
+    buffer_free(&ratio);
+    menu_show(browser, menu);
 }
 
 static int heavier_first(const void *left, const void *right, void *totals)
@@ -100,7 +98,7 @@ static void offer_threads(struct menu *menu, const struct profile *profile, metr
         if (!metric->per_node)
             metric_add_compact(&menu->note, metric,
                                metric_amount(metric, totals[threads.items[i]]));
-        offer(menu, name, SETTING_THREAD, buffer_text(&pattern),
+        menu_offer(menu, name, SETTING_THREAD, buffer_text(&pattern),
               span_equal(span_of(current), buffer_span(&pattern)));
     }
     buffer_free(&pattern);
@@ -116,16 +114,16 @@ void choose_thread(struct browser *browser)
     }
     const struct settings *settings = &scene->spec.settings;
     bool merged = session_merges_threads(settings, scene->recording);
-    struct menu menu = menu_new(ACTION_THREADS, "Threads");
-    offer(&menu, SPAN("all threads"), SETTING_THREAD, "", !settings->thread);
-    offer(&menu, merged ? SPAN("keep them apart") : SPAN("merge them"), SETTING_MERGE_THREADS,
+    struct menu *menu = menu_new(ACTION_THREADS, "Threads");
+    menu_offer(menu, SPAN("all threads"), SETTING_THREAD, "", !settings->thread);
+    menu_offer(menu, merged ? SPAN("keep them apart") : SPAN("merge them"), SETTING_MERGE_THREADS,
           merged ? "false" : "true", false);
     struct profile *profile = select_all_threads(scene);
     if (profile)
-        offer_threads(&menu, profile, browser_tree(browser)->view->options.metric,
+        offer_threads(menu, profile, browser_tree(browser)->view->options.metric,
                       settings->thread);
     profile_release(profile);
-    show_menu(browser, &menu);
+    menu_show(browser, menu);
 }
 
 static void offer_anchor(struct menu *menu, const struct symbols *symbols, frame_id frame,
@@ -138,7 +136,7 @@ static void offer_anchor(struct menu *menu, const struct symbols *symbols, frame
     size_t start = value.size;
     pattern_add_function(&value, symbols, frame_function_id(symbols, frame));
     buffer_add_text(&menu->note, "anchor");
-    offer(menu, buffer_span(&label), SETTING_NORMALIZE, buffer_text(&value),
+    menu_offer(menu, buffer_span(&label), SETTING_NORMALIZE, buffer_text(&value),
           now->mode == NORMALIZE_ANCHOR && strcmp(now->anchor, buffer_text(&value) + start) == 0);
     buffer_free(&label);
     buffer_free(&value);
@@ -153,16 +151,16 @@ void choose_scaling(struct browser *browser)
         return;
     }
     const struct normalize *now = &browser_settings(browser)->normalize;
-    struct menu menu =
+    struct menu *menu =
         menu_new(ACTION_NORMALIZE, "Scale OLD (:normalize takes any factor or regex)");
-    buffer_add_text(&menu.note, "none");
-    offer(&menu, SPAN("compare the numbers as they were recorded"), SETTING_NORMALIZE, "none",
+    buffer_add_text(&menu->note, "none");
+    menu_offer(menu, SPAN("compare the numbers as they were recorded"), SETTING_NORMALIZE, "none",
           now->mode == NORMALIZE_NONE);
-    buffer_add_text(&menu.note, "total");
-    offer(&menu, SPAN("make the grand totals equal"), SETTING_NORMALIZE, "total",
+    buffer_add_text(&menu->note, "total");
+    menu_offer(menu, SPAN("make the grand totals equal"), SETTING_NORMALIZE, "total",
           now->mode == NORMALIZE_TOTAL);
     const struct row *row = browser_row(browser);
     if (row && row->kind == ROW_FUNCTION)
-        offer_anchor(&menu, profile->symbols, row->source.frame, now);
-    show_menu(browser, &menu);
+        offer_anchor(menu, profile->symbols, row->source.frame, now);
+    menu_show(browser, menu);
 }

@@ -172,12 +172,10 @@ struct page *details_page(const struct scene *scene)
 {
     const struct tree *tree = scene->trees[scene->focus];
     struct sheet sheet = {page_new(ACTION_DETAILS, "Details"), tree->view};
-    sheet.page->pane.only_scrolls = true;
     if (tree_selected(tree))
         add_row(&sheet, tree_selected(tree));
     page_add(sheet.page, ROLE_TEXT, SPAN(" "), ROLE_TITLE, SPAN("Profile"));
     add_profile(&sheet, scene);
-    page_start_at(sheet.page, 0);
     buffer_free(&sheet.value);
     return sheet.page;
 }

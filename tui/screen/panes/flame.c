@@ -1,5 +1,6 @@
 /* The flame graph, growing downwards as the tree does. Its list is a stack: up is the caller. */
 #include "model/base/text.h"
+#include "model/view/changes.h"
 #include "model/view/values.h"
 #include "tui/screen/browser.h"
 #include "tui/screen/commands/commands.h"
@@ -54,7 +55,7 @@ static const char *sign_of(const struct view *view, const struct row *row)
         return "";
     int64_t old = row->cost[SIDE_OLD].total, new = row->cost[SIDE_NEW].total;
     amount delta = view_delta(view, old, new);
-    return delta == 0 ? "" : view_change_is_noise(view, old, new) ? "~" : delta > 0 ? "+" : "-";
+    return delta == 0 ? "" : row_change(view, row, false).is_noise ? "~" : delta > 0 ? "+" : "-";
 }
 
 /* Fills the box after its first cell. */

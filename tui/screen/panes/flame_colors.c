@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/view/changes.h"
 #include "model/view/outline.h"
 #include "model/view/values.h"
 #include "tui/screen/terminal/canvas.h"
@@ -35,7 +36,7 @@ static struct style style_of_change(const struct view *view, const struct row *r
 {
     int64_t old = row->cost[SIDE_OLD].total, new = row->cost[SIDE_NEW].total;
     amount delta = view_delta(view, old, new);
-    if (delta == 0 || view_change_is_noise(view, old, new))
+    if (delta == 0 || row_change(view, row, false).is_noise)
         return painted(&neutral, 0);
     amount larger =
         fmaxl(fabsl(view_amount(view, old, SIDE_OLD)), fabsl(view_amount(view, new, SIDE_NEW)));

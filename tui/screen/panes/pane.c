@@ -83,3 +83,13 @@ bool pane_act(struct browser *browser, struct pane *pane, enum action action)
         return false;
     }
 }
+
+void *pane_step_in_array(void *items, size_t count, size_t size, void *item, bool forward)
+{
+    if (!count)
+        return NULL;
+    char *first = items, *last = first + (count - 1) * size, *at = item;
+    if (!at)
+        return forward ? first : last;
+    return at == (forward ? last : first) ? NULL : forward ? at + size : at - size;
+}

@@ -38,6 +38,9 @@ void pane_select(struct pane *pane, void *item);
 /* Moves the selection and the list together. */
 void pane_scroll(struct pane *pane, int count);
 
+/* A `step` for items that lie in an array. */
+void *pane_step_in_array(void *items, size_t count, size_t size, void *item, bool forward);
+
 /* The item on a line, or NULL. */
 void *pane_item_at(struct pane *pane, int line);
 

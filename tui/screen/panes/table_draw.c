@@ -190,7 +190,7 @@ static void draw_titles(struct painter *painter)
         column += (int)field->width + painter->layout.gap;
     }
     pen_pad(&pen, painter->layout.name_column);
-    draw_title(painter, &pen, painter->view->method->title, options->sort == SORT_NAME, 0);
+    draw_title(painter, &pen, label_title(painter->view), options->sort == SORT_NAME, 0);
     painter->text.size = 0;
     bool has_own_order = painter->view->method->splits_samples && options->sort == SORT_INPUT;
     if (!is_marked && options->sort != SORT_NAME && !has_own_order)

@@ -1,4 +1,4 @@
-#include "tui/screen/source_file.h"
+#include "model/base/source_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "model/base/memory.h"
 #include "model/base/number.h"
 
 enum { MOST_MIB = 32 };
@@ -29,22 +30,26 @@ static char *find_in_folder(const char *folder, char *recorded)
     return found;
 }
 
-/* JavaScript engines name a file by its URL, in which a space is "%20". */
+void percent_decode(struct buffer *out, struct span text)
+{
+    while (text.size) {
+        uint64_t byte;
+        bool is_escape = text.size >= 3 && text.data[0] == '%' &&
+                         parse_hex(span_first(span_skip(text, 1), 2), &byte);
+        buffer_add_char(out, (char)(is_escape ? byte : (uint8_t)text.data[0]));
+        text = span_skip(text, is_escape ? 3 : 1);
+    }
+}
+
+/* JavaScript engines name a file by its URL. */
 static char *path_of(struct span name)
 {
-    bool is_url = span_take_prefix(&name, SPAN("file://"));
     struct buffer path = {0};
-    while (name.size) {
-        uint64_t byte;
-        bool is_escape = is_url && name.size >= 3 && name.data[0] == '%' &&
-                         parse_hex(span_first(span_skip(name, 1), 2), &byte);
-        buffer_add_char(&path, (char)(is_escape ? byte : (uint8_t)name.data[0]));
-        name = span_skip(name, is_escape ? 3 : 1);
-    }
+    (span_take_prefix(&name, SPAN("file://")) ? percent_decode : buffer_add)(&path, name);
     return buffer_release(&path);
 }
 
-char *source_file_find(const char *recorded, struct text_list folders)
+char *source_file_find(const char *recorded, const char *const *folders, size_t folder_count)
 {
     struct span name = span_of(recorded);
     if (!name.size || name.size >= PATH_MAX)
@@ -52,21 +57,21 @@ char *source_file_find(const char *recorded, struct text_list folders)
     char *path = path_of(name), *with_slashes = xstrdup(path), *found = NULL;
     for (char *backslash = with_slashes; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
-    for (size_t i = 0; i < folders.count && !found; i++)
-        found = find_in_folder(folders.items[i], with_slashes);
+    for (size_t i = 0; i < folder_count && !found; i++)
+        found = find_in_folder(folders[i], with_slashes);
     found = found ? found : resolve_regular(path);
     free(with_slashes);
     free(path);
     return found;
 }
 
-static bool read_regular(int fd, struct buffer *content, struct error *error)
+static bool read_regular(int fd, int most_mib, struct buffer *content, struct error *error)
 {
     struct stat status;
     if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
         return error_set(error, "is not a regular file");
-    if (status.st_size > MOST_MIB << 20)
-        return error_set(error, "is past the limit of %d MiB for a source file", MOST_MIB);
+    if (status.st_size > (off_t)most_mib << 20)
+        return error_set(error, "is past the limit of %d MiB for a source file", most_mib);
     for (size_t left = (size_t)status.st_size; left;) {
         ssize_t got = read(fd, buffer_room(content, left), left);
         if (got <= 0)
@@ -77,12 +82,17 @@ static bool read_regular(int fd, struct buffer *content, struct error *error)
     return true;
 }
 
-bool source_file_read(const char *path, struct buffer *content, struct error *error)
+bool source_file_read_up_to(const char *path, int most_mib, struct buffer *content, struct error *error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    bool is_read =
-        fd < 0 ? error_set(error, "%s", strerror(errno)) : read_regular(fd, content, error);
+    bool is_read = fd < 0 ? error_set(error, "%s", strerror(errno))
+                          : read_regular(fd, most_mib, content, error);
     if (fd >= 0)
         close(fd);
     return is_read || error_in_file(error, path);
+}
+
+bool source_file_read(const char *path, struct buffer *content, struct error *error)
+{
+    return source_file_read_up_to(path, MOST_MIB, content, error);
 }
