@@ -1,0 +1,139 @@
+/* Java Flight Recorder files. Other threads decode the chunks, while this one reads those that
+ * follow and adds the finished ones to the builder, in the order of the file. */
+#include <inttypes.h>
+
+#include "loaders/formats/jfr/samples.h"
+#include "loaders/loader.h"
+#include "model/base/number.h"
+#include "model/base/parallel.h"
+#include "model/base/work_queue.h"
+
+/* One builder cannot keep up with more, and each holds a chunk in memory. */
+enum { MOST_WORKERS = 3 };
+
+struct chunk_job {
+    uint64_t offset;
+    struct buffer bytes; /* kept for the next chunk, which saves its page faults */
+    struct jfr_chunk chunk;
+    struct error error;
+};
+
+struct reading {
+    struct load *load;
+    struct jfr_samples samples;
+    size_t whole_chunks;
+    int64_t lost_samples;
+};
+
+static enum bid bid(const struct head *head)
+{
+    return span_starts_with(head->bytes, JFR_SIGNATURE) ? BID_MAGIC : BID_NO;
+}
+
+/* The buffer grows as bytes arrive, because a damaged header may claim any size. */
+static bool read_chunk(struct input *input, struct chunk_job *job)
+{
+    *job = (struct chunk_job){input_offset(input), job->bytes};
+    job->bytes.size = 0;
+    struct jfr_header *header = &job->chunk.header;
+    if (!jfr_header_read(header, input_peek(input, JFR_HEADER_BYTES), &job->error))
+        return false;
+    while (job->bytes.size < header->size) {
+        struct span piece = input_peek(input, 1);
+        if (!piece.size)
+            return error_at(&job->error, at_byte(0),
+                            "this chunk should have %" PRIu64
+                            " bytes, but the file is cut short after %zu",
+                            header->size, job->bytes.size);
+        piece.size = (size_t)MIN(piece.size, header->size - job->bytes.size);
+        buffer_add(&job->bytes, piece);
+        input_consume(input, piece.size);
+    }
+    return true;
+}
+
+static void decode_chunk(void *item)
+{
+    struct chunk_job *job = item;
+    if (!error_is_set(&job->error))
+        jfr_chunk_decode(&job->chunk, buffer_span(&job->bytes), &job->error);
+}
+
+static void add_notes(struct reading *reading, const struct jfr_chunk *chunk, uint64_t offset)
+{
+    struct load *load = reading->load;
+    if (!reading->whole_chunks++)
+        load_set_version(load, "%u.%u", chunk->header.major, chunk->header.minor);
+    if (chunk->period.size)
+        builder_detail(load->builder, ROOT_NODE,
+                       &(struct detail_spec){SPAN("sampling period"), DETAIL_SET,
+                                             buffer_span(&chunk->period)});
+    reading->lost_samples = saturating_sum(reading->lost_samples, chunk->lost_samples);
+    if (chunk->data_loss_offset)
+        load_incomplete(load, at_byte(offset + chunk->data_loss_offset),
+                        "the JVM lost events because its buffers were full; "
+                        "-XX:FlightRecorderOptions=memorysize=64m makes them larger");
+    if (!chunk->header.is_finished)
+        load_incomplete(load, at_byte(offset),
+                        "this chunk was never finished: the JVM was killed, or is still recording");
+}
+
+static void finish_chunk(struct reading *reading, struct chunk_job *job)
+{
+    if (error_is_set(&job->error)) {
+        load_incomplete(reading->load, at_byte(job->offset + job->error.position.offset), "%s",
+                        job->error.message);
+    } else {
+        jfr_add_samples(&reading->samples, &job->chunk);
+        add_notes(reading, &job->chunk, job->offset);
+    }
+    jfr_chunk_free(&job->chunk);
+}
+
+static void read_chunks(struct reading *reading)
+{
+    struct input *input = reading->load->input;
+    size_t cores = load_head(reading->load).is_whole ? 1 : parallel_parts(MOST_WORKERS, 1);
+    size_t worker_count = cores > 1 ? cores : 0, capacity = worker_count + 1;
+    struct chunk_job *jobs = xcalloc(capacity, sizeof *jobs);
+    struct work_queue *queue = work_queue_new(worker_count, capacity, decode_chunk);
+    bool has_more = true;
+    for (size_t count = 0; has_more; count++) {
+        if (count >= capacity)
+            finish_chunk(reading, work_queue_take(queue));
+        struct chunk_job *job = &jobs[count % capacity];
+        has_more = read_chunk(input, job) && input_peek(input, 1).size;
+        work_queue_submit(queue, job);
+    }
+    for (struct chunk_job *job; (job = work_queue_take(queue));) {
+        buffer_free(&job->bytes);
+        finish_chunk(reading, job);
+    }
+    work_queue_free(queue);
+    free(jobs);
+}
+
+static bool load_jfr(struct load *load)
+{
+    struct reading reading = {load, {load->builder}};
+    read_chunks(&reading);
+    if (!reading.whole_chunks) {
+        load->error = load->damage;
+        return false;
+    }
+    if (reading.lost_samples)
+        load_warn(load, "the JVM lost %" PRId64 " of its CPU-time samples", reading.lost_samples);
+    if (reading.samples.truncated_count)
+        load_warn(load,
+                  "%" PRId64 " of its stacks lost their outer frames, shown as [truncated]; "
+                  "-XX:FlightRecorderOptions=stackdepth=1024 keeps more than the usual 64",
+                  reading.samples.truncated_count);
+    return true;
+}
+
+const struct loader loader_jfr = {
+    .name = "jfr",
+    .summary = "Java Flight Recorder files, from the JDK and async-profiler",
+    .bid = bid,
+    .load = load_jfr,
+};

@@ -1,0 +1,203 @@
+#include "loaders/formats/jfr/stacks.h"
+
+#include "loaders/formats/jfr/class_names.h"
+#include "loaders/formats/jfr/wire.h"
+
+/* Every tree has these, each as a function and as a site. */
+enum { ROOT_SITE, TRUNCATED_SITE, FIXED_SITES };
+
+/* A frame of the stack that was read last. */
+struct level {
+    size_t distance; /* from the start of the frame to the end of the stack, in bytes */
+    uint32_t site, node;
+};
+
+struct jfr_stack_reader {
+    const struct jfr_pools *pools;
+    struct jfr_tree *tree;
+    struct key_table stack_ids, method_ids;
+    ARRAY(struct jfr_stack) stacks;  /* by the number of their id */
+    struct string_table frame_bytes; /* numbers the sites, so that each is decoded once */
+    struct span last_bytes;
+    bool last_was_truncated;
+    ARRAY(struct level) levels; /* the outermost first */
+    struct buffer class_name, part, text;
+};
+
+void jfr_tree_free(struct jfr_tree *tree)
+{
+    array_free(&tree->nodes);
+    array_free(&tree->sites);
+    array_free(&tree->functions);
+    arena_free(&tree->texts);
+}
+
+static struct function_spec synthetic(struct span name)
+{
+    return (struct function_spec){name, .flags = FUNCTION_SYNTHETIC};
+}
+
+struct jfr_stack_reader *jfr_stack_reader_new(const struct jfr_pools *pools, struct jfr_tree *tree)
+{
+    struct jfr_stack_reader *reader = xmalloc(1, sizeof *reader);
+    *reader = (struct jfr_stack_reader){pools, tree};
+    array_push(&tree->functions, synthetic(SPAN("")));
+    array_push(&tree->functions, synthetic(SPAN("[truncated]")));
+    for (uint32_t site = 0; site < FIXED_SITES; site++)
+        array_push(&tree->sites, (struct jfr_site){.function = site});
+    array_push(&tree->nodes, (struct jfr_node){.site = ROOT_SITE});
+    return reader;
+}
+
+void jfr_stack_reader_free(struct jfr_stack_reader *reader)
+{
+    key_table_free(&reader->stack_ids);
+    key_table_free(&reader->method_ids);
+    array_free(&reader->stacks);
+    string_table_free(&reader->frame_bytes);
+    array_free(&reader->levels);
+    buffer_free(&reader->class_name);
+    buffer_free(&reader->part);
+    buffer_free(&reader->text);
+    free(reader);
+}
+
+/* Moves the text that has been put together into the tree. */
+static struct span keep_text(struct jfr_stack_reader *reader)
+{
+    struct span text = arena_copy(&reader->tree->texts, buffer_span(&reader->text));
+    reader->text.size = 0;
+    return text;
+}
+
+static struct function_spec read_function(struct jfr_stack_reader *reader,
+                                          struct jfr_value reference)
+{
+    const struct jfr_pools *pools = reader->pools;
+    struct jfr_object method, class;
+    jfr_open(pools, reference, &method);
+    jfr_open(pools, jfr_get(&method, JFR_TYPE), &class);
+    struct span class_name = jfr_text(pools, jfr_get(&class, JFR_NAME), &reader->class_name);
+
+    /* async-profiler gives C, C++ and kernel functions a descriptor that Java does not allow. */
+    struct span descriptor = jfr_text(pools, jfr_get(&method, JFR_DESCRIPTOR), &reader->part);
+    bool is_java = !span_ends_with(descriptor, SPAN(")L;"));
+    struct function_spec function = {
+        .discriminator = is_java ? (uint32_t)hash_bytes(descriptor.data, descriptor.size) : 0};
+
+    struct span name = jfr_text(pools, jfr_get(&method, JFR_NAME), &reader->part);
+    if (!name.size)
+        return (struct function_spec){SPAN("[unknown]")};
+    if (!is_java) {
+        function.module = arena_copy(&reader->tree->texts, class_name);
+    } else if (class_name.size) {
+        jfr_add_source_file(&reader->text, class_name);
+        function.file = keep_text(reader);
+        jfr_add_class_name(&reader->text, class_name);
+        buffer_add_char(&reader->text, '.');
+    }
+    buffer_add(&reader->text, name);
+    function.name = keep_text(reader);
+    return function;
+}
+
+static struct jfr_site read_site(struct jfr_stack_reader *reader, const struct jfr_type *type,
+                                 struct span bytes)
+{
+    struct jfr_tree *tree = reader->tree;
+    struct jfr_object frame;
+    jfr_read_object(jfr_cursor(reader->pools, bytes), type, &frame);
+    struct jfr_value method = jfr_get(&frame, JFR_METHOD);
+    uint32_t function = FIXED_SITES + key_table_intern(&reader->method_ids, method.bits);
+    if (function == tree->functions.count)
+        array_push(&tree->functions, read_function(reader, method));
+    int64_t line = jfr_integer(&frame, JFR_LINE_NUMBER);
+    struct span frame_type = jfr_text(reader->pools, jfr_get(&frame, JFR_TYPE), &reader->part);
+    return (struct jfr_site){function, (uint32_t)MAX(line, 0),
+                             arena_copy(&tree->texts, frame_type)};
+}
+
+static uint32_t take_frame(struct jfr_stack_reader *reader, const struct jfr_type *type,
+                           struct cursor *frames)
+{
+    const char *start = frames->rest.data;
+    jfr_skip(frames, type);
+    struct span bytes = span_between(start, frames->rest.data);
+    uint32_t site = FIXED_SITES + string_table_intern(&reader->frame_bytes, bytes);
+    if (site == reader->tree->sites.count)
+        array_push(&reader->tree->sites, read_site(reader, type, bytes));
+    return site;
+}
+
+static size_t common_suffix(struct span a, struct span b)
+{
+    enum { STRIDE = 16 };
+    size_t most = MIN(a.size, b.size), size = 0;
+    const char *a_end = span_end(a), *b_end = span_end(b);
+    while (size + STRIDE <= most &&
+           memcmp(a_end - size - STRIDE, b_end - size - STRIDE, STRIDE) == 0)
+        size += STRIDE;
+    while (size < most && *(a_end - size - 1) == *(b_end - size - 1))
+        size++;
+    return size;
+}
+
+/* Frames come leaf first, and a stack mostly has the outer frames of the one before it. So reading
+ * stops where the rest is the same `shared` bytes. Returns how many levels have stayed. */
+static size_t read_levels(struct jfr_stack_reader *reader, const struct jfr_type *type,
+                          struct cursor frames, size_t shared)
+{
+    size_t last_depth = reader->levels.count, depth = jfr_count(&frames, "frames");
+    array_reserve(&reader->levels, depth);
+    reader->levels.count = depth;
+    for (; depth; depth--) {
+        struct level *level = &reader->levels.items[depth - 1];
+        size_t distance = frames.rest.size;
+        if (distance <= shared && depth <= last_depth && level->distance == distance)
+            break;
+        *level = (struct level){distance, take_frame(reader, type, &frames)};
+    }
+    return depth;
+}
+
+static uint32_t add_node(struct jfr_tree *tree, uint32_t parent, uint32_t site)
+{
+    array_push(&tree->nodes, (struct jfr_node){parent, site});
+    return (uint32_t)tree->nodes.count - 1;
+}
+
+static struct jfr_stack add_stack(struct jfr_stack_reader *reader, struct jfr_value reference)
+{
+    struct jfr_object trace;
+    struct span bytes = jfr_open(reader->pools, reference, &trace);
+    struct jfr_value list = jfr_get(&trace, JFR_FRAMES);
+    if (!list.field || !list.field->is_array || list.field->is_pooled)
+        return (struct jfr_stack){0};
+    struct jfr_stack stack = {.is_truncated = jfr_integer(&trace, JFR_TRUNCATED)};
+    size_t shared = stack.is_truncated == reader->last_was_truncated
+                        ? common_suffix(bytes, reader->last_bytes)
+                        : 0;
+    reader->last_bytes = bytes;
+    reader->last_was_truncated = stack.is_truncated;
+
+    struct span frames = span_between(reader->pools->chunk.file.data + list.bits, span_end(bytes));
+    size_t kept = read_levels(reader, list.field->type, jfr_cursor(reader->pools, frames), shared);
+    struct level *levels = reader->levels.items;
+    if (kept)
+        stack.leaf = levels[kept - 1].node;
+    else if (stack.is_truncated)
+        stack.leaf = add_node(reader->tree, stack.leaf, TRUNCATED_SITE);
+    for (size_t i = kept; i < reader->levels.count; i++)
+        stack.leaf = levels[i].node = add_node(reader->tree, stack.leaf, levels[i].site);
+    return stack;
+}
+
+struct jfr_stack jfr_read_stack(struct jfr_stack_reader *reader, struct jfr_value reference)
+{
+    if (!reference.field)
+        return (struct jfr_stack){0};
+    uint32_t index = key_table_intern(&reader->stack_ids, reference.bits);
+    if (index == reader->stacks.count)
+        array_push(&reader->stacks, add_stack(reader, reference));
+    return reader->stacks.items[index];
+}
