@@ -2,14 +2,25 @@
 
 #include <math.h>
 
+/* A time that was measured apart from the samples, such as a wait for a lock, does not count. */
+static bool has_time_of_samples(const struct metrics *metrics)
+{
+    for (metric_id id = 0; id < metrics->count; id++) {
+        const struct metric *metric = &metrics->items[id];
+        if (metric->unit == UNIT_NANOSECONDS &&
+            (id == metrics->default_id || metric->sample_count[SIDE_NEW]))
+            return true;
+    }
+    return false;
+}
+
 void builder_apply_period(struct builder *builder, amount period)
 {
     struct recording *recording = builder->recording;
     const struct metrics *metrics = &recording->metrics;
     metric_id samples = metrics_find(metrics, "samples");
     if (samples == NO_METRIC || recording->runs.items[0].graph ||
-        metrics_find(metrics, "time") != NO_METRIC ||
-        metrics_time(metrics, metrics->default_id) != NO_METRIC)
+        metrics_find(metrics, "time") != NO_METRIC || has_time_of_samples(metrics))
         return;
     amount factor = period / (amount)metrics->items[samples].scale;
     if ((amount)builder->weights.items[samples].sides[SIDE_NEW] * factor +

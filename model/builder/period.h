@@ -4,5 +4,5 @@
 #include "model/builder/builder.h"
 
 /* Adds the default metric `time`, at `period` nanoseconds a sample, if there are samples and no
- * time. */
+ * metric says how long they took. */
 void builder_apply_period(struct builder *builder, amount period);
