@@ -17,7 +17,7 @@ struct decoder {
     struct jfr_metadata metadata;
     enum jfr_event_kind *kinds; /* by type */
     struct jfr_pools pools;
-    struct jfr_stack_reader *stacks;
+    ARRAY(struct jfr_value) stacks; /* by event */
     struct buffer name, value;
 };
 
@@ -105,7 +105,7 @@ static void read_sample(struct decoder *decoder, enum jfr_event_kind kind,
     struct jfr_event event = {.kind = kind};
     if (!read_numbers(&chunk->header, object, &event))
         cursor_fail(body, "the time of this event is past the limit of 2^63 ns");
-    event.stack = jfr_read_stack(decoder->stacks, jfr_get(object, JFR_STACK_TRACE));
+    array_push(&decoder->stacks, jfr_get(object, JFR_STACK_TRACE));
     event.labels =
         jfr_read_labels(&chunk->labels, &decoder->pools, object, jfr_event_types[kind].label_field);
     array_push(&chunk->events, event);
@@ -133,19 +133,30 @@ static void read_event(struct decoder *decoder, struct record *record)
         chunk->data_loss_offset = cursor_offset(&record->body);
 }
 
+static void read_stacks(struct decoder *decoder)
+{
+    struct jfr_chunk *chunk = decoder->chunk;
+    struct jfr_stack *stacks =
+        jfr_read_stacks(&chunk->tree, &decoder->pools, decoder->stacks.items, chunk->events.count);
+    for (size_t i = 0; i < chunk->events.count; i++)
+        chunk->events.items[i].stack = stacks[i];
+    free(stacks);
+}
+
 /* A constant often follows the events that use it, so the records are passed twice. */
 static void read_records(struct decoder *decoder, struct cursor whole)
 {
     decoder->pools = jfr_pools_new(&decoder->metadata, whole);
-    decoder->stacks = jfr_stack_reader_new(&decoder->pools, &decoder->chunk->tree);
     struct record record;
     for (struct cursor rest = cursor_at(&whole, JFR_HEADER_BYTES); next_record(&rest, &record);)
         if (record.type_id == CHECKPOINT_RECORD)
             jfr_pools_read(&decoder->pools, record.body);
+    jfr_pools_index(&decoder->pools);
     for (struct cursor rest = cursor_at(&whole, JFR_HEADER_BYTES); next_record(&rest, &record);)
         if (record.type_id > CHECKPOINT_RECORD)
             read_event(decoder, &record);
-    jfr_stack_reader_free(decoder->stacks);
+    read_stacks(decoder);
+    array_free(&decoder->stacks);
     jfr_pools_free(&decoder->pools);
 }
 

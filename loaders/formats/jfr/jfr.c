@@ -1,5 +1,5 @@
-/* Java Flight Recorder files. Other threads decode the chunks, while this one reads those that
- * follow and adds the finished ones to the builder, in the order of the file. */
+/* Java Flight Recorder files. Other threads decode the chunks, while this one adds those that are
+ * finished to the builder, in the order of the file. */
 #include <inttypes.h>
 
 #include "loaders/formats/jfr/samples.h"
@@ -14,6 +14,7 @@ enum { MOST_WORKERS = 3 };
 struct chunk_job {
     uint64_t offset;
     struct buffer bytes; /* kept for the next chunk, which saves its page faults */
+    struct input *part;  /* from which the worker is to read the bytes, or NULL */
     struct jfr_chunk chunk;
     struct error error;
 };
@@ -21,6 +22,7 @@ struct chunk_job {
 struct reading {
     struct load *load;
     struct jfr_samples samples;
+    uint64_t next_offset;
     size_t whole_chunks;
     int64_t lost_samples;
 };
@@ -31,13 +33,9 @@ static enum bid bid(const struct head *head)
 }
 
 /* The buffer grows as bytes arrive, because a damaged header may claim any size. */
-static bool read_chunk(struct input *input, struct chunk_job *job)
+static bool read_bytes(struct input *input, struct chunk_job *job)
 {
-    *job = (struct chunk_job){input_offset(input), job->bytes};
-    job->bytes.size = 0;
-    struct jfr_header *header = &job->chunk.header;
-    if (!jfr_header_read(header, input_peek(input, JFR_HEADER_BYTES), &job->error))
-        return false;
+    const struct jfr_header *header = &job->chunk.header;
     while (job->bytes.size < header->size) {
         struct span piece = input_peek(input, 1);
         if (!piece.size)
@@ -52,10 +50,28 @@ static bool read_chunk(struct input *input, struct chunk_job *job)
     return true;
 }
 
+/* Reads the next header, and returns whether another chunk follows. Only a stream has to be read
+ * on this thread. */
+static bool start_chunk(struct reading *reading, struct chunk_job *job)
+{
+    struct input *input = reading->load->input;
+    *job = (struct chunk_job){reading->next_offset, job->bytes};
+    job->bytes.size = 0;
+    if (input->is_plain)
+        job->part = input_open_part(input, job->offset, input->size);
+    struct span head = input_peek(job->part ? job->part : input, JFR_HEADER_BYTES);
+    if (!jfr_header_read(&job->chunk.header, head, &job->error))
+        return false;
+    reading->next_offset += job->chunk.header.size;
+    if (job->part)
+        return job->chunk.header.size < input->size - job->offset;
+    return read_bytes(input, job) && input_peek(input, 1).size;
+}
+
 static void decode_chunk(void *item)
 {
     struct chunk_job *job = item;
-    if (!error_is_set(&job->error))
+    if (!error_is_set(&job->error) && (!job->part || read_bytes(job->part, job)))
         jfr_chunk_decode(&job->chunk, buffer_span(&job->bytes), &job->error);
 }
 
@@ -87,12 +103,14 @@ static void finish_chunk(struct reading *reading, struct chunk_job *job)
         jfr_add_samples(&reading->samples, &job->chunk);
         add_notes(reading, &job->chunk, job->offset);
     }
+    if (job->part && input_broke_off(job->part))
+        reading->load->input->end = job->part->end;
+    input_close(job->part);
     jfr_chunk_free(&job->chunk);
 }
 
 static void read_chunks(struct reading *reading)
 {
-    struct input *input = reading->load->input;
     size_t cores = load_head(reading->load).is_whole ? 1 : parallel_parts(MOST_WORKERS, 1);
     size_t worker_count = cores > 1 ? cores : 0, capacity = worker_count + 1;
     struct chunk_job *jobs = xcalloc(capacity, sizeof *jobs);
@@ -102,7 +120,7 @@ static void read_chunks(struct reading *reading)
         if (count >= capacity)
             finish_chunk(reading, work_queue_take(queue));
         struct chunk_job *job = &jobs[count % capacity];
-        has_more = read_chunk(input, job) && input_peek(input, 1).size;
+        has_more = start_chunk(reading, job);
         work_queue_submit(queue, job);
     }
     for (struct chunk_job *job; (job = work_queue_take(queue));) {
@@ -115,7 +133,7 @@ static void read_chunks(struct reading *reading)
 
 static bool load_jfr(struct load *load)
 {
-    struct reading reading = {load, {load->builder}};
+    struct reading reading = {load, {load->builder}, input_offset(load->input)};
     read_chunks(&reading);
     if (!reading.whole_chunks) {
         load->error = load->damage;
@@ -125,7 +143,7 @@ static bool load_jfr(struct load *load)
         load_warn(load, "the JVM lost %" PRId64 " of its CPU-time samples", reading.lost_samples);
     if (reading.samples.truncated_count)
         load_warn(load,
-                  "%" PRId64 " of its stacks lost their outer frames, shown as [truncated]; "
+                  "%" PRId64 " of its events lack their outer frames and stand under [truncated]; "
                   "-XX:FlightRecorderOptions=stackdepth=1024 keeps more than the usual 64",
                   reading.samples.truncated_count);
     return true;

@@ -7,24 +7,47 @@
 /* A text may be a symbol whose string is in a pool. Only damage makes the way much longer. */
 enum { MOST_TEXT_STEPS = 8 };
 
+enum { NEIGHBOURS = 8 };
+
 struct jfr_pools jfr_pools_new(const struct jfr_metadata *metadata, struct cursor chunk)
 {
-    return (struct jfr_pools){metadata, chunk,
-                              xcalloc(metadata->types.count, sizeof(struct jfr_pool))};
+    struct jfr_pools pools = {metadata, chunk};
+    array_push(&pools.constants, (struct jfr_constant){.bytes = SPAN("")});
+    return pools;
 }
 
 void jfr_pools_free(struct jfr_pools *pools)
 {
-    for (size_t i = 0; i < pools->metadata->types.count; i++) {
-        key_table_free(&pools->by_type[i].ids);
-        array_free(&pools->by_type[i].constants);
-    }
-    free(pools->by_type);
+    array_free(&pools->constants);
+    hash_index_free(&pools->index);
 }
 
-static struct jfr_pool *pool_of(const struct jfr_pools *pools, const struct jfr_type *type)
+/* Events use the ids of stacks nearly in order, so neighbouring ids get neighbouring slots. */
+static uint64_t hash_constant(const struct jfr_type *type, uint64_t id)
 {
-    return &pools->by_type[jfr_type_index(pools->metadata, type)];
+    return hash_number(id / NEIGHBOURS + hash_number((uintptr_t)type)) * NEIGHBOURS +
+           id % NEIGHBOURS;
+}
+
+static inline uint32_t search(const struct jfr_pools *pools, struct hash_probe *probe,
+                              const struct jfr_type *type, uint64_t id)
+{
+    for (uint32_t found; hash_probe_next(probe, &found);)
+        if (pools->constants.items[found].id == id && pools->constants.items[found].type == type)
+            return found;
+    return JFR_NULL_CONSTANT;
+}
+
+void jfr_pools_index(struct jfr_pools *pools)
+{
+    hash_index_reserve(&pools->index, pools->constants.count);
+    for (uint32_t i = JFR_NULL_CONSTANT + 1; i < pools->constants.count; i++) {
+        const struct jfr_constant *constant = &pools->constants.items[i];
+        struct hash_probe probe =
+            hash_index_look(&pools->index, hash_constant(constant->type, constant->id));
+        if (search(pools, &probe, constant->type, constant->id) == JFR_NULL_CONSTANT)
+            hash_probe_insert(&probe, i);
+    }
 }
 
 static void read_pool(struct jfr_pools *pools, struct cursor *body)
@@ -35,13 +58,12 @@ static void read_pool(struct jfr_pools *pools, struct cursor *body)
         cursor_fail(body, "a pool of constants has the undeclared type %" PRIu64, type_id);
         return;
     }
-    struct jfr_pool *pool = pool_of(pools, type);
     for (size_t left = jfr_count(body, "constants"); left && cursor_ok(body); left--) {
         uint64_t id = jfr_varint(body);
         const char *start = body->rest.data;
         jfr_skip(body, type);
-        if (key_table_intern(&pool->ids, id) == pool->constants.count)
-            array_push(&pool->constants, span_between(start, body->rest.data));
+        array_push(&pools->constants,
+                   (struct jfr_constant){type, id, span_between(start, body->rest.data)});
     }
 }
 
@@ -53,25 +75,34 @@ void jfr_pools_read(struct jfr_pools *pools, struct cursor body)
         read_pool(pools, &body);
 }
 
-/* Empty if the id is not defined. */
-static struct span find_constant(const struct jfr_pools *pools, const struct jfr_type *type,
-                                 uint64_t id)
+static uint32_t find_constant(const struct jfr_pools *pools, const struct jfr_type *type,
+                              uint64_t id)
 {
-    const struct jfr_pool *pool = pool_of(pools, type);
-    uint32_t index = key_table_find(&pool->ids, id);
-    return index == NO_KEY ? SPAN("") : pool->constants.items[index];
+    struct hash_index index = pools->index;
+    struct hash_probe probe = hash_index_look(&index, hash_constant(type, id));
+    return search(pools, &probe, type, id);
 }
 
-struct span jfr_open(const struct jfr_pools *pools, struct jfr_value value,
-                     struct jfr_object *object)
+/* Empty if the id is not defined. */
+static struct span find_bytes(const struct jfr_pools *pools, const struct jfr_type *type,
+                              uint64_t id)
 {
-    object->type = NULL;
+    return pools->constants.items[find_constant(pools, type, id)].bytes;
+}
+
+uint32_t jfr_find(const struct jfr_pools *pools, struct jfr_value value)
+{
     if (!value.field || !value.field->is_pooled || value.field->is_array)
-        return SPAN("");
-    struct span bytes = find_constant(pools, value.field->type, value.bits);
-    if (bytes.size)
-        jfr_read_object(jfr_cursor(pools, bytes), value.field->type, object);
-    return bytes;
+        return JFR_NULL_CONSTANT;
+    return find_constant(pools, value.field->type, value.bits);
+}
+
+void jfr_read_constant(const struct jfr_pools *pools, uint32_t constant, struct jfr_object *object)
+{
+    const struct jfr_constant *found = &pools->constants.items[constant];
+    object->type = NULL;
+    if (constant != JFR_NULL_CONSTANT)
+        jfr_read_object(jfr_cursor(pools, found->bytes), found->type, object);
 }
 
 static void add_text(const struct jfr_pools *pools, const struct jfr_type *type, struct span bytes,
@@ -83,12 +114,12 @@ static void add_text(const struct jfr_pools *pools, const struct jfr_type *type,
             uint64_t id;
             if (jfr_read_string(&cursor, out, &id))
                 return;
-            bytes = find_constant(pools, type, id);
+            bytes = find_bytes(pools, type, id);
         } else if (type->fields.count == 1 && !type->fields.items[0].is_array) {
             const struct jfr_field *only = &type->fields.items[0];
             type = only->type;
             if (only->is_pooled)
-                bytes = find_constant(pools, type, jfr_varint(&cursor));
+                bytes = find_bytes(pools, type, jfr_varint(&cursor));
         } else {
             return;
         }
@@ -102,7 +133,7 @@ struct span jfr_text(const struct jfr_pools *pools, struct jfr_value value, stru
     if (!field || field->is_array)
         return buffer_span(out);
     if (field->is_pooled)
-        add_text(pools, field->type, find_constant(pools, field->type, value.bits), out);
+        add_text(pools, field->type, find_bytes(pools, field->type, value.bits), out);
     else if (field->type->encoding == JFR_AS_STRING)
         add_text(pools, field->type, cursor_at(&pools->chunk, value.bits).rest, out);
     return buffer_span(out);

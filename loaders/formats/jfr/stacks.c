@@ -6,21 +6,23 @@
 /* Every tree has these, each as a function and as a site. */
 enum { ROOT_SITE, TRUNCATED_SITE, FIXED_SITES };
 
+enum { FAR_AHEAD = 8, NEAR_AHEAD = 4, CACHE_LINE_BYTES = 64, PREFETCH_BYTES = 1024 };
+
 /* A frame of the stack that was read last. */
 struct level {
     size_t distance; /* from the start of the frame to the end of the stack, in bytes */
-    uint32_t site, node;
+    uint32_t node;
 };
 
-struct jfr_stack_reader {
+struct reader {
     const struct jfr_pools *pools;
     struct jfr_tree *tree;
-    struct key_table stack_ids, method_ids;
-    ARRAY(struct jfr_stack) stacks;  /* by the number of their id */
+    uint32_t *functions;             /* by constant: 0 until it is read */
     struct string_table frame_bytes; /* numbers the sites, so that each is decoded once */
     struct span last_bytes;
     bool last_was_truncated;
     ARRAY(struct level) levels; /* the outermost first */
+    ARRAY(struct span) frames;  /* by level: the bytes of those that are new */
     struct buffer class_name, part, text;
 };
 
@@ -37,45 +39,39 @@ static struct function_spec synthetic(struct span name)
     return (struct function_spec){name, .flags = FUNCTION_SYNTHETIC};
 }
 
-struct jfr_stack_reader *jfr_stack_reader_new(const struct jfr_pools *pools, struct jfr_tree *tree)
+static void start_tree(struct jfr_tree *tree)
 {
-    struct jfr_stack_reader *reader = xmalloc(1, sizeof *reader);
-    *reader = (struct jfr_stack_reader){pools, tree};
     array_push(&tree->functions, synthetic(SPAN("")));
     array_push(&tree->functions, synthetic(SPAN("[truncated]")));
     for (uint32_t site = 0; site < FIXED_SITES; site++)
         array_push(&tree->sites, (struct jfr_site){.function = site});
     array_push(&tree->nodes, (struct jfr_node){.site = ROOT_SITE});
-    return reader;
 }
 
-void jfr_stack_reader_free(struct jfr_stack_reader *reader)
+static void free_reader(struct reader *reader)
 {
-    key_table_free(&reader->stack_ids);
-    key_table_free(&reader->method_ids);
-    array_free(&reader->stacks);
+    free(reader->functions);
     string_table_free(&reader->frame_bytes);
     array_free(&reader->levels);
+    array_free(&reader->frames);
     buffer_free(&reader->class_name);
     buffer_free(&reader->part);
     buffer_free(&reader->text);
-    free(reader);
 }
 
 /* Moves the text that has been put together into the tree. */
-static struct span keep_text(struct jfr_stack_reader *reader)
+static struct span keep_text(struct reader *reader)
 {
     struct span text = arena_copy(&reader->tree->texts, buffer_span(&reader->text));
     reader->text.size = 0;
     return text;
 }
 
-static struct function_spec read_function(struct jfr_stack_reader *reader,
-                                          struct jfr_value reference)
+static struct function_spec read_function(struct reader *reader, uint32_t constant)
 {
     const struct jfr_pools *pools = reader->pools;
     struct jfr_object method, class;
-    jfr_open(pools, reference, &method);
+    jfr_read_constant(pools, constant, &method);
     jfr_open(pools, jfr_get(&method, JFR_TYPE), &class);
     struct span class_name = jfr_text(pools, jfr_get(&class, JFR_NAME), &reader->class_name);
 
@@ -101,32 +97,21 @@ static struct function_spec read_function(struct jfr_stack_reader *reader,
     return function;
 }
 
-static struct jfr_site read_site(struct jfr_stack_reader *reader, const struct jfr_type *type,
+static struct jfr_site read_site(struct reader *reader, const struct jfr_type *type,
                                  struct span bytes)
 {
     struct jfr_tree *tree = reader->tree;
     struct jfr_object frame;
     jfr_read_object(jfr_cursor(reader->pools, bytes), type, &frame);
-    struct jfr_value method = jfr_get(&frame, JFR_METHOD);
-    uint32_t function = FIXED_SITES + key_table_intern(&reader->method_ids, method.bits);
-    if (function == tree->functions.count)
+    uint32_t method = jfr_find(reader->pools, jfr_get(&frame, JFR_METHOD));
+    if (!reader->functions[method]) {
+        reader->functions[method] = (uint32_t)tree->functions.count;
         array_push(&tree->functions, read_function(reader, method));
+    }
     int64_t line = jfr_integer(&frame, JFR_LINE_NUMBER);
     struct span frame_type = jfr_text(reader->pools, jfr_get(&frame, JFR_TYPE), &reader->part);
-    return (struct jfr_site){function, (uint32_t)MAX(line, 0),
+    return (struct jfr_site){reader->functions[method], (uint32_t)MAX(line, 0),
                              arena_copy(&tree->texts, frame_type)};
-}
-
-static uint32_t take_frame(struct jfr_stack_reader *reader, const struct jfr_type *type,
-                           struct cursor *frames)
-{
-    const char *start = frames->rest.data;
-    jfr_skip(frames, type);
-    struct span bytes = span_between(start, frames->rest.data);
-    uint32_t site = FIXED_SITES + string_table_intern(&reader->frame_bytes, bytes);
-    if (site == reader->tree->sites.count)
-        array_push(&reader->tree->sites, read_site(reader, type, bytes));
-    return site;
 }
 
 static size_t common_suffix(struct span a, struct span b)
@@ -144,18 +129,22 @@ static size_t common_suffix(struct span a, struct span b)
 
 /* Frames come leaf first, and a stack mostly has the outer frames of the one before it. So reading
  * stops where the rest is the same `shared` bytes. Returns how many levels have stayed. */
-static size_t read_levels(struct jfr_stack_reader *reader, const struct jfr_type *type,
-                          struct cursor frames, size_t shared)
+static size_t read_levels(struct reader *reader, const struct jfr_type *type, struct cursor frames,
+                          size_t shared)
 {
     size_t last_depth = reader->levels.count, depth = jfr_count(&frames, "frames");
     array_reserve(&reader->levels, depth);
+    array_reserve(&reader->frames, depth);
     reader->levels.count = depth;
     for (; depth; depth--) {
         struct level *level = &reader->levels.items[depth - 1];
         size_t distance = frames.rest.size;
         if (distance <= shared && depth <= last_depth && level->distance == distance)
             break;
-        *level = (struct level){distance, take_frame(reader, type, &frames)};
+        level->distance = distance;
+        const char *start = frames.rest.data;
+        jfr_skip(&frames, type);
+        reader->frames.items[depth - 1] = span_between(start, frames.rest.data);
     }
     return depth;
 }
@@ -166,10 +155,30 @@ static uint32_t add_node(struct jfr_tree *tree, uint32_t parent, uint32_t site)
     return (uint32_t)tree->nodes.count - 1;
 }
 
-static struct jfr_stack add_stack(struct jfr_stack_reader *reader, struct jfr_value reference)
+/* Adds the levels from `first` on below `node`, and returns the leaf. */
+static uint32_t add_levels(struct reader *reader, const struct jfr_type *type, size_t first,
+                           uint32_t node)
+{
+    for (; first < reader->levels.count; first += STRING_BATCH) {
+        const struct span *frames = &reader->frames.items[first];
+        size_t count = MIN(reader->levels.count - first, STRING_BATCH);
+        uint32_t numbers[STRING_BATCH];
+        string_table_intern_batch(&reader->frame_bytes, frames, count, numbers);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t site = FIXED_SITES + numbers[i];
+            if (site == reader->tree->sites.count)
+                array_push(&reader->tree->sites, read_site(reader, type, frames[i]));
+            node = reader->levels.items[first + i].node = add_node(reader->tree, node, site);
+        }
+    }
+    return node;
+}
+
+static struct jfr_stack add_stack(struct reader *reader, uint32_t constant)
 {
     struct jfr_object trace;
-    struct span bytes = jfr_open(reader->pools, reference, &trace);
+    jfr_read_constant(reader->pools, constant, &trace);
+    struct span bytes = reader->pools->constants.items[constant].bytes;
     struct jfr_value list = jfr_get(&trace, JFR_FRAMES);
     if (!list.field || !list.field->is_array || list.field->is_pooled)
         return (struct jfr_stack){0};
@@ -182,22 +191,43 @@ static struct jfr_stack add_stack(struct jfr_stack_reader *reader, struct jfr_va
 
     struct span frames = span_between(reader->pools->chunk.file.data + list.bits, span_end(bytes));
     size_t kept = read_levels(reader, list.field->type, jfr_cursor(reader->pools, frames), shared);
-    struct level *levels = reader->levels.items;
     if (kept)
-        stack.leaf = levels[kept - 1].node;
+        stack.leaf = reader->levels.items[kept - 1].node;
     else if (stack.is_truncated)
         stack.leaf = add_node(reader->tree, stack.leaf, TRUNCATED_SITE);
-    for (size_t i = kept; i < reader->levels.count; i++)
-        stack.leaf = levels[i].node = add_node(reader->tree, stack.leaf, levels[i].site);
+    stack.leaf = add_levels(reader, list.field->type, kept, stack.leaf);
     return stack;
 }
 
-struct jfr_stack jfr_read_stack(struct jfr_stack_reader *reader, struct jfr_value reference)
+static void prefetch(struct span bytes)
 {
-    if (!reference.field)
-        return (struct jfr_stack){0};
-    uint32_t index = key_table_intern(&reader->stack_ids, reference.bits);
-    if (index == reader->stacks.count)
-        array_push(&reader->stacks, add_stack(reader, reference));
-    return reader->stacks.items[index];
+    for (size_t i = 0; i < MIN(bytes.size, PREFETCH_BYTES); i += CACHE_LINE_BYTES)
+        __builtin_prefetch(bytes.data + i);
+}
+
+/* Stacks lie in the chunk in no useful order. Short passes let their cache misses overlap. */
+struct jfr_stack *jfr_read_stacks(struct jfr_tree *tree, const struct jfr_pools *pools,
+                                  const struct jfr_value *references, size_t count)
+{
+    uint32_t *constants = xmalloc(count, sizeof *constants);
+    for (size_t i = 0; i < count; i++)
+        constants[i] = jfr_find(pools, references[i]);
+
+    start_tree(tree);
+    struct reader reader = {pools, tree, xcalloc(pools->constants.count, sizeof *reader.functions)};
+    struct jfr_stack *by_constant = xcalloc(pools->constants.count, sizeof *by_constant);
+    struct jfr_stack *stacks = xmalloc(count, sizeof *stacks);
+    for (size_t i = 0; i < count; i++) {
+        if (i + FAR_AHEAD < count) {
+            __builtin_prefetch(&pools->constants.items[constants[i + FAR_AHEAD]]);
+            prefetch(pools->constants.items[constants[i + NEAR_AHEAD]].bytes);
+        }
+        if (!by_constant[constants[i]].leaf)
+            by_constant[constants[i]] = add_stack(&reader, constants[i]);
+        stacks[i] = by_constant[constants[i]];
+    }
+    free_reader(&reader);
+    free(by_constant);
+    free(constants);
+    return stacks;
 }

@@ -33,11 +33,7 @@ struct jfr_stack {
     bool is_truncated;
 };
 
-struct jfr_stack_reader;
-
-/* The tree must be all zeros. */
-struct jfr_stack_reader *jfr_stack_reader_new(const struct jfr_pools *pools, struct jfr_tree *tree);
-void jfr_stack_reader_free(struct jfr_stack_reader *reader);
-
-/* The stack that an event's field refers to, which is added to the tree when it is first used. */
-struct jfr_stack jfr_read_stack(struct jfr_stack_reader *reader, struct jfr_value reference);
+/* Fills a tree that is all zeros with the stacks that the values refer to. Returns a stack for each
+ * value, for the caller to free. */
+struct jfr_stack *jfr_read_stacks(struct jfr_tree *tree, const struct jfr_pools *pools,
+                                  const struct jfr_value *references, size_t count);

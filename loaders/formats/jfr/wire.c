@@ -9,32 +9,45 @@ enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATE_BYTES = 3 };
 
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
-/* Most of a recording is the varints of its stacks, so their ends are counted a word at a time. */
-void jfr_skip_varints(struct cursor *cursor, uint64_t count)
+/* The lowest bit of each of the next eight bytes that ends a varint; 0 if there are fewer. */
+static inline uint64_t varint_ends(struct span bytes)
 {
-    const char *next = cursor->rest.data, *end = span_end(cursor->rest);
-    while (count) {
-        struct cursor word = {span_between(next, end)};
-        uint64_t ends = word.rest.size >= 8 ? ~cursor_u64(&word) >> 7 & EACH_BYTE : 0;
+    struct cursor word = {bytes};
+    return bytes.size >= sizeof(uint64_t) ? ~cursor_u64(&word) >> 7 & EACH_BYTE : 0;
+}
+
+/* Moves past up to `count` varints, a word at a time, and returns how many are left. It stops
+ * before a varint of nine bytes, whose end has no mark, and near the end of the bytes. */
+static uint64_t skip_short_varints(struct span *bytes, uint64_t count)
+{
+    const char *word = bytes->data, *end = span_end(*bytes);
+    uint64_t previous = UINT64_C(1) << 56; /* a varint has ended just before the word */
+    for (;; word += sizeof(uint64_t)) {
+        uint64_t ends = varint_ends(span_between(word, end));
+        bool has_long_varint = (ends & -ends) > previous; /* over eight bytes from end to end */
+        if (!ends || has_long_varint) {
+            *bytes = span_between(word - __builtin_clzll(previous) / 8, end);
+            return count;
+        }
         uint64_t found = ends * EACH_BYTE >> 56;
-        if (!found) {
-            cursor->rest = span_between(next, end);
-            jfr_varint(cursor);
-            if (!cursor_ok(cursor))
-                return;
-            next = cursor->rest.data;
-            count--;
-        } else if (found < count) {
-            next += 8 - __builtin_clzll(ends) / 8;
-            count -= found;
-        } else {
+        if (found >= count) {
             for (; count > 1; count--)
                 ends &= ends - 1;
-            next += __builtin_ctzll(ends) / 8 + 1;
-            count = 0;
+            *bytes = span_between(word + __builtin_ctzll(ends) / 8 + 1, end);
+            return 0;
         }
+        count -= found;
+        previous = ends;
     }
-    cursor->rest = span_between(next, end);
+}
+
+/* Most of a recording is the varints of its stacks, so this decides how fast it is read. */
+void jfr_skip_varints(struct cursor *cursor, uint64_t count)
+{
+    while (count && cursor_ok(cursor) && (count = skip_short_varints(&cursor->rest, count))) {
+        jfr_varint(cursor);
+        count--;
+    }
 }
 
 static bool is_surrogate(uint32_t code, uint32_t first)
