@@ -148,9 +148,14 @@ static void read_records(struct decoder *decoder, struct cursor whole)
 {
     decoder->pools = jfr_pools_new(&decoder->metadata, whole);
     struct record record;
+    size_t event_count = 0;
     for (struct cursor rest = cursor_at(&whole, JFR_HEADER_BYTES); next_record(&rest, &record);)
         if (record.type_id == CHECKPOINT_RECORD)
             jfr_pools_read(&decoder->pools, record.body);
+        else
+            event_count++;
+    array_reserve(&decoder->chunk->events, event_count);
+    array_reserve(&decoder->stacks, event_count);
     jfr_pools_index(&decoder->pools);
     for (struct cursor rest = cursor_at(&whole, JFR_HEADER_BYTES); next_record(&rest, &record);)
         if (record.type_id > CHECKPOINT_RECORD)

@@ -63,9 +63,11 @@ static bool start_chunk(struct reading *reading, struct chunk_job *job)
     if (!jfr_header_read(&job->chunk.header, head, &job->error))
         return false;
     reading->next_offset += job->chunk.header.size;
-    if (job->part)
-        return job->chunk.header.size < input->size - job->offset;
-    return read_bytes(input, job) && input_peek(input, 1).size;
+    if (!job->part)
+        return read_bytes(input, job) && input_peek(input, 1).size;
+    uint64_t left = input->size - job->offset;
+    buffer_room(&job->bytes, (size_t)MIN(job->chunk.header.size, left));
+    return job->chunk.header.size < left;
 }
 
 static void decode_chunk(void *item)

@@ -6,6 +6,9 @@
 /* Every tree has these, each as a function and as a site. */
 enum { ROOT_SITE, TRUNCATED_SITE, FIXED_SITES };
 
+/* An array that starts large gets huge pages, and one that grows does not. */
+enum { USUAL_BYTES_PER_NODE = 16 };
+
 enum { FAR_AHEAD = 8, NEAR_AHEAD = 4, CACHE_LINE_BYTES = 64, PREFETCH_BYTES = 1024 };
 
 /* A frame of the stack that was read last. */
@@ -214,6 +217,7 @@ struct jfr_stack *jfr_read_stacks(struct jfr_tree *tree, const struct jfr_pools 
         constants[i] = jfr_find(pools, references[i]);
 
     start_tree(tree);
+    array_reserve(&tree->nodes, pools->chunk.file.size / USUAL_BYTES_PER_NODE);
     struct reader reader = {pools, tree, xcalloc(pools->constants.count, sizeof *reader.functions)};
     struct jfr_stack *by_constant = xcalloc(pools->constants.count, sizeof *by_constant);
     struct jfr_stack *stacks = xmalloc(count, sizeof *stacks);
