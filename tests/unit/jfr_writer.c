@@ -219,7 +219,7 @@ void jfr_write_chunk(struct jfr_writer *writer, struct buffer *file)
     for (size_t i = 0; i < ARRAY_LEN(numbers); i++)
         for (int shift = 56; shift >= 0; shift -= 8)
             buffer_add_char(file, (char)(numbers[i] >> shift));
-    buffer_add_char(file, writer->is_unfinished);
+    buffer_add_char(file, (char)writer->is_unfinished);
     buffer_add(file, SPAN("\0\0\1"));
     buffer_add(file, buffer_span(&writer->records));
     buffer_free(&writer->records);

@@ -38,7 +38,7 @@ static bool next_record(struct cursor *records, struct record *record)
 
 static bool read_metadata(struct decoder *decoder, struct cursor at)
 {
-    struct record record;
+    struct record record = {0};
     if (!next_record(&at, &record))
         return false;
     if (record.type_id != METADATA_RECORD)
@@ -147,7 +147,7 @@ static void read_stacks(struct decoder *decoder)
 static void read_records(struct decoder *decoder, struct cursor whole)
 {
     decoder->pools = jfr_pools_new(&decoder->metadata, whole);
-    struct record record;
+    struct record record = {0};
     size_t event_count = 0;
     for (struct cursor rest = cursor_at(&whole, JFR_HEADER_BYTES); next_record(&rest, &record);)
         if (record.type_id == CHECKPOINT_RECORD)

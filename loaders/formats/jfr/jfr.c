@@ -114,14 +114,14 @@ static void finish_chunk(struct reading *reading, struct chunk_job *job)
 static void read_chunks(struct reading *reading)
 {
     size_t cores = load_head(reading->load).is_whole ? 1 : parallel_parts(MOST_WORKERS, 1);
-    size_t worker_count = cores > 1 ? cores : 0, capacity = worker_count + 1;
-    struct chunk_job *jobs = xcalloc(capacity, sizeof *jobs);
-    struct work_queue *queue = work_queue_new(worker_count, capacity, decode_chunk);
+    size_t worker_count = cores > 1 ? cores : 0;
+    struct chunk_job jobs[MOST_WORKERS + 1] = {0};
+    struct work_queue *queue = work_queue_new(worker_count, ARRAY_LEN(jobs), decode_chunk);
     bool has_more = true;
     for (size_t count = 0; has_more; count++) {
-        if (count >= capacity)
-            finish_chunk(reading, work_queue_take(queue));
-        struct chunk_job *job = &jobs[count % capacity];
+        struct chunk_job *job = count <= worker_count ? &jobs[count] : work_queue_take(queue);
+        if (count > worker_count)
+            finish_chunk(reading, job);
         has_more = start_chunk(reading, job);
         work_queue_submit(queue, job);
     }
@@ -130,7 +130,6 @@ static void read_chunks(struct reading *reading)
         finish_chunk(reading, job);
     }
     work_queue_free(queue);
-    free(jobs);
 }
 
 static bool load_jfr(struct load *load)

@@ -124,6 +124,7 @@ static enum element_kind kind_of(enum element_kind parent, struct span name)
     return parent < FIELD && span_equal(name, span_of(names[parent + 1])) ? parent + 1 : OTHER;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): MOST_ELEMENT_DEPTH bounds it */
 static void read_element(struct reader *reader, enum element_kind parent, unsigned depth)
 {
     enum element_kind kind = kind_of(parent, read_string_index(reader));

@@ -6,6 +6,7 @@ enum { MOST_TYPE_DEPTH = 32 };
 
 static void skip_value(struct cursor *cursor, const struct jfr_type *type, unsigned depth);
 
+/* NOLINTNEXTLINE(misc-no-recursion): MOST_TYPE_DEPTH bounds it */
 static void skip_field(struct cursor *cursor, const struct jfr_field *field, unsigned depth)
 {
     const struct jfr_type *type = field->type;
@@ -22,6 +23,7 @@ static void skip_field(struct cursor *cursor, const struct jfr_field *field, uns
             skip_value(cursor, type, depth + 1);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): MOST_TYPE_DEPTH bounds it */
 static void skip_value(struct cursor *cursor, const struct jfr_type *type, unsigned depth)
 {
     uint64_t id;
