@@ -86,6 +86,21 @@ libncprof_a_SOURCES += \
 	loaders/formats/hhvm/tree.c loaders/formats/hhvm/tree.h \
 	loaders/formats/hhvm/types.c loaders/formats/hhvm/types.h
 libncprof_a_SOURCES += \
+	loaders/formats/jfr/chunk.c loaders/formats/jfr/chunk.h \
+	loaders/formats/jfr/class_names.c loaders/formats/jfr/class_names.h \
+	loaders/formats/jfr/event_types.c loaders/formats/jfr/event_types.h \
+	loaders/formats/jfr/fields.def \
+	loaders/formats/jfr/header.c loaders/formats/jfr/header.h \
+	loaders/formats/jfr/jfr.c \
+	loaders/formats/jfr/labels.c loaders/formats/jfr/labels.h \
+	loaders/formats/jfr/metadata.c loaders/formats/jfr/metadata.h \
+	loaders/formats/jfr/objects.c loaders/formats/jfr/objects.h \
+	loaders/formats/jfr/pools.c loaders/formats/jfr/pools.h \
+	loaders/formats/jfr/samples.c loaders/formats/jfr/samples.h \
+	loaders/formats/jfr/settings.c loaders/formats/jfr/settings.h \
+	loaders/formats/jfr/stacks.c loaders/formats/jfr/stacks.h \
+	loaders/formats/jfr/wire.c loaders/formats/jfr/wire.h
+libncprof_a_SOURCES += \
 	loaders/formats/memprof/addresses.c loaders/formats/memprof/addresses.h \
 	loaders/formats/memprof/allocations.c loaders/formats/memprof/allocations.h \
 	loaders/formats/memprof/container.c loaders/formats/memprof/container.h \
@@ -434,6 +449,8 @@ tests_unit_run_SOURCES += \
 	tests/unit/fuzz_replay.c \
 	tests/unit/hermes_dumps.c \
 	tests/unit/hhvm.c \
+	tests/unit/jfr.c \
+	tests/unit/jfr_writer.c tests/unit/jfr_writer.h \
 	tests/unit/memprof.c \
 	tests/unit/perf.c \
 	tests/unit/pprof.c \
@@ -478,6 +495,7 @@ script_tests = \
 	tests/cli/hhvm.sh \
 	tests/cli/identity.sh \
 	tests/cli/input.sh \
+	tests/cli/jfr.sh \
 	tests/cli/limits.sh \
 	tests/cli/output.sh \
 	tests/cli/recognition.sh \

@@ -64,7 +64,7 @@ metric_id metrics_time(const struct metrics *metrics, metric_id current)
     if (metrics->items[current].unit == UNIT_NANOSECONDS)
         return current;
     for (metric_id id = 0; id < metrics->count; id++)
-        if (metrics->items[id].unit == UNIT_NANOSECONDS)
+        if (metrics->items[id].unit == UNIT_NANOSECONDS && !metrics->items[id].is_off_cpu)
             return id;
     return NO_METRIC;
 }

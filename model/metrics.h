@@ -24,7 +24,8 @@ metric_id metrics_choose(const struct metrics *metrics, const char *name, struct
 /* Appends the names, with commas between. */
 void metrics_list(const struct metrics *metrics, struct buffer *out);
 
-/* The metrics that the time and the count threshold go by, or NO_METRIC. */
+/* The metrics that the time and the count threshold go by, or NO_METRIC. Waits are a time only
+ * while they are the current metric. */
 metric_id metrics_time(const struct metrics *metrics, metric_id current);
 metric_id metrics_count(const struct metrics *metrics);
 

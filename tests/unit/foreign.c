@@ -2,7 +2,6 @@
 
 TEST(a_format_that_cannot_be_read_is_named_with_its_remedy)
 {
-    assert_refused(SPAN("FLR\0\0\2\0\1"), "Java Flight Recorder");
     assert_refused(SPAN("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x10\x27"), "gperftools");
     assert_refused(SPAN("heap profile: 1: 16 [2: 32] @ heap/1048576\n"), "pprof -proto");
     assert_refused(SPAN("goroutine profile: total 4\n4 @ 0x43 0x44\n"), "pprof -proto");

@@ -59,9 +59,6 @@ static bool has_dtrace_stack(struct head head)
 }
 
 static const struct foreign_format formats[] = {
-    {"a Java Flight Recorder file",
-     "convert it with async-profiler's 'jfrconv -o collapsed FILE profile.folded'",
-     LITERAL("FLR\0")},
     {"a Java heap dump", "it holds objects, not call stacks", LITERAL("JAVA PROFILE 1.0.2\0")},
     {"a legacy gperftools CPU profile", PPROF_ADVICE,
      LITERAL("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0")},
