@@ -34,6 +34,30 @@ bool call_graph_add_inclusive(struct call_graph *graph, call_id call, metric_id 
            builder_fail_overflow(graph->builder, metric);
 }
 
+bool call_graph_add_total(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                          int64_t value)
+{
+    struct tally *totals = &graph->totals[metric];
+    array_extend(&graph->has_summed_total, vertex + 1, false);
+    graph->has_summed_total.items[vertex] |=
+        vertex < totals->sums.count && totals->sums.items[vertex];
+    return add(totals, vertex, value) || builder_fail_overflow(graph->builder, metric);
+}
+
+bool call_graph_add_entering(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                             int64_t value)
+{
+    return add(&graph->entering[metric], vertex, value) ||
+           builder_fail_overflow(graph->builder, metric);
+}
+
+void call_graph_add_detail(struct call_graph *graph, vertex_id vertex,
+                           const struct detail_spec *spec)
+{
+    struct detail detail = builder_prepare_detail(graph->builder, spec);
+    details_add(&graph->details, vertex, &detail);
+}
+
 /* What follows may then add up any of the self costs without a check. */
 static bool self_costs_fit(const struct tally *self)
 {
@@ -50,11 +74,16 @@ void call_graph_build(struct call_graph *graph)
     for (metric_id metric = 0; metric < metrics->count; metric++) {
         extend(&graph->self[metric], graph->vertices.keys.count);
         extend(&graph->inclusive[metric], graph->calls.keys.count);
+        if (graph->totals[metric].sums.count)
+            extend(&graph->totals[metric], graph->vertices.keys.count);
+        if (graph->entering[metric].sums.count)
+            extend(&graph->entering[metric], graph->vertices.keys.count);
         if (!self_costs_fit(&graph->self[metric]))
             builder_fail_overflow(graph->builder, metric);
     }
     if (!metrics->count || builder_failure(graph->builder))
         return;
+    details_seal(&graph->details);
     call_graph_tabulate(graph);
     call_graph_estimate_tree(graph);
     builder_origin(graph->builder)->estimate = graph->calls.keys.count > 0;
@@ -67,7 +96,11 @@ void call_graph_free(struct call_graph *graph)
     for (metric_id metric = 0; metric < LIMIT_METRICS; metric++) {
         array_free(&graph->self[metric].sums);
         array_free(&graph->inclusive[metric].sums);
+        array_free(&graph->totals[metric].sums);
+        array_free(&graph->entering[metric].sums);
     }
+    array_free(&graph->has_summed_total);
+    details_free(&graph->details);
 }
 
 uint32_t call_graph_take_level(struct span *name, char separator)

@@ -23,6 +23,13 @@ struct call_graph {
     struct key_table vertices; /* (frame, level) */
     struct key_table calls;    /* (caller, callee) */
     struct tally self[LIMIT_METRICS], inclusive[LIMIT_METRICS];
+
+    /* What only some formats state. For a metric that has none, they are worked out. */
+    struct tally totals[LIMIT_METRICS], entering[LIMIT_METRICS];
+    ARRAY(bool) has_summed_total; /* by vertex: several totals were added up, and may overlap */
+    bool has_exact_calls;         /* the cost of a call counts recursion once */
+
+    struct details details; /* by vertex */
 };
 
 static inline vertex_id call_graph_vertex(struct call_graph *graph, frame_id frame, uint32_t level)
@@ -40,6 +47,18 @@ bool call_graph_add_self(struct call_graph *graph, vertex_id vertex, metric_id m
                          int64_t value);
 bool call_graph_add_inclusive(struct call_graph *graph, call_id call, metric_id metric,
                               int64_t value);
+
+/* The file's own total of a vertex, which counts recursion once, even within a cycle. */
+bool call_graph_add_total(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                          int64_t value);
+
+/* The part of a vertex's total that it spent as a root, with no caller above it. */
+bool call_graph_add_entering(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                             int64_t value);
+
+/* The note goes to the first place that the vertex gets in the tree. */
+void call_graph_add_detail(struct call_graph *graph, vertex_id vertex,
+                           const struct detail_spec *spec);
 
 /* Gives the builder the table and the tree. The grand total is the sum of the self costs. */
 void call_graph_build(struct call_graph *graph);

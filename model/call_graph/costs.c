@@ -6,6 +6,8 @@ struct graph_costs graph_costs_new(const struct call_graph *graph, metric_id met
     struct graph_costs costs = {
         .self = graph->self[metric].sums.items,
         .inclusive = graph->inclusive[metric].sums.items,
+        .totals = graph->totals[metric].sums.items,
+        .entering = graph->entering[metric].sums.items,
         .per_node = builder_metrics(graph->builder)->items[metric].per_node,
         .own = xcalloc(vertex_count, sizeof *costs.own),
         .received = xcalloc(vertex_count, sizeof *costs.received),

@@ -163,6 +163,22 @@ static void place_metric(const struct estimator *estimator, metric_id metric)
     graph_costs_free(&costs);
 }
 
+static void place_details(const struct estimator *estimator)
+{
+    const struct call_graph *graph = estimator->graph;
+    bool *is_placed = xcalloc(graph->vertices.keys.count, sizeof *is_placed);
+    for (path_id id = 0; id < estimator->paths.list.count && graph->details.list.count; id++) {
+        vertex_id vertex = estimator->paths.list.items[id].vertex;
+        struct detail_range details = details_of(&graph->details, vertex);
+        for (size_t i = 0; i < details.count && !is_placed[vertex]; i++)
+            builder_attach_detail(graph->builder,
+                                  builder_sample(graph->builder, estimator->nodes[id], NO_LABELS),
+                                  &details.items[i]);
+        is_placed[vertex] = true;
+    }
+    free(is_placed);
+}
+
 void call_graph_estimate_tree(const struct call_graph *graph)
 {
     struct builder *builder = graph->builder;
@@ -182,6 +198,7 @@ void call_graph_estimate_tree(const struct call_graph *graph)
     }
     for (metric_id metric = 0; metric < builder_metrics(builder)->count; metric++)
         place_metric(&estimator, metric);
+    place_details(&estimator);
     free(estimator.nodes);
     free(estimator.folded_nodes);
     graph_costs_free(&estimator.default_costs);

@@ -38,7 +38,7 @@ static void weigh_metric(struct grower *grower, metric_id metric, double *call_w
 
     bool tells_roots = metric == builder_metrics(graph->builder)->default_id || costs.per_node;
     for (vertex_id id = 0; id < graph->vertices.keys.count; id++) {
-        double entry = (double)(costs.own[id] - costs.received[id]);
+        double entry = graph_costs_entering(&costs, id);
         grower->vertices[id].is_root |= tells_roots && !costs.has_negative_call && entry > 0;
         if (!costs.per_node)
             grower->vertices[id].entry += MAX(entry, 0) / whole;

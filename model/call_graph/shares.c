@@ -28,7 +28,7 @@ static double weight_of(double cost)
 static double entry_of(const struct sharer *sharer, vertex_id vertex)
 {
     const struct graph_costs *costs = sharer->costs;
-    double entry = (double)(costs->own[vertex] - costs->received[vertex]);
+    double entry = graph_costs_entering(costs, vertex);
     return sharer->incomes[vertex].is_root && (entry > 0 || costs->has_negative_call) ? entry : 0;
 }
 

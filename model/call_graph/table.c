@@ -6,6 +6,7 @@
 struct function_entries {
     uint32_t self, total;
     uint32_t variant_count; /* 0 if it has no vertex */
+    bool has_single_total;  /* the file states its total, and in one piece */
 };
 
 struct table {
@@ -23,6 +24,7 @@ struct function_sums {
     int64_t self;
     amount total;       /* at first that of the outermost level of each variant */
     amount cycle_total; /* of a leader: its members' self costs and the calls that leave them */
+    amount stated_total;
     bool in_cycle;
 };
 
@@ -60,6 +62,9 @@ static void enter_functions(struct table *table)
         vertex_id *outermost = &table->outermost[vertex_frame(graph, vertex)];
         struct function_entries *entries = &table->entries[frame];
         entries->variant_count += *outermost == NO_KEY;
+        entries->has_single_total = entries->variant_count == 1 &&
+                                    vertex < graph->has_summed_total.count &&
+                                    !graph->has_summed_total.items[vertex];
         entries->self = graph_entry(builder_graph(graph->builder), frame, NO_FRAME);
         entries->total = graph_entry(builder_graph(graph->builder), NO_FRAME, frame);
         if (*outermost == NO_KEY || key_low(keys[vertex]) < key_low(keys[*outermost]))
@@ -91,8 +96,11 @@ static void mark_bounds(const struct table *table)
             continue;
         bool is_exact =
             table->has_levels && !builder_has_renamed(builder) && callee->variant_count == 1;
-        bounds[i] = edge.caller != edge.callee || !is_exact;
-        bounds[callee->total] |= edge.caller != edge.callee && !is_exact;
+        bool is_stated = table->graph->has_exact_calls && callee->has_single_total &&
+                         table->entries[edge.caller].has_single_total;
+        bounds[i] = !is_stated && (edge.caller != edge.callee || !is_exact);
+        bounds[callee->total] |=
+            edge.caller != edge.callee && !is_exact && !callee->has_single_total;
     }
 }
 
@@ -128,6 +136,7 @@ static struct function_sums *sum_functions(const struct table *table,
         frame_id frame = function_frame(table->graph, vertex);
         functions[frame].self += costs->self[vertex];
         functions[frame].total += is_outermost(table, vertex) ? costs->own[vertex] : 0;
+        functions[frame].stated_total += costs->totals ? (amount)costs->totals[vertex] : 0;
         functions[table->leaders[frame]].cycle_total += (amount)costs->self[vertex];
     }
     for (size_t i = 0; i < table->edge_count; i++) {
@@ -143,8 +152,8 @@ static struct function_sums *sum_functions(const struct table *table,
 
 /* The outermost level holds all deeper ones. Where the file does not tell levels apart, each turn
  * of a cycle counts the same work again, and the total is held to what can be true. */
-static amount total_of(const struct table *table, const struct graph_costs *costs,
-                       const struct function_sums *functions, frame_id frame)
+static amount derived_total(const struct table *table, const struct graph_costs *costs,
+                            const struct function_sums *functions, frame_id frame)
 {
     amount total = functions[frame].total;
     if (costs->has_negative_call)
@@ -154,6 +163,20 @@ static amount total_of(const struct table *table, const struct graph_costs *cost
     if (!costs->has_negative_self || functions[frame].in_cycle)
         total = MIN(total, (amount)costs->grand_total);
     return MAX(total, (amount)functions[frame].self);
+}
+
+/* Stated totals that were added up overlap only where one of them can lie within another. */
+static amount total_of(const struct table *table, const struct graph_costs *costs,
+                       const struct function_sums *functions, frame_id frame)
+{
+    const struct function_sums *function = &functions[frame];
+    if (!costs->totals)
+        return derived_total(table, costs, functions, frame);
+    amount total = MAX(function->stated_total, (amount)function->self);
+    if (table->entries[frame].has_single_total || !function->in_cycle)
+        return total;
+    amount derived = derived_total(table, costs, functions, frame);
+    return MIN(total, derived);
 }
 
 static void tabulate_metric(const struct table *table, metric_id metric)
