@@ -1,5 +1,6 @@
 /* Collapsed stacks: "main;load;parse 52", or with two weights, a diff. */
 #include "loaders/formats/folded/stacks.h"
+#include "loaders/formats/folded/unit.h"
 #include "loaders/parts.h"
 #include "loaders/registry.h"
 #include "loaders/syntax/folded_line.h"
@@ -11,6 +12,7 @@
 struct file {
     bool is_diff;
     struct titles titles;
+    struct weight_unit unit;
     uint64_t start;          /* the offset of the first part, which has the titles */
     struct buffer *fragment; /* a last line with neither weight nor newline, which one part has */
 };
@@ -34,11 +36,14 @@ static bool add_weight(struct reader *reader, struct span line, node_id node, en
                         "the comma in the weight '%.*s' is ambiguous: write one number, "
                         "with a decimal point and no separator between thousands",
                         SPAN_ARG(weight.text));
-    if (weight.form == WEIGHT_FRACTION && !builder_allow_fractions(load->builder, reader->metric))
+    const struct weight_unit *unit = &reader->file->unit;
+    if (weight.form == WEIGHT_FRACTION && unit->metric.unit != UNIT_NANOSECONDS &&
+        !builder_allow_fractions(load->builder, reader->metric))
         return load_fail_building(load);
     bool scaled = builder_metrics(load->builder)->items[reader->metric].scale != 1;
     int64_t value;
-    if (!parse_decimal(weight.text, scaled ? METRIC_FRACTION_DIGITS : 0, &value))
+    if (!parse_decimal(weight.text, unit->shift + (scaled ? METRIC_FRACTION_DIGITS : 0), &value) ||
+        __builtin_mul_overflow(value, unit->factor, &value))
         return error_at(&load->error, position,
                         "the weight '%.*s' overflows: it is past the limit of 2^63%s",
                         SPAN_ARG(weight.text), scaled ? " millionths" : "");
@@ -102,9 +107,7 @@ static bool read_part(struct load *load, const void *context)
         .load = load,
         .file = file,
         .walker = {.builder = load->builder},
-        .metric = builder_metric(
-            load->builder,
-            &(struct metric_spec){SPAN("samples"), .unit_unknown = true, .is_count = true}),
+        .metric = builder_metric(load->builder, &file->unit.metric),
         .weight_count = file->is_diff ? SIDE_COUNT : 1,
         .sides[SIDE_OLD] = file->is_diff ? builder_old_side(load->builder) : NO_LABELS,
     };
@@ -166,6 +169,8 @@ static bool load_weights(struct load *load, bool is_diff)
 {
     struct buffer fragment = {0};
     struct file file = {is_diff, .start = input_offset(load->input), .fragment = &fragment};
+    if (!weight_unit_parse(load->options->unit, &file.unit, &load->error))
+        return false;
     if (!load->options->loader) {
         file.titles = folded_find_titles(load_head(load));
         file.is_diff = folded_has_two_weights(below_titles(load_head(load), &file.titles));
@@ -202,11 +207,13 @@ const struct loader loader_folded = {
     .name = "folded",
     .summary = "collapsed stacks, one 'a;b;c WEIGHT' a line",
     .bid = folded_bid,
+    .takes_unit = true,
     .load = load_folded,
 };
 
 const struct loader loader_folded_diff = {
     .name = "folded-diff",
     .summary = "collapsed stacks with two weights, 'a;b;c OLD NEW'",
+    .takes_unit = true,
     .load = load_folded_diff,
 };
