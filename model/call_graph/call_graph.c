@@ -1,8 +1,19 @@
 #include "model/call_graph/call_graph.h"
 
 #include "model/base/number.h"
+#include "model/base/parallel.h"
 #include "model/call_graph/estimate.h"
 #include "model/call_graph/table.h"
+
+enum { LEAST_CALLS_FOR_A_THREAD = 10000 };
+
+/* The table and the shape of the tree do not depend on each other. */
+enum { TASK_TABLE, TASK_PATHS, TASK_COUNT };
+
+struct analysis {
+    const struct call_graph *graph;
+    struct paths paths;
+};
 
 static void extend(struct tally *tally, size_t count)
 {
@@ -68,6 +79,27 @@ static bool self_costs_fit(const struct tally *self)
     return true;
 }
 
+static void run_task(void *context, size_t task)
+{
+    struct analysis *analysis = context;
+    if (task == TASK_TABLE)
+        call_graph_tabulate(analysis->graph);
+    else
+        analysis->paths = paths_grow(analysis->graph);
+}
+
+static void analyse(const struct call_graph *graph)
+{
+    struct analysis analysis = {graph};
+    if (parallel_parts(graph->calls.keys.count, LEAST_CALLS_FOR_A_THREAD) >= TASK_COUNT)
+        parallel_run(TASK_COUNT, run_task, &analysis);
+    else
+        for (size_t task = 0; task < TASK_COUNT; task++)
+            run_task(&analysis, task);
+    call_graph_estimate_tree(graph, &analysis.paths);
+    paths_free(&analysis.paths);
+}
+
 void call_graph_build(struct call_graph *graph)
 {
     const struct metrics *metrics = builder_metrics(graph->builder);
@@ -84,8 +116,10 @@ void call_graph_build(struct call_graph *graph)
     if (!metrics->count || builder_failure(graph->builder))
         return;
     details_seal(&graph->details);
-    call_graph_tabulate(graph);
-    call_graph_estimate_tree(graph);
+    /* From here on the keys are only listed, never looked up. */
+    hash_index_free(&graph->vertices.index);
+    hash_index_free(&graph->calls.index);
+    analyse(graph);
     builder_origin(graph->builder)->estimate = graph->calls.keys.count > 0;
 }
 

@@ -60,7 +60,8 @@ bool call_graph_add_entering(struct call_graph *graph, vertex_id vertex, metric_
 void call_graph_add_detail(struct call_graph *graph, vertex_id vertex,
                            const struct detail_spec *spec);
 
-/* Gives the builder the table and the tree. The grand total is the sum of the self costs. */
+/* Gives the builder the table and the tree. The grand total is the sum of the self costs.
+ * Afterwards the graph can only be freed. */
 void call_graph_build(struct call_graph *graph);
 
 void call_graph_free(struct call_graph *graph);

@@ -2,14 +2,14 @@
 #include "model/call_graph/cycles.h"
 
 struct point {
-    uint32_t next_edge; /* the first that has not been followed */
-    uint32_t order;     /* of its first visit, from 1 */
-    uint32_t lowest;    /* the least order of a point without a leader that it reaches */
+    uint32_t next_edge; /* its edges before this one have not been followed */
+    uint32_t first_edge;
+    uint32_t order;  /* of its first visit, from 1 */
+    uint32_t lowest; /* the least order of a point without a leader that it reaches */
 };
 
 struct walk {
-    const uint64_t *edges;
-    uint32_t *edge_after; /* by edge: the next from the same point */
+    uint32_t *targets; /* of the edges, grouped by the point that they leave */
     struct point *points;
     uint32_t *leaders;
     ARRAY(uint32_t) path, leaderless;
@@ -39,33 +39,43 @@ static void leave(struct walk *walk)
 static void step(struct walk *walk)
 {
     struct point *point = &walk->points[array_last(&walk->path)];
-    if (point->next_edge == NO_KEY) {
+    if (point->next_edge == point->first_edge) {
         leave(walk);
         return;
     }
-    uint32_t target = key_low(walk->edges[point->next_edge]);
-    point->next_edge = walk->edge_after[point->next_edge];
+    uint32_t target = walk->targets[--point->next_edge];
     if (!walk->points[target].order)
         enter(walk, target);
     else if (walk->leaders[target] == NO_KEY)
         point->lowest = MIN(point->lowest, walk->points[target].order);
 }
 
+static void group_edges(struct walk *walk, size_t point_count, const struct key_table *edges)
+{
+    struct point *points = walk->points;
+    for (size_t edge = 0; edge < edges->keys.count; edge++)
+        points[key_high(edges->keys.items[edge])].next_edge++;
+    for (uint32_t point = 0, first = 0; point < point_count; point++) {
+        uint32_t count = points[point].next_edge;
+        points[point].first_edge = points[point].next_edge = first;
+        first += count;
+    }
+    for (size_t edge = 0; edge < edges->keys.count; edge++) {
+        uint64_t key = edges->keys.items[edge];
+        walk->targets[points[key_high(key)].next_edge++] = key_low(key);
+    }
+}
+
 uint32_t *cycles_find_leaders(size_t point_count, const struct key_table *edges)
 {
     struct walk walk = {
-        .edges = edges->keys.items,
-        .edge_after = xmalloc(edges->keys.count, sizeof *walk.edge_after),
+        .targets = xmalloc(edges->keys.count, sizeof *walk.targets),
         .points = xcalloc(point_count, sizeof *walk.points),
         .leaders = xmalloc(point_count, sizeof *walk.leaders),
     };
     for (size_t point = 0; point < point_count; point++)
-        walk.points[point].next_edge = walk.leaders[point] = NO_KEY;
-    for (uint32_t edge = 0; edge < edges->keys.count; edge++) {
-        struct point *from = &walk.points[key_high(walk.edges[edge])];
-        walk.edge_after[edge] = from->next_edge;
-        from->next_edge = edge;
-    }
+        walk.leaders[point] = NO_KEY;
+    group_edges(&walk, point_count, edges);
     for (uint32_t point = 0; point < point_count; point++) {
         if (!walk.points[point].order)
             enter(&walk, point);
@@ -75,6 +85,6 @@ uint32_t *cycles_find_leaders(size_t point_count, const struct key_table *edges)
     array_free(&walk.path);
     array_free(&walk.leaderless);
     free(walk.points);
-    free(walk.edge_after);
+    free(walk.targets);
     return walk.leaders;
 }

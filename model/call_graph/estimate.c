@@ -18,7 +18,7 @@ struct remainder {
 
 struct estimator {
     const struct call_graph *graph;
-    struct paths paths;
+    const struct paths *paths;
     struct graph_costs default_costs;
     node_id *nodes, *folded_nodes; /* by path; the second are made when they get a cost */
     frame_id folded_frame;         /* NO_FRAME if every path was followed to its end */
@@ -80,9 +80,9 @@ static void place_leftover(const struct estimator *estimator, metric_id metric, 
 {
     struct builder *builder = estimator->graph->builder;
     int64_t room = 0, passed = 0, placed = 0;
-    for (path_id id = 0; id < estimator->paths.list.count; id++)
+    for (path_id id = 0; id < estimator->paths->list.count; id++)
         room = saturating_sum(room, leads_to_it[id] ? folded[id] : 0);
-    for (path_id id = 0; id < estimator->paths.list.count && room < INT64_MAX; id++) {
+    for (path_id id = 0; id < estimator->paths->list.count && room < INT64_MAX; id++) {
         if (!leads_to_it[id])
             continue;
         passed += folded[id];
@@ -102,7 +102,7 @@ static void place_folded(const struct estimator *estimator, metric_id metric,
                          const struct graph_costs *costs, const struct remainder *remainders,
                          int64_t *folded)
 {
-    const struct paths *paths = &estimator->paths;
+    const struct paths *paths = estimator->paths;
     size_t vertex_count = estimator->graph->vertices.keys.count;
     double *unplaced = xcalloc(vertex_count, sizeof *unplaced);
     for (vertex_id id = 0; id < vertex_count && costs->grand_total > 0 && !costs->has_negative_self;
@@ -130,7 +130,7 @@ static void place_folded(const struct estimator *estimator, metric_id metric,
 static void place_metric(const struct estimator *estimator, metric_id metric)
 {
     struct builder *builder = estimator->graph->builder;
-    const struct paths *paths = &estimator->paths;
+    const struct paths *paths = estimator->paths;
     struct graph_costs costs = graph_costs_new(estimator->graph, metric);
     struct share *shares = shares_new(estimator->graph, paths, &costs, &estimator->default_costs);
     struct remainder *remainders =
@@ -167,8 +167,8 @@ static void place_details(const struct estimator *estimator)
 {
     const struct call_graph *graph = estimator->graph;
     bool *is_placed = xcalloc(graph->vertices.keys.count, sizeof *is_placed);
-    for (path_id id = 0; id < estimator->paths.list.count && graph->details.list.count; id++) {
-        vertex_id vertex = estimator->paths.list.items[id].vertex;
+    for (path_id id = 0; id < estimator->paths->list.count && graph->details.list.count; id++) {
+        vertex_id vertex = estimator->paths->list.items[id].vertex;
         struct detail_range details = details_of(&graph->details, vertex);
         for (size_t i = 0; i < details.count && !is_placed[vertex]; i++)
             builder_attach_detail(graph->builder,
@@ -179,19 +179,19 @@ static void place_details(const struct estimator *estimator)
     free(is_placed);
 }
 
-void call_graph_estimate_tree(const struct call_graph *graph)
+void call_graph_estimate_tree(const struct call_graph *graph, const struct paths *paths)
 {
     struct builder *builder = graph->builder;
-    struct estimator estimator = {graph, paths_grow(graph),
+    struct estimator estimator = {graph, paths,
                                   graph_costs_new(graph, builder_metrics(builder)->default_id)};
-    estimator.nodes = xmalloc(estimator.paths.list.count, sizeof *estimator.nodes);
-    estimator.folded_nodes = xcalloc(estimator.paths.list.count, sizeof *estimator.folded_nodes);
-    for (path_id id = 0; id < estimator.paths.list.count; id++) {
-        const struct path *path = &estimator.paths.list.items[id];
+    estimator.nodes = xmalloc(paths->list.count, sizeof *estimator.nodes);
+    estimator.folded_nodes = xcalloc(paths->list.count, sizeof *estimator.folded_nodes);
+    for (path_id id = 0; id < paths->list.count; id++) {
+        const struct path *path = &paths->list.items[id];
         node_id parent = path->parent == NO_PATH ? ROOT_NODE : estimator.nodes[path->parent];
         frame_id frame = vertex_frame(graph, path->vertex);
         estimator.nodes[id] = frame == NO_FRAME ? parent : builder_child(builder, parent, frame);
-        if (estimator.folded_frame == NO_FRAME && path_is_cut(&estimator.paths, path))
+        if (estimator.folded_frame == NO_FRAME && path_is_cut(paths, path))
             estimator.folded_frame =
                 builder_function(builder, &(struct function_spec){SPAN(FOLDED_CALLS_NAME),
                                                                   .flags = FUNCTION_SYNTHETIC});
@@ -202,5 +202,4 @@ void call_graph_estimate_tree(const struct call_graph *graph)
     free(estimator.nodes);
     free(estimator.folded_nodes);
     graph_costs_free(&estimator.default_costs);
-    paths_free(&estimator.paths);
 }

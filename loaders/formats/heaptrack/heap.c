@@ -69,11 +69,11 @@ static inline struct heap_activity *activity_of(struct heap *heap, uint32_t id)
     return &heap->activities.items[account->activity - 1];
 }
 
-bool heap_allocate(struct heap *heap, size_t kind)
+static bool allocate(struct heap *heap, size_t kind)
 {
     struct heap_kind block = heap->kinds.items[kind];
     if (__builtin_add_overflow(heap->allocated, block.size, &heap->allocated))
-        return builder_fail_overflow(heap->builder, heap->metrics[HEAP_ALLOC_BYTES]);
+        return false;
     change_live(heap, &heap->accounts.items[block.account], block.size);
     struct heap_activity *activity = activity_of(heap, block.account);
     activity->count++;
@@ -84,7 +84,7 @@ bool heap_allocate(struct heap *heap, size_t kind)
 
 /* The file does not say which block is freed, so "temporary" goes by kinds, as in heaptrack_print.
  */
-bool heap_release(struct heap *heap, size_t kind)
+static bool release(struct heap *heap, size_t kind)
 {
     struct heap_kind block = heap->kinds.items[kind];
     struct heap_account *account = &heap->accounts.items[block.account];
@@ -95,6 +95,17 @@ bool heap_release(struct heap *heap, size_t kind)
         activity_of(heap, block.account)->temporaries++;
     heap->last_kind = 0;
     return true;
+}
+
+size_t heap_replay(struct heap *heap, const struct heap_event *events, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&heap->kinds.items[events[i].kind]);
+    for (size_t i = 0; i < count; i++)
+        if (!(events[i].is_allocation ? allocate(heap, events[i].kind)
+                                      : release(heap, events[i].kind)))
+            return i;
+    return count;
 }
 
 static sample_id new_sample(struct heap *heap, const struct heap_account *account, int64_t time)

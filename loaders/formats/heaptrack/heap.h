@@ -39,6 +39,11 @@ struct heap_kind {
     uint32_t account;
 };
 
+struct heap_event {
+    size_t kind;
+    bool is_allocation;
+};
+
 /* Only heap.c looks inside, except to count the kinds. */
 struct heap {
     struct builder *builder;
@@ -63,11 +68,9 @@ void heap_name_process(struct heap *heap, struct span name);
 /* Kinds are numbered from 0. The size must not be negative. */
 void heap_add_kind(struct heap *heap, int64_t size, struct heap_stack stack);
 
-/* False if the bytes overflow, and the builder then has the reason. */
-bool heap_allocate(struct heap *heap, size_t kind);
-
-/* False if the stack holds no such block. */
-bool heap_release(struct heap *heap, size_t kind);
+/* Applies events in order, and returns how many. It stops at a free of what is not allocated, and
+ * at an allocation whose bytes overflow. Given many at once, it waits for their memory together. */
+size_t heap_replay(struct heap *heap, const struct heap_event *events, size_t count);
 
 /* Later events happen at this time, in nanoseconds, unless it lies in the past. */
 void heap_advance(struct heap *heap, int64_t time);

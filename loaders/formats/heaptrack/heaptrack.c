@@ -5,7 +5,7 @@
 #include "loaders/loader.h"
 #include "model/base/number.h"
 
-enum { FIRST_VERSION = 2, FIRST_WITH_LENGTHS = 3, LAST_VERSION = 3 };
+enum { FIRST_VERSION = 2, FIRST_WITH_LENGTHS = 3, LAST_VERSION = 3, EVENT_BATCH = 256 };
 
 #define NANOSECONDS_IN_MILLISECOND 1000000
 
@@ -16,6 +16,11 @@ struct reader {
     struct code code;
     struct heap heap;
     ARRAY(struct code_place) places;
+
+    /* The events that have been read but not yet replayed. */
+    struct heap_event events[EVENT_BATCH];
+    uint64_t event_lines[EVENT_BATCH];
+    size_t event_count;
 };
 
 PRINTF_LIKE(3, 4)
@@ -29,16 +34,40 @@ static bool fail_at(struct reader *reader, const char *at, const char *format, .
     return false;
 }
 
-/* Takes a number that is below `limit`. */
-static bool take_number(struct reader *reader, const char *what, uint64_t limit, uint64_t *number)
+/* By byte: the value of a hexadecimal digit plus one, or 0. */
+static const uint8_t digit_values[256] = {
+    ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+    12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+};
+
+__attribute__((cold)) static bool fail_at_number(struct reader *reader, const char *what,
+                                                 uint64_t limit)
 {
     struct span word = span_take_word(&reader->rest);
-    if (!parse_hex(word, number))
-        return fail_at(reader, word.data, "expected %s in hexadecimal, found '%.*s'", what,
-                       SPAN_ARG(word));
-    return *number < limit ||
-           fail_at(reader, word.data, "expected %s below %" PRIx64 ", found %" PRIx64, what, limit,
-                   *number);
+    uint64_t number;
+    if (parse_hex(word, &number) && number >= limit)
+        return fail_at(reader, word.data, "expected %s below %" PRIx64 ", found %" PRIx64, what,
+                       limit, number);
+    return fail_at(reader, word.data, "expected %s in hexadecimal, found '%.*s'", what,
+                   SPAN_ARG(word));
+}
+
+/* Takes a number that is below `limit`. Most of the time goes here, so it makes only one pass. */
+static inline bool take_number(struct reader *reader, const char *what, uint64_t limit,
+                               uint64_t *number)
+{
+    struct span text = span_trim_start(reader->rest);
+    size_t size = 0;
+    uint64_t value = 0;
+    for (unsigned digit; size < text.size && (digit = digit_values[(uint8_t)text.data[size]]);
+         size++)
+        value = value << 4 | (digit - 1);
+    *number = value;
+    if (!size || size > 2 * sizeof value || value >= limit ||
+        (size < text.size && !is_blank(text.data[size])))
+        return fail_at_number(reader, what, limit);
+    reader->rest = span_skip(text, size);
+    return true;
 }
 
 static bool has_fields(const struct reader *reader)
@@ -46,7 +75,7 @@ static bool has_fields(const struct reader *reader)
     return span_trim_start(reader->rest).size > 0;
 }
 
-static bool check_end(struct reader *reader)
+static inline bool check_end(struct reader *reader)
 {
     struct span rest = span_trim_start(reader->rest);
     return !rest.size ||
@@ -137,22 +166,33 @@ static bool read_kind(struct reader *reader)
     return check_end(reader);
 }
 
+static bool replay_events(struct reader *reader)
+{
+    size_t count = reader->event_count, done = heap_replay(&reader->heap, reader->events, count);
+    reader->event_count = 0;
+    return done == count ||
+           error_at(&reader->load->error, at_line(reader->event_lines[done], 0), "%s",
+                    reader->events[done].is_allocation
+                        ? "the sum of 'alloc-bytes' overflows: it is past the limit of 2^63"
+                        : "this frees a block that is not allocated");
+}
+
 static bool read_event(struct reader *reader, bool is_allocation)
 {
     uint64_t kind;
     if (!take_number(reader, "the number of a kind of block", reader->heap.kinds.count, &kind) ||
         !check_end(reader))
         return false;
-    if (is_allocation)
-        return heap_allocate(&reader->heap, kind) || load_fail_building(reader->load);
-    return heap_release(&reader->heap, kind) ||
-           fail_at(reader, reader->line.data, "this frees a block that is not allocated");
+    reader->events[reader->event_count] = (struct heap_event){kind, is_allocation};
+    reader->event_lines[reader->event_count++] = reader->load->input->line_number;
+    return reader->event_count < EVENT_BATCH || replay_events(reader);
 }
 
 static bool read_time(struct reader *reader)
 {
     uint64_t time;
-    if (!take_number(reader, "a time", INT64_MAX / NANOSECONDS_IN_MILLISECOND, &time))
+    if (!take_number(reader, "a time", INT64_MAX / NANOSECONDS_IN_MILLISECOND, &time) ||
+        !replay_events(reader))
         return false;
     heap_advance(&reader->heap, (int64_t)time * NANOSECONDS_IN_MILLISECOND);
     return check_end(reader);
@@ -273,7 +313,7 @@ static bool read_lines(struct reader *reader)
 static bool load_heaptrack(struct load *load)
 {
     struct reader reader = {load, .code = code_new(load->builder), .heap = heap_new(load->builder)};
-    bool loaded = read_version(&reader) && read_lines(&reader);
+    bool loaded = read_version(&reader) && read_lines(&reader) && replay_events(&reader);
     code_free(&reader.code);
     if (loaded)
         heap_finish(&reader.heap);

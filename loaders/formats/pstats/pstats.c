@@ -13,7 +13,7 @@ struct translation {
     double interval; /* the nanoseconds that a sample stands for */
     bool is_sampled;
     metric_id time, count; /* the count is of samples or of calls */
-    vertex_id *vertices;   /* by key; NO_KEY until it is needed */
+    vertex_id *vertices;   /* by key; NO_KEY for one that is left out */
     struct buffer name;
 };
 
@@ -62,18 +62,9 @@ static frame_id frame_of(struct translation *to, const struct stats_key *key)
     return to->is_sampled ? builder_site(builder, frame, &(struct site_spec){key->line}) : frame;
 }
 
-static vertex_id vertex_of(struct translation *to, uint32_t key)
-{
-    if (to->vertices[key] == NO_KEY)
-        to->vertices[key] =
-            call_graph_vertex(to->graph, frame_of(to, &to->stats->keys.items[key]), 0);
-    return to->vertices[key];
-}
-
 /* The module `profile` makes up a caller for what it runs. */
-static bool is_profiler_root(const struct stats *stats, uint32_t id)
+static bool is_profiler_root(const struct stats *stats, const struct stats_key *key)
 {
-    const struct stats_key *key = &stats->keys.items[id];
     return stats->has_untimed_callers && !key->line && span_equal(key->file, SPAN("profile")) &&
            span_equal(key->name, SPAN("profiler"));
 }
@@ -119,13 +110,16 @@ static struct stats_caller add_callers(struct translation *to, const struct stat
                                        size_t first)
 {
     struct stats_caller sum = {0};
-    vertex_id callee = vertex_of(to, entry->key);
+    vertex_id callee = to->vertices[entry->key];
+    for (size_t i = first; i < entry->callers_end; i++)
+        key_table_prefetch(&to->graph->calls,
+                           key_of_pair(to->vertices[to->stats->callers.items[i].key], callee));
     for (size_t i = first; i < entry->callers_end; i++) {
         const struct stats_caller *caller = &to->stats->callers.items[i];
-        if (is_profiler_root(to->stats, caller->key))
+        if (to->vertices[caller->key] == NO_KEY)
             continue;
         int64_t time = time_of_calls(to, entry, caller);
-        call_id call = call_graph_call(to->graph, vertex_of(to, caller->key), callee);
+        call_id call = call_graph_call(to->graph, to->vertices[caller->key], callee);
         call_graph_add_inclusive(to->graph, call, to->time, time);
         call_graph_add_inclusive(to->graph, call, to->count, caller->count);
         sum.count = saturating_sum(sum.count, caller->count);
@@ -137,7 +131,7 @@ static struct stats_caller add_callers(struct translation *to, const struct stat
 static void add_entry(struct translation *to, const struct stats_entry *entry, size_t first_caller)
 {
     struct call_graph *graph = to->graph;
-    vertex_id vertex = vertex_of(to, entry->key);
+    vertex_id vertex = to->vertices[entry->key];
     struct stats_caller callers = add_callers(to, entry, first_caller);
     call_graph_add_self(graph, vertex, to->time, entry->self);
     call_graph_add_total(graph, vertex, to->time, entry->total);
@@ -168,10 +162,14 @@ static void translate(struct load *load, const struct stats *stats, struct call_
     graph->has_exact_calls = !stats->has_untimed_callers;
 
     to.vertices = xmalloc(stats->keys.count, sizeof *to.vertices);
-    for (size_t key = 0; key < stats->keys.count; key++)
-        to.vertices[key] = NO_KEY;
+    for (size_t i = 0; i < stats->keys.count; i++) {
+        const struct stats_key *key = &stats->keys.items[i];
+        to.vertices[i] =
+            is_profiler_root(stats, key) ? NO_KEY : call_graph_vertex(graph, frame_of(&to, key), 0);
+    }
+    key_table_reserve(&graph->calls, stats->callers.count);
     for (size_t i = 0; i < stats->entries.count; i++)
-        if (!is_profiler_root(stats, stats->entries.items[i].key))
+        if (to.vertices[stats->entries.items[i].key] != NO_KEY)
             add_entry(&to, &stats->entries.items[i],
                       i ? stats->entries.items[i - 1].callers_end : 0);
     free(to.vertices);
@@ -196,6 +194,7 @@ static bool load_pstats(struct load *load)
     if (loaded)
         translate(load, &stats, &graph);
     stats_free(&stats);
+    input_drop_all(load->input);
     if (loaded)
         call_graph_build(&graph);
     call_graph_free(&graph);

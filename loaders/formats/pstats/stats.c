@@ -120,12 +120,15 @@ static void read_entries(struct reader *reader)
     if (marshal_read(marshal).type != MARSHAL_DICTIONARY)
         fail_expecting(reader, "the dictionary that Python's profilers write");
     for (struct marshal_value key; read_key(reader, &key);) {
+        size_t whole_keys = reader->stats->keys.count;
         if (!is_sampled_mark(marshal, key))
             read_entry(reader, key_of(reader, key));
         else if (marshal_read(marshal).type == MARSHAL_CONSTANT)
             reader->stats->is_marked_sampled = true;
         else
             fail_expecting(reader, "True after '__sampled__'");
+        if (!cursor_ok(&marshal->cursor))
+            reader->stats->keys.count = whole_keys;
     }
 }
 
