@@ -49,9 +49,12 @@ bool call_graph_add_total(struct call_graph *graph, vertex_id vertex, metric_id 
                           int64_t value)
 {
     struct tally *totals = &graph->totals[metric];
-    array_extend(&graph->has_summed_total, vertex + 1, false);
-    graph->has_summed_total.items[vertex] |=
-        vertex < totals->sums.count && totals->sums.items[vertex];
+    array_extend(&graph->total_sources, vertex + 1, TOTAL_DERIVED);
+    enum total_source *source = &graph->total_sources.items[vertex];
+    if (*source == TOTAL_DERIVED)
+        *source = TOTAL_STATED;
+    else if (vertex < totals->sums.count && totals->sums.items[vertex])
+        *source = TOTAL_SUMMED;
     return add(totals, vertex, value) || builder_fail_overflow(graph->builder, metric);
 }
 
@@ -115,6 +118,7 @@ void call_graph_build(struct call_graph *graph)
     }
     if (!metrics->count || builder_failure(graph->builder))
         return;
+    array_extend(&graph->total_sources, graph->vertices.keys.count, TOTAL_DERIVED);
     details_seal(&graph->details);
     /* From here on the keys are only listed, never looked up. */
     hash_index_free(&graph->vertices.index);
@@ -133,7 +137,7 @@ void call_graph_free(struct call_graph *graph)
         array_free(&graph->totals[metric].sums);
         array_free(&graph->entering[metric].sums);
     }
-    array_free(&graph->has_summed_total);
+    array_free(&graph->total_sources);
     details_free(&graph->details);
 }
 

@@ -17,6 +17,13 @@ struct tally {
     ARRAY(int64_t) sums;
 };
 
+/* Where the total of a vertex or a function comes from, in rising order of doubt. */
+enum total_source {
+    TOTAL_STATED,
+    TOTAL_SUMMED,  /* the file states several, which may overlap */
+    TOTAL_DERIVED, /* the file states none, so it is worked out from the calls */
+};
+
 /* All zeros but for the builder is an empty graph. */
 struct call_graph {
     struct builder *builder;
@@ -26,8 +33,8 @@ struct call_graph {
 
     /* What only some formats state. For a metric that has none, they are worked out. */
     struct tally totals[LIMIT_METRICS], entering[LIMIT_METRICS];
-    ARRAY(bool) has_summed_total; /* by vertex: several totals were added up, and may overlap */
-    bool has_exact_calls;         /* the cost of a call counts recursion once */
+    ARRAY(enum total_source) total_sources; /* by vertex */
+    bool has_exact_calls;                   /* the cost of a call counts recursion once */
 
     struct details details; /* by vertex */
 };

@@ -8,7 +8,7 @@ enum { PREFETCH_DISTANCE = 16 };
 struct function_entries {
     uint32_t self, total;
     uint32_t variant_count; /* 0 if it has no vertex */
-    bool has_single_total;  /* the file states its total, and in one piece */
+    enum total_source total_source;
     bool in_cycle;
 };
 
@@ -85,9 +85,9 @@ static void enter_functions(struct table *table)
         vertex_id *outermost = &table->outermost[vertex_frame(graph, vertex)];
         struct function_entries *entries = &table->entries[frame];
         entries->variant_count += *outermost == NO_KEY;
-        entries->has_single_total = entries->variant_count == 1 &&
-                                    vertex < graph->has_summed_total.count &&
-                                    !graph->has_summed_total.items[vertex];
+        entries->total_source = MAX(entries->total_source, graph->total_sources.items[vertex]);
+        if (entries->total_source == TOTAL_STATED && entries->variant_count > 1)
+            entries->total_source = TOTAL_SUMMED;
         entries->self = graph_entry(table->exact, frame, NO_FRAME);
         entries->total = graph_entry(table->exact, NO_FRAME, frame);
         if (*outermost == NO_KEY || key_low(keys[vertex]) < key_low(keys[*outermost]))
@@ -121,11 +121,11 @@ static void mark_cycles(const struct table *table)
         callee->in_cycle = true;
         bool is_exact =
             table->has_levels && !builder_has_renamed(builder) && callee->variant_count == 1;
-        bool is_stated = table->graph->has_exact_calls && callee->has_single_total &&
-                         table->entries[edge.caller].has_single_total;
+        bool is_stated = table->graph->has_exact_calls && callee->total_source == TOTAL_STATED &&
+                         table->entries[edge.caller].total_source == TOTAL_STATED;
         bounds[i] = !is_stated && (edge.caller != edge.callee || !is_exact);
         bounds[callee->total] |=
-            edge.caller != edge.callee && !is_exact && !callee->has_single_total;
+            edge.caller != edge.callee && !is_exact && callee->total_source != TOTAL_STATED;
     }
 }
 
@@ -192,10 +192,10 @@ static amount total_of(const struct table *table, const struct graph_costs *cost
                        const struct function_sums *functions, frame_id frame)
 {
     const struct function_sums *function = &functions[frame];
-    if (!costs->totals)
+    if (!costs->totals || table->entries[frame].total_source == TOTAL_DERIVED)
         return derived_total(table, costs, functions, frame);
     amount total = MAX(function->stated_total, (amount)function->self);
-    if (table->entries[frame].has_single_total || !table->entries[frame].in_cycle)
+    if (table->entries[frame].total_source == TOTAL_STATED || !table->entries[frame].in_cycle)
         return total;
     amount derived = derived_total(table, costs, functions, frame);
     return MIN(total, derived);

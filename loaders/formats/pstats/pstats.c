@@ -12,8 +12,9 @@ struct translation {
     struct call_graph *graph;
     double interval; /* the nanoseconds that a sample stands for */
     bool is_sampled;
-    metric_id time, count; /* the count is of samples or of calls */
+    metric_id time, count; /* the count is of samples or of calls, or NO_METRIC */
     vertex_id *vertices;   /* by key; NO_KEY for one that is left out */
+    int64_t *time_below;   /* by vertex: what all its calls cost together */
     struct buffer name;
 };
 
@@ -85,13 +86,16 @@ static int64_t share_of_total(const struct stats_entry *entry, int64_t part, int
     return whole && entry->total > 0 ? scale_down(entry->total, MIN(part, whole), whole) : 0;
 }
 
+/* Where only counts were recorded they share the time, as far as each caller has any to give. */
 static int64_t time_of_calls(const struct translation *to, const struct stats_entry *callee,
                              const struct stats_caller *caller)
 {
     if (to->is_sampled)
         return nearest_stored((amount)caller->count * to->interval);
-    return to->stats->has_untimed_callers ? share_of_total(callee, caller->count, all_calls(callee))
-                                          : caller->total;
+    if (!to->stats->has_untimed_callers)
+        return caller->total;
+    int64_t share = share_of_total(callee, caller->count, all_calls(callee));
+    return MIN(share, to->time_below[to->vertices[caller->key]]);
 }
 
 /* The time of the calls that no caller accounts for. The callers of a recursive function overlap,
@@ -121,7 +125,8 @@ static struct stats_caller add_callers(struct translation *to, const struct stat
         int64_t time = time_of_calls(to, entry, caller);
         call_id call = call_graph_call(to->graph, to->vertices[caller->key], callee);
         call_graph_add_inclusive(to->graph, call, to->time, time);
-        call_graph_add_inclusive(to->graph, call, to->count, caller->count);
+        if (to->count != NO_METRIC)
+            call_graph_add_inclusive(to->graph, call, to->count, caller->count);
         sum.count = saturating_sum(sum.count, caller->count);
         sum.total = saturating_sum(sum.total, MAX(time, 0));
     }
@@ -134,6 +139,10 @@ static void add_entry(struct translation *to, const struct stats_entry *entry, s
     vertex_id vertex = to->vertices[entry->key];
     struct stats_caller callers = add_callers(to, entry, first_caller);
     call_graph_add_self(graph, vertex, to->time, entry->self);
+    /* pyinstrument's totals count each turn of a recursion again, so they are worked out instead.
+     */
+    if (to->count == NO_METRIC)
+        return;
     call_graph_add_total(graph, vertex, to->time, entry->total);
     if (to->is_sampled) {
         call_graph_add_self(graph, vertex, to->count, entry->counts[SELF_SAMPLES]);
@@ -151,6 +160,26 @@ static void add_entry(struct translation *to, const struct stats_entry *entry, s
     }
 }
 
+static void add_vertices(struct translation *to)
+{
+    const struct stats *stats = to->stats;
+    to->vertices = xmalloc(stats->keys.count, sizeof *to->vertices);
+    for (size_t i = 0; i < stats->keys.count; i++) {
+        const struct stats_key *key = &stats->keys.items[i];
+        to->vertices[i] = is_profiler_root(stats, key)
+                              ? NO_KEY
+                              : call_graph_vertex(to->graph, frame_of(to, key), 0);
+    }
+    to->time_below = xcalloc(to->graph->vertices.keys.count, sizeof *to->time_below);
+    for (size_t i = 0; i < stats->entries.count; i++) {
+        const struct stats_entry *entry = &stats->entries.items[i];
+        vertex_id vertex = to->vertices[entry->key];
+        if (vertex != NO_KEY && entry->total > entry->self)
+            to->time_below[vertex] =
+                saturating_sum(to->time_below[vertex], saturating_sum(entry->total, -entry->self));
+    }
+}
+
 static void translate(struct load *load, const struct stats *stats, struct call_graph *graph)
 {
     struct builder *builder = load->builder;
@@ -158,20 +187,18 @@ static void translate(struct load *load, const struct stats *stats, struct call_
     /* The mark comes last, so a file that was cut has lost it. */
     to.is_sampled = stats->is_marked_sampled || (stats->has_untimed_callers && to.interval > 0);
     to.time = builder_metric(builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-    to.count = to.is_sampled ? builder_samples_metric(builder) : builder_calls_metric(builder);
+    to.count = to.is_sampled         ? builder_samples_metric(builder)
+               : stats->lacks_counts ? NO_METRIC
+                                     : builder_calls_metric(builder);
     graph->has_exact_calls = !stats->has_untimed_callers;
 
-    to.vertices = xmalloc(stats->keys.count, sizeof *to.vertices);
-    for (size_t i = 0; i < stats->keys.count; i++) {
-        const struct stats_key *key = &stats->keys.items[i];
-        to.vertices[i] =
-            is_profiler_root(stats, key) ? NO_KEY : call_graph_vertex(graph, frame_of(&to, key), 0);
-    }
+    add_vertices(&to);
     key_table_reserve(&graph->calls, stats->callers.count);
     for (size_t i = 0; i < stats->entries.count; i++)
         if (to.vertices[stats->entries.items[i].key] != NO_KEY)
             add_entry(&to, &stats->entries.items[i],
                       i ? stats->entries.items[i - 1].callers_end : 0);
+    free(to.time_below);
     free(to.vertices);
     buffer_free(&to.name);
 

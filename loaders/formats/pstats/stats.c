@@ -23,9 +23,10 @@ static bool fail_expecting(struct reader *reader, const char *what)
 
 static int64_t count_of(struct reader *reader, struct marshal_value value)
 {
-    if (value.type != MARSHAL_INTEGER || value.integer < 0)
+    if (value.type != MARSHAL_INTEGER || value.integer < -1)
         return fail_expecting(reader, "a count of 0 or more");
-    return value.integer;
+    reader->stats->lacks_counts |= value.integer < 0;
+    return MAX(value.integer, 0);
 }
 
 static int64_t time_of(struct reader *reader, struct marshal_value value)

@@ -27,6 +27,7 @@ struct stats {
     ARRAY(struct stats_entry) entries;
     ARRAY(struct stats_caller) callers;
     bool has_untimed_callers; /* they have counts and no totals */
+    bool lacks_counts;        /* pyinstrument writes -1 for them, which is 0 here */
     bool is_marked_sampled;
 };
 
