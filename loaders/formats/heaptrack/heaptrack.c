@@ -258,7 +258,8 @@ static bool read_line(struct reader *reader)
     case 'm':
         return fail_at(reader, line.data,
                        "this is raw data from 'heaptrack --raw', which must be interpreted first: "
-                       "pipe it through heaptrack_interpret, as heaptrack said when it ended");
+                       "open it with 'zstd -dc FILE | heaptrack_interpret | ncprof'; that program "
+                       "is in heaptrack's libexec folder");
     case 'v':
         return fail_at(reader, line.data,
                        "a second recording starts here: give each as a file of its own");
