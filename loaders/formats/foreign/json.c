@@ -1,9 +1,20 @@
 /* JSON that holds no profile that ncprof reads. */
+#include "loaders/formats/foreign/advice.h"
 #include "loaders/json/detect.h"
 
 static const struct foreign_json {
     const char *path, *name;
+    const char *advice; /* optional */
 } formats[] = {
+    {"dhatFileVersion", "a profile of DHAT",
+     "no converter is known; open it in Valgrind's dh_view.html, or record with heaptrack"},
+    {"missed_samples", "a profile of stackprof", STACKPROF_ADVICE},
+    {"root_frame", "pyinstrument's JSON report",
+     "no converter is known; record with 'pyinstrument -r speedscope -o FILE' instead"},
+    {"frame_records", "a session of pyinstrument",
+     "open it with 'pyinstrument --load FILE -r speedscope | ncprof'"},
+    {"code.#.type", "a V8 tick log, as JSON", TICK_LOG_ADVICE},
+    {"cost_centres", "GHC's time profile, as JSON", GHC_ADVICE},
     {"snapshot.meta", "a V8 heap snapshot, which holds objects and not call stacks"},
     {"head.selfSize", "a V8 sampling heap profile (.heapprofile)"},
     {"head.callFrame", "a V8 sampling heap profile (.heapprofile)"},
@@ -35,6 +46,8 @@ static bool refuse(struct load *load)
 {
     struct head head = load_head(load);
     const struct foreign_json *format = recognise(&head);
+    if (format && format->advice)
+        return foreign_refuse(&load->error, format->name, format->advice);
     if (format)
         return error_set(&load->error, "this is %s: ncprof does not read it", format->name);
     return error_set(&load->error, "this is JSON, but not in a format that ncprof knows, or too "

@@ -1,4 +1,5 @@
 /* Formats that ncprof recognises but does not read, and what to do with each. */
+#include "loaders/formats/foreign/advice.h"
 #include "loaders/loader.h"
 #include "model/base/number.h"
 
@@ -7,11 +8,13 @@
         text, sizeof(text) - 1                                                                     \
     }
 #define PPROF_ADVICE "convert it with 'pprof -proto PROGRAM FILE > profile.pb.gz'"
+#define GPROF_ADVICE "no converter is known; read it with gprof, or record with 'perf record -g'"
 
 struct foreign_format {
     const char *name, *advice;
     struct span signature;             /* what the file starts with */
     bool (*confirm)(struct head head); /* optional; it sees what follows the signature */
+    const char *phrase;                /* optional; the first lines must hold it */
 };
 
 static bool line_is_number(struct head head)
@@ -76,7 +79,31 @@ static const struct foreign_format formats[] = {
     {"a jemalloc heap profile",
      "convert it with 'jeprof --collapsed PROGRAM FILE > profile.folded'", LITERAL("heap_v2/"),
      line_is_number},
-    {"gprof's gmon.out", "read it with 'gprof PROGRAM FILE'", LITERAL("gmon\1\0\0\0")},
+    {"a profile of Massif",
+     "no converter is known; record with heaptrack, or add --xtree-memory=full and open the file "
+     "xtmemory.kcg.PID",
+     LITERAL("desc: "), .phrase = "\ntime_unit: "},
+    {"gprof's gmon.out", GPROF_ADVICE, LITERAL("gmon\1\0\0\0")},
+    {"a report of gprof", GPROF_ADVICE, LITERAL("Flat profile:"),
+     .phrase = "\nEach sample counts as "},
+    {"a report of gprof", GPROF_ADVICE, LITERAL("\t"), .phrase = "\ngranularity: each sample hit"},
+    {"a profile of stackprof", STACKPROF_ADVICE, LITERAL("\4\b{"), .phrase = ":\tmode"},
+    {"a V8 tick log", TICK_LOG_ADVICE, LITERAL("v8-version,"), .phrase = "\nshared-library,"},
+    {"the report of a V8 tick log", TICK_LOG_ADVICE, LITERAL("Statistical profiling result from "),
+     .phrase = " ticks, "},
+    {"GHC's time profile", "open it with 'inferno-collapse-ghcprof FILE | ncprof'", LITERAL("\t"),
+     .phrase = " Time and Allocation Profiling Report"},
+    {"GHC's heap profile", "no converter is known; draw it with 'hp2ps FILE'", LITERAL("JOB \""),
+     .phrase = "\nSAMPLE_UNIT "},
+    {"GHC's event log", GHC_ADVICE, LITERAL("hdrbhetb")},
+    {"a report of macOS's sample", "open it with 'inferno-collapse-sample FILE | ncprof'",
+     LITERAL("Analysis of sampling "), .phrase = ") every "},
+    {"an export of Instruments", "open it with 'inferno-collapse-xctrace FILE | ncprof'",
+     LITERAL("<?xml"), .phrase = "<trace-query-result>"},
+    {"a profile of simpleperf",
+     "convert the perf.data that it was made from with the NDK's 'pprof_proto_generator.py -i "
+     "perf.data -o profile.pb'",
+     LITERAL("SIMPLEPERF\1\0")},
     {"a .NET trace", "convert it with 'dotnet-trace convert --format speedscope FILE'",
      LITERAL("Nettrace\x14\0\0\0")},
     {"an xz file", "unpack it on the way, with 'xz -dc FILE | ncprof'",
@@ -97,11 +124,18 @@ static const struct foreign_format formats[] = {
      has_dtrace_stack},
 };
 
+static bool has_phrase(struct head head, const char *phrase)
+{
+    enum { FIRST_BYTES = 16 << 10 };
+    return span_search(span_first(head.bytes, FIRST_BYTES), span_of(phrase)) != NULL;
+}
+
 static const struct foreign_format *recognise(const struct head *head)
 {
     for (size_t i = 0; i < ARRAY_LEN(formats); i++) {
         struct head rest = *head;
         if (span_take_prefix(&rest.bytes, formats[i].signature) &&
+            (!formats[i].phrase || has_phrase(rest, formats[i].phrase)) &&
             (!formats[i].confirm || formats[i].confirm(rest)))
             return &formats[i];
     }
@@ -119,8 +153,7 @@ static bool refuse(struct load *load)
     const struct foreign_format *format = recognise(&head);
     if (!format)
         return error_set(&load->error, "not in a format that ncprof knows");
-    return error_set(&load->error, "this is %s, which ncprof does not read: %s", format->name,
-                     format->advice);
+    return foreign_refuse(&load->error, format->name, format->advice);
 }
 
 const struct loader loader_foreign = {.name = "foreign", .bid = bid, .load = refuse};
