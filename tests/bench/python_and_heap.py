@@ -5,7 +5,6 @@ from __future__ import annotations
 import cProfile
 import json
 import os
-import pstats
 import random
 import re
 import shutil
@@ -25,7 +24,8 @@ PARSE_LIBRARY = ("import ast, glob; "
 
 def record_calls(path: Path, seed: int) -> None:
     """A loop calls every function, and each calls three others: four callers for each on average."""
-    choose, program = random.Random(seed), {}
+    choose = random.Random(seed)
+    program: dict[str, object] = {}
     for first in range(0, FUNCTIONS, FUNCTIONS_IN_MODULE):
         source = "".join(
             f"def function_{number}(deeper):\n if deeper: "
@@ -39,6 +39,10 @@ def record_calls(path: Path, seed: int) -> None:
 def record_heap(path: Path) -> None:
     subprocess.run(["heaptrack", "-o", str(path.with_suffix("")), "/usr/bin/python3", "-c", PARSE_LIBRARY],
                    env={**os.environ, "PYTHONMALLOC": "malloc"}, capture_output=True, check=True)
+
+
+def number_printed(command: Command, pattern: bytes) -> int:
+    return int(re.findall(pattern, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)[0])
 
 
 def compare(bench: Bench, name: str, path: Path, count: tuple[str, int], baseline: tuple[str, Command],
@@ -59,8 +63,9 @@ def run_pstats(bench: Bench) -> None:
     path = bench.folder / f"calls-{bench.seed}.prof"
     if not path.exists():
         record_calls(path, bench.seed)
-    compare(bench, "pstats", path, ("calls", pstats.Stats(str(path)).total_calls),
-            ("`pstats`", [sys.executable, "-c", PRINT_TOP, str(path)]), 6, 130)
+    baseline = [sys.executable, "-c", PRINT_TOP, str(path)]
+    compare(bench, "pstats", path, ("calls", number_printed(baseline, rb"(\d+) function calls")),
+            ("`pstats`", baseline), 6, 130)
 
 
 def run_heaptrack(bench: Bench) -> None:
@@ -68,8 +73,7 @@ def run_heaptrack(bench: Bench) -> None:
     if not path.exists():
         record_heap(path)
     baseline = ["heaptrack_print", str(path)]
-    summary = subprocess.run(baseline, stdout=subprocess.PIPE, check=True).stdout
-    allocations = int(re.findall(rb"^calls to allocation functions: (\d+)", summary, re.MULTILINE)[0])
+    allocations = number_printed(baseline, rb"\ncalls to allocation functions: (\d+)")
     compare(bench, "heaptrack", path, ("alloc-count", allocations), ("`heaptrack_print`", baseline), 4, 400)
 
 
