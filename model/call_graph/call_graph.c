@@ -124,7 +124,9 @@ void call_graph_build(struct call_graph *graph)
     hash_index_free(&graph->vertices.index);
     hash_index_free(&graph->calls.index);
     analyse(graph);
-    builder_origin(graph->builder)->estimate = graph->calls.keys.count > 0;
+    /* Without calls the tree is a list, which is exact unless totals say that there were some. */
+    builder_origin(graph->builder)->estimate =
+        graph->calls.keys.count || graph->totals[metrics->default_id].sums.count;
 }
 
 void call_graph_free(struct call_graph *graph)

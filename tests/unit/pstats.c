@@ -53,6 +53,15 @@ TEST(a_caller_without_an_entry_has_no_self_time)
     profile_release(profile);
 }
 
+TEST(totals_without_callers_make_the_tree_an_estimate)
+{
+    struct profile *profile =
+        load_marshal(SPAN("{" KEY("f") ENTRY("\1", "\1", "\1", "\3") "0" KEY("g") LEAF("\2") "0"));
+    assert_seconds(profile, "f", 1, 3);
+    ck_assert(profile->origin->estimate);
+    profile_release(profile);
+}
+
 TEST(callers_that_have_only_counts_share_the_time)
 {
     struct profile *profile = load_marshal(SPAN(
