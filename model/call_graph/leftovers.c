@@ -59,7 +59,7 @@ struct leftovers leftovers_find(const struct call_graph *graph, const struct pat
     for (vertex_id vertex = 0; vertex < graph->vertices.keys.count; vertex++) {
         uint8_t reached = 0;
         for (uint32_t i = paths->first_branch[vertex + 1]; i-- > paths->first_branch[vertex];)
-            leftovers.reached[i] = reached |= masks[call_callee(graph, paths->branches[i].call)];
+            leftovers.reached[i] = reached |= masks[call_callee(graph, paths->branches[i])];
     }
     free(masks);
     return leftovers;

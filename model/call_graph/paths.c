@@ -11,6 +11,11 @@ struct vertex {
     bool is_reached; /* of a leader: its cycle has a root, or a caller outside */
 };
 
+struct branch {
+    call_id call;
+    double weight; /* its part of the profile, summed over the metrics */
+};
+
 /* A path's next branch. */
 struct candidate {
     double weight; /* of that branch on this path */
@@ -21,6 +26,7 @@ struct candidate {
 struct grower {
     const struct call_graph *graph;
     struct paths paths;
+    struct branch *branches; /* those of the paths, with their weights */
     struct vertex *vertices;
     vertex_id *leaders;
     ARRAY(struct candidate) heap; /* the heaviest on top */
@@ -75,7 +81,7 @@ static void list_branches(struct grower *grower, const double *call_weights)
     for (vertex_id vertex = 0; vertex < vertex_count; vertex++)
         qsort(branches + first[vertex], first[vertex + 1] - first[vertex], sizeof *branches,
               heaviest_first);
-    grower->paths.branches = branches;
+    grower->branches = branches;
     grower->paths.first_branch = first;
 }
 
@@ -84,7 +90,7 @@ static void offer_next_branch(struct grower *grower, path_id id, double share)
     const struct path *path = &grower->paths.list.items[id];
     if (!path_is_cut(&grower->paths, path) || path->cycle_depth == PATHS_CYCLE_DEPTH)
         return;
-    struct candidate offer = {share * grower->paths.branches[path->next_branch].weight, share, id};
+    struct candidate offer = {share * grower->branches[path->next_branch].weight, share, id};
     size_t slot = grower->heap.count;
     array_push(&grower->heap, offer);
     struct candidate *heap = grower->heap.items;
@@ -144,7 +150,7 @@ static void follow(struct grower *grower, struct candidate candidate)
 {
     struct paths *paths = &grower->paths;
     struct path *from = &paths->list.items[candidate.path];
-    call_id call = paths->branches[from->next_branch++].call;
+    call_id call = grower->branches[from->next_branch++].call;
     vertex_id callee = call_callee(grower->graph, call);
     bool in_cycle = grower->leaders[callee] == grower->leaders[from->vertex];
     struct path *earlier = in_cycle ? find_above(paths->list.items, from, callee) : NULL;
@@ -178,6 +184,11 @@ struct paths paths_grow(const struct call_graph *graph)
     for (size_t step = 0; step < budget && grower.heap.count; step++)
         follow(&grower, take_heaviest(&grower));
     array_free(&grower.heap);
+    size_t branch_count = grower.paths.first_branch[graph->vertices.keys.count];
+    grower.paths.branches = xmalloc(branch_count, sizeof *grower.paths.branches);
+    for (size_t i = 0; i < branch_count; i++)
+        grower.paths.branches[i] = grower.branches[i].call;
+    free(grower.branches);
     free(grower.leaders);
     free(grower.vertices);
     return grower.paths;

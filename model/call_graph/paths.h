@@ -32,16 +32,11 @@ struct path_return {
     uint32_t next;
 };
 
-struct branch {
-    call_id call;
-    double weight; /* its part of the profile, summed over the metrics */
-};
-
 struct paths {
     ARRAY(struct path) list; /* parents precede children */
     ARRAY(struct path_return) returns;
-    struct branch *branches; /* the calls to other vertices: by caller, the heaviest first */
-    uint32_t *first_branch;  /* by vertex, and one more for the end */
+    call_id *branches;      /* the calls to other vertices: by caller, the heaviest first */
+    uint32_t *first_branch; /* by vertex, and one more for the end */
 };
 
 struct paths paths_grow(const struct call_graph *graph);

@@ -41,7 +41,7 @@ static void sum_incomes(struct sharer *sharer)
         sharer->incomes[root].weight = weight_of(entry_of(sharer, root));
     }
     for (uint32_t i = 0; i < paths->first_branch[sharer->graph->vertices.keys.count]; i++) {
-        call_id call = paths->branches[i].call;
+        call_id call = paths->branches[i];
         sharer->incomes[call_callee(sharer->graph, call)].weight +=
             weight_of(cost_of(sharer, call));
     }
@@ -95,7 +95,7 @@ static double *sum_remaining_branches(const struct sharer *sharer)
     for (vertex_id vertex = 0; vertex < sharer->graph->vertices.keys.count; vertex++) {
         double sum = 0;
         for (uint32_t i = paths->first_branch[vertex + 1]; i-- > paths->first_branch[vertex];)
-            remaining[i] = sum += cost_of(sharer, paths->branches[i].call);
+            remaining[i] = sum += cost_of(sharer, paths->branches[i]);
     }
     return remaining;
 }
