@@ -57,10 +57,18 @@ libncprof_a_SOURCES += \
 	loaders/formats/callgrind/xdebug.c loaders/formats/callgrind/xdebug.h
 libncprof_a_SOURCES += \
 	loaders/formats/folded/folded.c \
-	loaders/formats/folded/stacks.c loaders/formats/folded/stacks.h
+	loaders/formats/folded/stacks.c loaders/formats/folded/stacks.h \
+	loaders/formats/folded/unit.c loaders/formats/folded/unit.h
 libncprof_a_SOURCES += \
+	loaders/formats/foreign/advice.h \
+	loaders/formats/foreign/folders.c loaders/formats/foreign/folders.h \
 	loaders/formats/foreign/json.c \
 	loaders/formats/foreign/signatures.c
+libncprof_a_SOURCES += \
+	loaders/formats/heaptrack/code.c loaders/formats/heaptrack/code.h \
+	loaders/formats/heaptrack/heap.c loaders/formats/heaptrack/heap.h \
+	loaders/formats/heaptrack/heaptrack.c \
+	loaders/formats/heaptrack/suppressions.c loaders/formats/heaptrack/suppressions.h
 libncprof_a_SOURCES += \
 	loaders/formats/hermes/dump.c loaders/formats/hermes/dump.h \
 	loaders/formats/hermes/functions.c \
@@ -132,6 +140,10 @@ libncprof_a_SOURCES += \
 	loaders/formats/pprof/samples.c loaders/formats/pprof/samples.h \
 	loaders/formats/pprof/types.c loaders/formats/pprof/types.h \
 	loaders/formats/pprof/wire.c loaders/formats/pprof/wire.h
+libncprof_a_SOURCES += \
+	loaders/formats/pstats/marshal.c loaders/formats/pstats/marshal.h \
+	loaders/formats/pstats/pstats.c \
+	loaders/formats/pstats/stats.c loaders/formats/pstats/stats.h
 libncprof_a_SOURCES += \
 	loaders/formats/speedscope/build.c \
 	loaders/formats/speedscope/document.h \
@@ -447,6 +459,7 @@ tests_unit_run_SOURCES += \
 	tests/unit/folded.c \
 	tests/unit/foreign.c \
 	tests/unit/fuzz_replay.c \
+	tests/unit/heaptrack.c \
 	tests/unit/hermes_dumps.c \
 	tests/unit/hhvm.c \
 	tests/unit/jfr.c \
@@ -455,6 +468,7 @@ tests_unit_run_SOURCES += \
 	tests/unit/perf.c \
 	tests/unit/pprof.c \
 	tests/unit/properties.c \
+	tests/unit/pstats.c \
 	tests/unit/range_index.c \
 	tests/unit/recognition.c \
 	tests/unit/reference.c tests/unit/reference.h \
@@ -498,6 +512,7 @@ script_tests = \
 	tests/cli/jfr.sh \
 	tests/cli/limits.sh \
 	tests/cli/output.sh \
+	tests/cli/python_and_heap.sh \
 	tests/cli/recognition.sh \
 	tests/cli/runs.sh \
 	tests/cli/selections.sh \

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "loaders/convert.h"
+#include "loaders/formats/foreign/folders.h"
 #include "loaders/registry.h"
 #include "model/builder/period.h"
 
@@ -25,6 +26,14 @@ static const struct loader *find_loader(struct load *load)
         error_set(&load->error, "there is no loader '%s'; --list-loaders names those there are",
                   load->options->loader);
     return loader;
+}
+
+/* A loader without a summary only refuses, and has the better reason. */
+static bool check_unit(struct load *load, const struct loader *loader)
+{
+    return !load->options->unit || loader->takes_unit || !loader->summary ||
+           error_set(&load->error, "--unit is for collapsed stacks, but this is a %s profile, "
+                                   "which has units of its own", loader->name);
 }
 
 /* A checksum comes after the data, so a loader that stops early must not hide a wrong one. */
@@ -74,7 +83,7 @@ static const struct loader *read_input(struct load *load)
 {
     bool has_cr_lines = ends_lines_in_cr(load_head(load).bytes);
     const struct loader *loader = find_loader(load);
-    bool loaded = loader && loader->load(load);
+    bool loaded = loader && check_unit(load, loader) && loader->load(load);
     if (has_cr_lines && (!loader || load->input->line_number)) {
         load->error = (struct error){0};
         loaded = error_set(&load->error, "its lines end in CR alone: tr '\\r' '\\n' converts it");
@@ -132,6 +141,8 @@ static bool open_input(struct load *load)
     if (converter)
         return convert_file(load, converter);
     load->input = input_open(load->path, load->options->progress, &load->error);
+    if (!load->input)
+        foreign_explain_folder(load->path, &load->error);
     return load->input != NULL;
 }
 

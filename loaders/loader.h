@@ -53,6 +53,8 @@ struct loader {
     bool (*is_heading)(struct span line);
     bool is_json; /* then one may start at any line where JSON does */
 
+    bool takes_unit; /* the format does not say what its numbers count, so --unit may */
+
     /* On failure fills in load->error and returns false. */
     bool (*load)(struct load *load);
 };

@@ -92,6 +92,14 @@ struct span input_peek_all(struct input *input)
     return input_peek(input, SIZE_MAX);
 }
 
+void input_drop_all(struct input *input)
+{
+    free(input->storage);
+    input->storage = NULL;
+    input->capacity = 0;
+    input->held = SPAN("");
+}
+
 static bool peel_layers(struct input *input, struct error *error)
 {
     for (int layers = 0;; layers++) {

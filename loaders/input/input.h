@@ -49,6 +49,9 @@ struct span input_peek(struct input *input, size_t wanted);
 /* All that is left, in memory at once. For formats that point backwards and forwards. */
 struct span input_peek_all(struct input *input);
 
+/* Consumes what input_peek_all() gave, and frees its memory. */
+void input_drop_all(struct input *input);
+
 static inline void input_consume(struct input *input, size_t count)
 {
     input->held = span_skip(input->held, count);

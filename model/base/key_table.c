@@ -27,6 +27,14 @@ static void make_index(struct key_table *table)
     }
 }
 
+void key_table_reserve(struct key_table *table, size_t count)
+{
+    if (!table->index.slots)
+        make_index(table);
+    hash_index_reserve(&table->index, count);
+    array_reserve(&table->keys, count);
+}
+
 uint32_t key_table_intern(struct key_table *table, uint64_t key)
 {
     if (!table->index.slots) {

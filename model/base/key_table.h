@@ -18,6 +18,16 @@ uint32_t key_table_intern(struct key_table *table, uint64_t key);
 /* The number of the key, or NO_KEY. Several threads may look at once. */
 uint32_t key_table_find(const struct key_table *table, uint64_t key);
 
+/* Makes room for so many keys in all, which do not come in order. */
+void key_table_reserve(struct key_table *table, size_t count);
+
+/* Starts to fetch the memory that a key will need shortly. Room must have been reserved.
+ * Unless it is inlined early, GCC takes it to have no effect and drops the call. */
+__attribute__((always_inline)) static inline void key_table_prefetch(struct key_table *table, uint64_t key)
+{
+    __builtin_prefetch(&table->index.slots[hash_index_look(&table->index, hash_number(key)).slot]);
+}
+
 void key_table_free(struct key_table *table);
 
 static inline uint64_t key_of_pair(uint32_t high, uint32_t low)

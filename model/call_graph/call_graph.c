@@ -1,8 +1,19 @@
 #include "model/call_graph/call_graph.h"
 
 #include "model/base/number.h"
+#include "model/base/parallel.h"
 #include "model/call_graph/estimate.h"
 #include "model/call_graph/table.h"
+
+enum { LEAST_CALLS_FOR_A_THREAD = 10000 };
+
+/* The table and the shape of the tree do not depend on each other. */
+enum { TASK_TABLE, TASK_PATHS, TASK_COUNT };
+
+struct analysis {
+    const struct call_graph *graph;
+    struct paths paths;
+};
 
 static void extend(struct tally *tally, size_t count)
 {
@@ -34,6 +45,33 @@ bool call_graph_add_inclusive(struct call_graph *graph, call_id call, metric_id 
            builder_fail_overflow(graph->builder, metric);
 }
 
+bool call_graph_add_total(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                          int64_t value)
+{
+    struct tally *totals = &graph->totals[metric];
+    array_extend(&graph->total_sources, vertex + 1, TOTAL_DERIVED);
+    enum total_source *source = &graph->total_sources.items[vertex];
+    if (*source == TOTAL_DERIVED)
+        *source = TOTAL_STATED;
+    else if (vertex < totals->sums.count && totals->sums.items[vertex])
+        *source = TOTAL_SUMMED;
+    return add(totals, vertex, value) || builder_fail_overflow(graph->builder, metric);
+}
+
+bool call_graph_add_entering(struct call_graph *graph, vertex_id vertex, metric_id metric,
+                             int64_t value)
+{
+    return add(&graph->entering[metric], vertex, value) ||
+           builder_fail_overflow(graph->builder, metric);
+}
+
+void call_graph_add_detail(struct call_graph *graph, vertex_id vertex,
+                           const struct detail_spec *spec)
+{
+    struct detail detail = builder_prepare_detail(graph->builder, spec);
+    details_add(&graph->details, vertex, &detail);
+}
+
 /* What follows may then add up any of the self costs without a check. */
 static bool self_costs_fit(const struct tally *self)
 {
@@ -44,20 +82,51 @@ static bool self_costs_fit(const struct tally *self)
     return true;
 }
 
+static void run_task(void *context, size_t task)
+{
+    struct analysis *analysis = context;
+    if (task == TASK_TABLE)
+        call_graph_tabulate(analysis->graph);
+    else
+        analysis->paths = paths_grow(analysis->graph);
+}
+
+static void analyse(const struct call_graph *graph)
+{
+    struct analysis analysis = {graph};
+    if (parallel_parts(graph->calls.keys.count, LEAST_CALLS_FOR_A_THREAD) >= TASK_COUNT)
+        parallel_run(TASK_COUNT, run_task, &analysis);
+    else
+        for (size_t task = 0; task < TASK_COUNT; task++)
+            run_task(&analysis, task);
+    call_graph_estimate_tree(graph, &analysis.paths);
+    paths_free(&analysis.paths);
+}
+
 void call_graph_build(struct call_graph *graph)
 {
     const struct metrics *metrics = builder_metrics(graph->builder);
     for (metric_id metric = 0; metric < metrics->count; metric++) {
         extend(&graph->self[metric], graph->vertices.keys.count);
         extend(&graph->inclusive[metric], graph->calls.keys.count);
+        if (graph->totals[metric].sums.count)
+            extend(&graph->totals[metric], graph->vertices.keys.count);
+        if (graph->entering[metric].sums.count)
+            extend(&graph->entering[metric], graph->vertices.keys.count);
         if (!self_costs_fit(&graph->self[metric]))
             builder_fail_overflow(graph->builder, metric);
     }
     if (!metrics->count || builder_failure(graph->builder))
         return;
-    call_graph_tabulate(graph);
-    call_graph_estimate_tree(graph);
-    builder_origin(graph->builder)->estimate = graph->calls.keys.count > 0;
+    array_extend(&graph->total_sources, graph->vertices.keys.count, TOTAL_DERIVED);
+    details_seal(&graph->details);
+    /* From here on the keys are only listed, never looked up. */
+    hash_index_free(&graph->vertices.index);
+    hash_index_free(&graph->calls.index);
+    analyse(graph);
+    /* Without calls the tree is a list, which is exact unless totals say that there were some. */
+    builder_origin(graph->builder)->estimate =
+        graph->calls.keys.count || graph->totals[metrics->default_id].sums.count;
 }
 
 void call_graph_free(struct call_graph *graph)
@@ -67,7 +136,11 @@ void call_graph_free(struct call_graph *graph)
     for (metric_id metric = 0; metric < LIMIT_METRICS; metric++) {
         array_free(&graph->self[metric].sums);
         array_free(&graph->inclusive[metric].sums);
+        array_free(&graph->totals[metric].sums);
+        array_free(&graph->entering[metric].sums);
     }
+    array_free(&graph->total_sources);
+    details_free(&graph->details);
 }
 
 uint32_t call_graph_take_level(struct span *name, char separator)

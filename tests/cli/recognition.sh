@@ -11,9 +11,10 @@ expect_total() {
 test_lines_that_end_in_a_number_are_not_yet_stacks() {
     pitfalls recognition
     printf 'portmapper\t100000\tportmap\nrexd\t\t100017\nalis\t\t100018\nsched 100019 x\n' >rpc
-    for file in access.log failed-run.txt ghc.prof xperf.csv pprof-raw.txt rpc; do
+    for file in access.log failed-run.txt xperf.csv pprof-raw.txt rpc; do
         refuses '--loader folded' $file
     done
+    refuses "GHC's time profile" ghc.prof
 }
 
 test_a_repeated_stack_is_no_diff() {

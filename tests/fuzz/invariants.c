@@ -53,10 +53,12 @@ static void check_totals(const struct profile *profile, metric_id metric)
     const struct cost *costs = totals_by_function(profile, metric, SIDE_NEW);
     int64_t grand_total = profile_metric(profile, metric)->grand_total[SIDE_NEW];
     bool is_signed = has_negative_values(profile, metric);
+    /* Python's clock can give the root a little more than the self times add up to. */
+    bool is_stated = strcmp(profile->origin->format, "pstats") == 0;
     amount sum = 0;
     for (function_id function = 0; function < profile->symbols->functions.count; function++) {
         sum += (amount)costs[function].self;
-        require(is_signed || costs[function].total <= grand_total,
+        require(is_signed || is_stated || costs[function].total <= grand_total,
                 "no total exceeds the grand total");
     }
     require(sum == (amount)grand_total, "self values sum to the grand total");
