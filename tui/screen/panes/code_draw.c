@@ -50,13 +50,12 @@ static void draw_row(struct painter *painter, struct pen *pen, const struct code
     bool is_own = row->place.function == code->spot.function,
          is_other = row->place.function && !is_own;
     pen_say(pen, ROLE_FAINT, is_other ? "(" : " ");
-    pen->column -= GAP;
     for (size_t i = 0; i < painter->fields.count; i++) {
         const struct field *field = &painter->fields.items[i];
         text->size = 0;
         field_add_place(text, field, painter->view, &row->place, true);
         write_cell(pen, role_of_cost(painter, field, &row->place), buffer_span(text),
-                   (int)field->width);
+                   (int)field->width - (i ? 0 : GAP));
     }
     pen_say(pen, ROLE_FAINT, is_other ? ")" : " ");
     text->size = 0;
