@@ -29,8 +29,9 @@ struct scope {
 struct scope *scope_new(const struct recording *recording);
 void scope_free(struct scope *scope);
 
+/* Of the run with this index. */
 void scope_set_window(struct scope *scope, const struct recording *recording, enum side side,
-                      size_t run, struct window window);
+                      size_t index, struct window window);
 
 /* Whether a side admits the labels of any of the run's samples. */
 bool scope_takes_run(const struct scope *scope, const struct recording *recording,

@@ -19,8 +19,6 @@ static int busier_first(const void *left, const void *right)
 
 static void sort_lanes(struct lanes *lanes, size_t set_count)
 {
-    if (!lanes->list.count)
-        return;
     qsort(lanes->list.items, lanes->list.count, sizeof *lanes->list.items, busier_first);
     uint32_t *ranks = xmalloc(lanes->list.count, sizeof *ranks);
     for (uint32_t rank = 0; rank < lanes->list.count; rank++)
@@ -38,6 +36,7 @@ struct lanes lanes_new(const struct timeline *timeline)
     struct lanes lanes = {.of_set = xmalloc(set_count, sizeof *lanes.of_set)};
     for (label_set set = 0; set < set_count; set++)
         lanes.of_set[set] = NO_LANE;
+    array_reserve(&lanes.list, 1);
     struct key_table groups = {0};
     for (sample_id sample = 0; sample < samples->count; sample++) {
         label_set set = samples->labels[sample];

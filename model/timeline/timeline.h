@@ -31,7 +31,7 @@ struct stretch {
 int64_t timeline_duration(const struct profile *profile, enum side side);
 
 /* Shares the profile, which must have a duration and no time range. */
-struct timeline *timeline_new(struct profile *profile, metric_id metric);
+struct timeline *timeline_new(struct profile *profile, metric_id id);
 void timeline_free(struct timeline *timeline);
 
 /* By node, for the caller to free: whether its stack holds one of these functions. */

@@ -56,8 +56,11 @@ start_in_ascii() {
 }
 
 # The cells of the axis on a line of the screen, counted from 1.
-axis_cells() { screen | sed -n "${line}p" | cut -c17-; }
-await_cells() { line=$1 eventually gives axis_cells "$2"; }
+axis_cells() { screen | sed -n "${axis_line}p" | cut -c17-; }
+await_cells() {
+    local axis_line=$1
+    eventually gives axis_cells "$2"
+}
 
 test_the_strip_shows_activity_and_when_the_selection_ran() {
     write_trace
@@ -115,7 +118,7 @@ test_the_long_calls_are_found_and_every_view_follows_their_extent() {
 test_keys_resize_and_move_the_range() {
     write_trace
     start 80x24 --time 200ms..400ms trace
-    press =
+    press '='
     await 'range 250ms..350ms'
     press .
     await 'range 350ms..450ms'
@@ -123,7 +126,7 @@ test_keys_resize_and_move_the_range() {
     await 'time 150 ms  range 150ms..250ms'
     press -
     await 'range 100ms..300ms'
-    press =
+    press '='
     await 'range 150ms..250ms'
     press Escape
     await 'range 100ms..300ms'

@@ -11,7 +11,7 @@
 
 #define NO_TIMES_MESSAGE                                                                           \
     "this profile has no times; perf recordings, V8 and Hermes profiles, Chrome traces and "       \
-    "evented speedscope files have them"
+    "speedscope files have them"
 
 /* What a scene is to show. A plain value, like the settings. */
 struct scene_spec {
