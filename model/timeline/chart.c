@@ -1,5 +1,7 @@
 #include "model/timeline/chart.h"
 
+#define END_OF_STACK UINT32_MAX
+
 enum { PROBES = 32, LEAST_WIDE_BOX = 2, SOLID_TENTHS = 9 };
 
 /* A sample that was found in the column, and its calls from the innermost outwards. Each level of
@@ -35,6 +37,8 @@ static void add_probe(struct charter *charter, size_t position, struct stretch s
     for (node_id node = stretch.node; node_is_call(profile, node);
          node = profile->stacks.nodes[node].parent)
         array_push(&probe->calls, node);
+    if (!probe->calls.count)
+        array_push(&probe->calls, stretch.node); /* a sample without a stack gets a box too */
 }
 
 /* A sample that reaches the end of its slot stands for all of it. */
@@ -58,6 +62,15 @@ static void probe_column(struct charter *charter, int column)
     }
 }
 
+static function_id next_function(const struct charter *charter, const struct probe *probe)
+{
+    const struct profile *profile = charter->track->timeline->profile;
+    if (!probe->calls.count)
+        return END_OF_STACK;
+    node_id call = array_last(&probe->calls);
+    return node_is_call(profile, call) ? node_function(profile, call) : NO_FUNCTION;
+}
+
 /* Probes that agree on something, such as their next function. */
 struct party {
     uint32_t key;
@@ -67,7 +80,7 @@ struct party {
 /* `keys` is by probe. */
 static struct party heaviest_party(const struct charter *charter, const uint32_t *keys)
 {
-    struct party best = {0};
+    struct party best = {END_OF_STACK};
     for (size_t i = 0; i < charter->probe_count; i++) {
         struct party party = {keys[i]};
         for (size_t j = i; j < charter->probe_count && (!i || party.key != best.key); j++)
@@ -92,16 +105,15 @@ static void keep_party(struct charter *charter, const uint32_t *keys, struct par
 }
 
 /* Keeps the probes of the function that weighs most at the next level, and of those only one call
- * if that has half the weight. The key is NO_FUNCTION if it is the level above that weighs most. */
+ * if that has half the weight. The key is END_OF_STACK if it is the level above that weighs most.
+ */
 static struct party keep_heaviest(struct charter *charter)
 {
-    const struct profile *profile = charter->track->timeline->profile;
     uint32_t keys[PROBES] = {0};
     for (size_t i = 0; i < charter->probe_count; i++)
-        if (charter->probes[i].calls.count)
-            keys[i] = node_function(profile, array_last(&charter->probes[i].calls));
+        keys[i] = next_function(charter, &charter->probes[i]);
     struct party function = heaviest_party(charter, keys);
-    if (function.key == NO_FUNCTION)
+    if (function.key == END_OF_STACK)
         return function;
     keep_party(charter, keys, function);
     for (size_t i = 0; i < charter->probe_count; i++)
@@ -145,7 +157,7 @@ static void add_column(struct charter *charter, int column)
     struct chart *chart = &charter->chart;
     probe_column(charter, column);
     uint32_t level = 0, parent = NO_BOX;
-    for (struct party function; (function = keep_heaviest(charter)).key; level++) {
+    for (struct party function; (function = keep_heaviest(charter)).key != END_OF_STACK; level++) {
         struct chart_box cell = take_cell(charter, function, column);
         cell.parent = parent;
         cell.level = level;
@@ -211,7 +223,9 @@ struct extent chart_box_extent(const struct chart_box *box, const struct track *
     bool *marks = timeline_mark_function(timeline, box->function);
     for (size_t position = first; position <= last; position++) {
         struct stretch stretch = track_recorded_stretch(track, position);
-        int64_t *sum = marks[stretch.node] ? &extent.own : &extent.others;
+        bool is_own =
+            box->function ? marks[stretch.node] : !node_is_call(timeline->profile, stretch.node);
+        int64_t *sum = is_own ? &extent.own : &extent.others;
         *sum = saturating_sum(*sum, stretch.time.duration);
     }
     free(marks);

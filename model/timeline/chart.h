@@ -14,7 +14,7 @@ struct chart_edge {
 
 /* One call, or several calls of a function that are too short to be drawn apart. */
 struct chart_box {
-    function_id function;
+    function_id function; /* NO_FUNCTION for samples without a stack */
     uint32_t parent, level;
     int start, end; /* columns */
     struct chart_edge first, last;

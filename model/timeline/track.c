@@ -59,7 +59,8 @@ static bool continues(const struct timeline *timeline, struct stretch a, struct 
                       node_id call)
 {
     const struct stacks *stacks = &timeline->profile->stacks;
-    return MIN(a.node, b.node) >= call && MAX(a.node, b.node) < stacks->ends[call] &&
+    node_id end = node_is_call(timeline->profile, call) ? stacks->ends[call] : call + 1;
+    return MIN(a.node, b.node) >= call && MAX(a.node, b.node) < end &&
            (stacks->repeats_siblings ||
             b.time.start - interval_end(a.time) < MAX(timeline->period, 1));
 }

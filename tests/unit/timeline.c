@@ -142,3 +142,20 @@ TEST(ranges_are_rounded_and_kept_within_the_run)
     ck_assert(interval_end(last) == 143456);
     ck_assert(moved.start == 80 && moved.duration == 20);
 }
+
+TEST(a_wait_without_a_stack_has_a_box_of_its_own)
+{
+    const struct step waits[] = {{"x", "a", 0, 10}, {"x", "", 10, 30, OFF_CPU}, {"x", "a", 40, 10}};
+    struct timeline *timeline = timeline_of(waits, ARRAY_LEN(waits), 50);
+    struct lanes lanes = lanes_new(timeline);
+    struct track track = track_new(timeline, &lanes, 0);
+    struct chart chart = chart_new(&track, (struct axis){{0, 50}, 5});
+    const struct chart_box *box = chart_box_at(&chart, 2, 0);
+    ck_assert(box && box->function == NO_FUNCTION && box->is_off_cpu);
+    struct extent extent = chart_box_extent(box, &track);
+    ck_assert(extent.time.start == 10 && extent.time.duration == 30 && !extent.others);
+    chart_free(&chart);
+    array_free(&track.samples);
+    lanes_free(&lanes);
+    timeline_free(timeline);
+}

@@ -48,19 +48,26 @@ static uint64_t hash_span(struct span text)
     return hash_bytes(text.data, text.size);
 }
 
-/* The first hue is kept for what the system provides, such as "[kernel.kallsyms]". */
-static const struct hue *hue_of(const struct function_spec *function)
+static struct span home_of(const struct symbols *symbols, function_id function)
 {
-    struct span home = span_base_name(function->module.size ? function->module : function->file);
-    if (!home.size)
-        return &hues[hash_span(function->name) / SHADES % WARM_HUES];
-    return &hues[home.data[0] == '[' ? 0 : 1 + hash_span(home) % (ARRAY_LEN(hues) - 1)];
+    struct function_spec spec = symbols_function_spec(symbols, function);
+    return span_base_name(spec.module.size ? spec.module : spec.file);
+}
+
+bool flame_is_of_system(const struct symbols *symbols, function_id function)
+{
+    return span_starts_with(home_of(symbols, function), SPAN("["));
 }
 
 struct style flame_function_style(const struct symbols *symbols, function_id function)
 {
-    struct function_spec spec = symbols_function_spec(symbols, function);
-    return painted(hue_of(&spec), hash_span(spec.name));
+    struct span home = home_of(symbols, function);
+    uint64_t name = hash_span(function_name(symbols, function));
+    size_t hue = !home.size ? name / SHADES % WARM_HUES
+                 : flame_is_of_system(symbols, function)
+                     ? 0
+                     : 1 + hash_span(home) % (ARRAY_LEN(hues) - 1);
+    return painted(&hues[hue], name);
 }
 
 struct style flame_neutral_style(void)

@@ -2,6 +2,7 @@
 #include "tui/screen/panes/timeline.h"
 
 #include "tui/screen/commands/commands.h"
+#include "tui/screen/panes/flame_colors.h"
 #include "tui/screen/time_cells.h"
 
 static int cursor_column(const struct scene *scene)
@@ -56,13 +57,23 @@ static void go_to_caller(const struct scene *scene)
     point_at_column(scene, cursor_column(scene), box && box->level ? box->level - 1 : 0);
 }
 
+/* Every wait ends in the scheduler, so what says most is the call that went into the kernel. */
+static const struct chart_box *cause_of_wait(const struct scene *scene, const struct chart_box *box)
+{
+    const struct chart_box *boxes = timeline_pane_chart(scene)->boxes.items;
+    while (box->parent != NO_BOX && boxes[box->parent].is_off_cpu &&
+           flame_is_of_system(scene->recording->symbols, box->function))
+        box = &boxes[box->parent];
+    return box;
+}
+
 static void go_to_longest(const struct scene *scene, size_t rank)
 {
     const struct chart *chart = timeline_pane_chart(scene);
     rank = chart_longest(chart, rank) ? rank : 0;
     const struct chart_box *box = chart_longest(chart, rank);
     if (box)
-        point_at_box(scene, box);
+        point_at_box(scene, cause_of_wait(scene, box));
     scene->overview->cursor.next_longest = rank + 1;
 }
 

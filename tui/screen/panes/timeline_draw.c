@@ -7,6 +7,7 @@
 #include "tui/table/shorten.h"
 
 enum { LEAST_TICK_WIDTH = 10, LEAST_NAMED_WIDTH = 4, NUMBERS_WIDTH = 52 };
+enum { ROUNDS_TO_NOTHING = 2000 }; /* one part in so many is 0.0% */
 
 uint32_t timeline_pane_lane_lines(const struct scene *scene)
 {
@@ -110,7 +111,7 @@ static void add_connective(struct buffer *out, const struct scene *scene,
 {
     struct extent extent = box ? overview_extent(scene->overview, box) : (struct extent){0};
     buffer_add_text(out, box && box->is_off_cpu ? " off the CPU" : "");
-    if (!extent.others && !(box && box->is_several)) {
+    if (extent.others <= extent.own / ROUNDS_TO_NOTHING && !(box && box->is_several)) {
         buffer_add_text(out, " for ");
         return;
     }
