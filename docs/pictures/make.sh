@@ -27,7 +27,7 @@ await() {
 # picture NAME LINES KEYS TEXT ARGUMENT...: types the keys, then waits for the text.
 picture() {
     terminal new-session -d -s "$1" -x 100 -y "$2" \
-        env TERM=tmux-256color "$ncprof" --no-config --period 4ms "${@:5}"
+        env TERM=tmux-256color "$ncprof" --no-config "${@:5}"
     await "$1" 'q quit'
     terminal send-keys -t "$1" -l "$3"
     await "$1" "$4"
@@ -35,7 +35,9 @@ picture() {
         LC_ALL=C awk -v columns=100 -f "$here/to-svg.awk" >"$here/$1.svg"
 }
 
-picture top-down 28 '' 'q quit' docs/example.folded
-picture flame 16 4 '[4 Flame]' docs/example.folded
-picture diff 28 '' 'q quit' --diff docs/example-old.folded docs/example.folded
-picture source 20 $'/load_orders\rv' 'def load_orders' docs/example.folded
+example=(--period 4ms docs/example.folded)
+picture top-down 28 '' 'q quit' "${example[@]}"
+picture flame 16 4 '[4 Flame]' "${example[@]}"
+picture diff 28 '' 'q quit' --diff docs/example-old.folded "${example[@]}"
+picture source 20 $'/load_orders\rv' 'def load_orders' "${example[@]}"
+picture timeline 18 5HHHH 'compact_heap for' docs/stall.txt.gz

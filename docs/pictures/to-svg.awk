@@ -4,6 +4,7 @@ BEGIN {
     W = 8; H = 18; PAD = 12; PAPER = "#16181d"; INK = "#d7dae0"
     split("#16181d #e06c75 #98c379 #e5c07b #61afef #c678dd #56b6c2 #d7dae0", basic)
     for (i = split("▏ ▎ ▍ ▌ ▋ ▊ ▉ █", blocks); i; i--) eighths[blocks[i]] = i
+    for (i = split("▁ ▂ ▃ ▄ ▅ ▆ ▇", blocks); i; i--) heights[blocks[i]] = i * 2
     strokes["│"] = "m4 0v18"; strokes["├"] = "m4 0v18m0-9h4"
     strokes["└"] = "m4 0v9h4"; strokes["─"] = "m0 9h8"
     reset()
@@ -50,9 +51,11 @@ function draw_run(text,    ink, paper, start, c) {
            (dim ? " opacity=\".55\"" : "")
     for (; match(text, /^.[\200-\277]*/); column++) {
         c = substr(text, 1, RLENGTH); text = substr(text, RLENGTH + 1)
-        if (c == " " || c in eighths || c in strokes) flush_word()
+        if (c == " " || c in eighths || c in heights || c in strokes) flush_word()
         if (c in eighths)
             shapes[ink] = shapes[ink] sprintf("M%d %dh%dv%dh-%dz", column * W, y + 1, eighths[c], H - 2, eighths[c])
+        else if (c in heights)
+            shapes[ink] = shapes[ink] sprintf("M%d %dh%dv-%dh-%dz", column * W, y + H - 1, W, heights[c], W)
         else if (c in strokes && reverse)
             front = front sprintf("<path d=\"M%d %d%s\" fill=\"none\" stroke=\"%s\"/>", column * W, y, strokes[c], ink)
         else if (c in strokes)
