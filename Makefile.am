@@ -505,12 +505,14 @@ script_tests = \
 	tests/cli/format_pitfalls.sh \
 	tests/cli/gate.sh \
 	tests/cli/gate_pitfalls.sh \
+	tests/cli/granularity.sh \
 	tests/cli/hermes_dumps.sh \
 	tests/cli/hhvm.sh \
 	tests/cli/identity.sh \
 	tests/cli/input.sh \
 	tests/cli/jfr.sh \
 	tests/cli/limits.sh \
+	tests/cli/list.sh \
 	tests/cli/output.sh \
 	tests/cli/python_and_heap.sh \
 	tests/cli/recognition.sh \
@@ -519,6 +521,7 @@ script_tests = \
 	tests/cli/traceprof.sh \
 	tests/cli/views.sh
 script_tests += \
+	tests/screen/code.sh \
 	tests/screen/diff.sh \
 	tests/screen/filters.sh \
 	tests/screen/outside.sh \

@@ -19,7 +19,7 @@ test_source_counts_recursion_once_and_is_found_by_folder() {
     press q
     enter : 'source-dir checkout'
     press v
-    await_rows '1 def walk():|9 90.0 9 2 work()|7 70.0 1 3 walk()'
+    await_rows '1 def walk():|9 90.0 9 2 work()|7 70.0 1 3> walk()'
     press q
     await Function
     quit
@@ -52,7 +52,7 @@ test_source_says_what_has_no_line() {
     printf 'f (a.py:1) 2\nf (a.py:0) 5\n' >sites
     start 80x24 sites
     press v
-    await "5 of this function's self cost has no line"
+    await_rows '2 28.6 2 1 work()|5 71.4 5 [no line]'
     quit
 }
 
