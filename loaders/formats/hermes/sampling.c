@@ -5,6 +5,7 @@
 #include "loaders/formats/hermes/threads.h"
 #include "loaders/json/detect.h"
 #include "loaders/json/id_tree.h"
+#include "loaders/source_maps/source_maps.h"
 
 #define TRACE_START SPAN("{\"traceEvents\"")
 #define NO_TRACE "expected a trace with 'samples' and 'stackFrames'"
@@ -40,6 +41,7 @@ struct sample {
 };
 
 struct trace {
+    struct source_maps *maps;
     struct id_tree tree;
     struct hermes_threads threads;
     ARRAY(struct sample) samples;
@@ -174,13 +176,15 @@ static void split_off_file(struct function_spec *function)
 
 /* An entry is a place in a function. Without debug information, an address tells functions apart.
  */
-static frame_id intern_frame(struct builder *builder, const struct json_value *entry)
+static frame_id intern_frame(struct builder *builder, struct source_maps *maps,
+                             const struct json_value *entry)
 {
+    uint32_t address_plus_one = json_ordinal(json_get(entry, FUNCTION_ADDRESS), 0);
+    uint32_t column = json_ordinal(json_get(entry, FUNCTION_COLUMN), 1);
     struct function_spec function = {
         .name = json_text(json_get(entry, NAME)),
         .line = json_ordinal(json_get(entry, FUNCTION_LINE), 1),
-        .discriminator = key_of_pair(json_ordinal(json_get(entry, FUNCTION_ADDRESS), 0),
-                                     json_ordinal(json_get(entry, FUNCTION_COLUMN), 1)),
+        .discriminator = key_of_pair(address_plus_one, column),
     };
     if (json_get(entry, LINE))
         split_off_file(&function);
@@ -189,18 +193,24 @@ static frame_id intern_frame(struct builder *builder, const struct json_value *e
     struct site_spec site = {.line = json_ordinal(json_get(entry, LINE), 1),
                              .column = json_ordinal(json_get(entry, COLUMN), 1)};
     site.has_offset = parse_u64(json_text(json_get(entry, OFFSET)), &site.offset);
+    if (address_plus_one && site.has_offset)
+        source_maps_move_bytecode(maps, &function, address_plus_one - 1, &site);
+    else
+        source_maps_move_hermes(maps, &function, column, &site);
     return builder_site(builder, builder_function(builder, &function), &site);
 }
 
 static bool read_frame(struct json *json, const struct json_value *item, void *context)
 {
-    struct id_tree *tree = context;
+    struct trace *trace = context;
+    struct id_tree *tree = &trace->tree;
     int64_t id, parent;
     if (!parse_i64(json->name, &id) || !json_get(item, NAME))
         return json_fail(json, item,
                          "expected a frame with a 'name', under a key that is a number");
     uint32_t index = id_tree_index(tree, id);
-    if (!id_tree_define(tree, index, intern_frame(json->load->builder, item), json, item))
+    if (!id_tree_define(tree, index, intern_frame(json->load->builder, trace->maps, item), json,
+                        item))
         return false;
     return !json_get(item, PARENT) ||
            (json_expect_member(json, item, PARENT, 0, &parent) &&
@@ -231,6 +241,7 @@ static bool build(struct trace *trace, struct load *load, bool is_cut)
                           builder_timed_sample(load->builder, node, labels, sample->time), samples,
                           sample->weight);
         builder_count_samples(load->builder, samples, sample->weight);
+        source_maps_note(trace->maps, node, labels);
     }
     return true;
 }
@@ -240,7 +251,7 @@ static bool load_sampling(struct load *load)
     struct head head = load_head(load);
     if (!starts_sampling_trace(&head) && !json_head_is_json(&head) && !find_trace(load->input))
         return error_set(&load->error, NO_TRACE);
-    struct trace trace = {0};
+    struct trace trace = {source_maps_open(load)};
     struct json json;
     json_open(&json, load, JSON_KEYS(keys));
     json_enter(&json, JSON_OBJECT);
@@ -252,7 +263,7 @@ static bool load_sampling(struct load *load)
         else if (json.key == EVENTS)
             json_each_of(&json, JSON_ARRAY, read_event, &trace);
         else if (json.key == STACK_FRAMES)
-            json_each_of(&json, JSON_OBJECT, read_frame, &trace.tree);
+            json_each_of(&json, JSON_OBJECT, read_frame, &trace);
         else
             json_skip(&json);
     }
@@ -261,6 +272,7 @@ static bool load_sampling(struct load *load)
     /* Of what follows, only another trace would be a loss. */
     find_trace(load->input);
     bool loaded = json_close(&json) && build(&trace, load, json.state == JSON_CUT);
+    source_maps_close(trace.maps);
     id_tree_free(&trace.tree);
     hermes_threads_free(&trace.threads);
     array_free(&trace.samples);

@@ -13,8 +13,10 @@ static struct script_profile *profile_of(struct scripts *scripts, struct threads
     uint32_t index = string_table_intern(&scripts->ids, buffer_span(&id));
     buffer_free(&id);
     if (index == scripts->list.count)
-        array_push(&scripts->list, (struct script_profile){
-                                       .thread = threads_of_event(threads, event), .order = index});
+        array_push(&scripts->list,
+                   (struct script_profile){{.maps = scripts->maps},
+                                           .thread = threads_of_event(threads, event),
+                                           .order = index});
     return &scripts->list.items[index];
 }
 
@@ -64,6 +66,8 @@ bool scripts_read_event(struct scripts *scripts, struct threads *threads, struct
 {
     struct span name = json_text(json_get(event, TRACE_NAME));
     bool is_whole = span_equal(name, SPAN("CpuProfile"));
+    if (!scripts->maps)
+        scripts->maps = source_maps_open(json->load);
     if (span_equal(name, SPAN("Profile")))
         read_start(profile_of(scripts, threads, event, false), threads, event);
     else if (is_whole || span_equal(name, SPAN("ProfileChunk")))
@@ -130,5 +134,6 @@ void scripts_free(struct scripts *scripts)
         array_free(&scripts->list.items[i].chunks);
     }
     array_free(&scripts->list);
+    source_maps_close(scripts->maps);
     string_table_free(&scripts->ids);
 }

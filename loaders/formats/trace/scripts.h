@@ -18,6 +18,7 @@ struct script_profile {
 
 /* All zeros is none. */
 struct scripts {
+    struct source_maps *maps; /* NULL before the first event */
     struct string_table ids;
     ARRAY(struct script_profile) list;
 };

@@ -79,12 +79,13 @@ static bool build(struct reader *reader, struct load *load)
 
 static bool load_cpuprofile(struct load *load)
 {
-    struct reader reader = {0};
+    struct reader reader = {.profile.maps = source_maps_open(load)};
     json_open(&reader.json, load, JSON_KEYS(keys));
     json_enter(&reader.json, JSON_OBJECT);
     while (json_next(&reader.json))
         read_member(&reader);
     bool loaded = json_close(&reader.json) && build(&reader, load);
+    source_maps_close(reader.profile.maps);
     v8_free(&reader.profile);
     buffer_free(&reader.start);
     buffer_free(&reader.end);
