@@ -2,6 +2,8 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <new>
 #include <string_view>
@@ -11,9 +13,77 @@ namespace ondemand = simdjson::ondemand;
 
 static_assert(simdjson::SIMDJSON_PADDING <= JSON_PADDING);
 
+namespace
+{
+
+/* Finds the key of a name with few branches, since the next name is hard to predict. */
+class key_index
+{
+  public:
+    void set(json_keys wanted)
+    {
+        if (wanted.items == keys.items && wanted.count == keys.count && !entries.empty())
+            return;
+        keys = wanted;
+        entries.clear();
+        buckets.fill(JSON_OTHER_KEY);
+        for (size_t key = 0; key < keys.count; key++) {
+            char padded[sizeof(uint64_t)] = {};
+            size_t size = keys.items[key].size;
+            std::copy_n(keys.items[key].name, std::min(size, sizeof padded), padded);
+            uint64_t start = start_of({padded, std::min(size, sizeof padded)});
+            entries.push_back({start, size, buckets[bucket_of(start)]});
+            buckets[bucket_of(start)] = static_cast<uint8_t>(key);
+        }
+    }
+
+    /* Eight bytes must be readable at the name. */
+    uint8_t find(std::string_view name) const
+    {
+        uint64_t start = start_of(name);
+        uint8_t key = buckets[bucket_of(start)];
+        while (key != JSON_OTHER_KEY &&
+               !(entries[key].start == start && entries[key].size == name.size() &&
+                 (name.size() <= sizeof start ||
+                  std::memcmp(keys.items[key].name, name.data(), name.size()) == 0)))
+            key = entries[key].next;
+        return key;
+    }
+
+  private:
+    struct entry {
+        uint64_t start;
+        size_t size;
+        uint8_t next; /* in the same bucket */
+    };
+
+    /* The first eight bytes, with zeros past the end of the name. */
+    static uint64_t start_of(std::string_view name)
+    {
+        static constexpr unsigned char masks[2 * sizeof(uint64_t)] = {255, 255, 255, 255,
+                                                                      255, 255, 255, 255};
+        uint64_t bytes, mask;
+        std::memcpy(&bytes, name.data(), sizeof bytes);
+        std::memcpy(&mask, masks + sizeof mask - std::min(name.size(), sizeof mask), sizeof mask);
+        return bytes & mask;
+    }
+
+    static uint8_t bucket_of(uint64_t start)
+    {
+        return static_cast<uint8_t>(start * UINT64_C(0x9e3779b97f4a7c15) >> 56);
+    }
+
+    json_keys keys = {};
+    std::vector<entry> entries;
+    std::array<uint8_t, 256> buckets = {};
+};
+
+} // namespace
+
 struct json_parser {
     ondemand::parser simdjson;
     std::vector<json_value> values;
+    key_index keys;
 };
 
 namespace
@@ -35,12 +105,13 @@ std::string_view trimmed(std::string_view token)
 class flattener
 {
   public:
-    flattener(std::vector<json_value> &out, const char *start, json_keys wanted)
-        : values(out), text(start), keys(wanted), last_token(start)
+    flattener(json_parser &parser, std::string_view json)
+        : values(parser.values), keys(parser.keys), text(json.data()), last_token(text),
+          has_escapes(json.find('\\') != std::string_view::npos)
     {
     }
 
-    bool add(ondemand::value &value, uint8_t key, int depth)
+    [[gnu::always_inline]] bool add(ondemand::value &value, uint8_t key, int depth)
     {
         std::string_view token = value.raw_json_token();
         last_token = token.data();
@@ -91,13 +162,14 @@ class flattener
     {
         std::string_view content = token.substr(1, token.size() - 2);
         ondemand::raw_json_string consumed;
-        bool is_plain = content.find('\\') == std::string_view::npos;
+        bool is_plain = !has_escapes || content.find('\\') == std::string_view::npos;
         if (is_plain ? value.get_raw_json_string().get(consumed) : value.get_string().get(content))
             return false;
         return push(JSON_STRING, key, content);
     }
 
-    bool add_container(ondemand::value &value, json_type type, uint8_t key, int depth)
+    [[gnu::noinline]] bool add_container(ondemand::value &value, json_type type, uint8_t key,
+                                         int depth)
     {
         size_t index = values.size();
         push(type, key, "");
@@ -132,37 +204,27 @@ class flattener
 
     bool add_member(ondemand::field &field, int depth)
     {
-        const char *start = field.key().raw(), *end = start;
+        /* Only a colon and white space lie between the name's last quote and the value. */
+        const char *start = field.key().raw(), *end = field.value().raw_json_token().data() - 2;
         last_token = start - 1;
-        while (*end != '"' && *end != '\\')
-            end++;
+        while (*end != '"')
+            end--;
         std::string_view name(start, static_cast<size_t>(end - start));
-        if (*end == '\\' && field.unescaped_key().get(name))
+        if (has_escapes && name.find('\\') != std::string_view::npos &&
+            field.unescaped_key().get(name))
             return false;
         if (depth == 1)
             return push(JSON_STRING, JSON_OTHER_KEY, name) &&
                    add(field.value(), JSON_OTHER_KEY, depth);
-        for (size_t key = 0; key < keys.count; key++)
-            if (is_named(keys.items[key], name))
-                return add(field.value(), static_cast<uint8_t>(key), depth);
-        return true;
-    }
-
-    /* Names are too short for a call of memcmp to pay. */
-    static bool is_named(json_key key, std::string_view name)
-    {
-        if (key.size != name.size())
-            return false;
-        size_t same = 0;
-        while (same < key.size && key.name[same] == name[same])
-            same++;
-        return same == key.size;
+        uint8_t key = keys.find(name);
+        return key == JSON_OTHER_KEY || add(field.value(), key, depth);
     }
 
     std::vector<json_value> &values;
+    const key_index &keys;
     const char *text;
-    json_keys keys;
     const char *last_token;
+    bool has_escapes;
 };
 // NOLINTEND(misc-no-recursion)
 
@@ -175,7 +237,8 @@ json_parse parse(json_parser &parser, const char *text, size_t size, json_keys k
     if (error || document.get_value().get(root))
         return {nullptr, 0, error == simdjson::MEMALLOC};
     parser.values.clear();
-    flattener flat(parser.values, text, keys);
+    parser.keys.set(keys);
+    flattener flat(parser, {text, size});
     if (!flat.add(root, JSON_OTHER_KEY, 0))
         return {nullptr, flat.offset(), false};
     return {parser.values.data(), 0, false};
