@@ -23,3 +23,12 @@ const struct json_value *json_parse_document(struct json_batch *storage, struct 
         *error = storage->error;
     return json_after(storage->root, NULL);
 }
+
+void json_warn_unusable(struct load *load, const char *what, const char *path, struct error *error)
+{
+    struct buffer reason = {0};
+    error_in_file(error, path);
+    error_describe(error, &reason);
+    load_warn(load, "a %s was not used: %s", what, buffer_text(&reason));
+    buffer_free(&reason);
+}

@@ -1,18 +1,10 @@
 #include "loaders/source_maps/finder.h"
 
+#include "loaders/json/document.h"
 #include "loaders/source_maps/link.h"
 #include "loaders/source_maps/url.h"
 #include "model/base/limits.h"
 #include "model/base/source_file.h"
-
-static void warn_unusable(struct map_finder *finder, const char *path, struct error *error)
-{
-    struct buffer reason = {0};
-    error_in_file(error, path);
-    error_describe(error, &reason);
-    load_warn(finder->load, "a source map was not used: %s", buffer_text(&reason));
-    buffer_free(&reason);
-}
 
 /* The index of the map in a file, or in the data URL that the file holds. */
 static uint32_t read_map(struct map_finder *finder, const char *path, struct span data_url)
@@ -23,10 +15,10 @@ static uint32_t read_map(struct map_finder *finder, const char *path, struct spa
     struct buffer text = {0};
     struct error error = {0};
     bool is_read = data_url.size ? link_decode_data(data_url, &text, &error)
-                                 : regular_file_read(path, LIMIT_COMPANION_MIB, &text, &error);
+                                 : source_file_read_up_to(path, LIMIT_COMPANION_MIB, &text, &error);
     array_push(&finder->maps, is_read ? source_map_parse(buffer_span(&text), path, &error) : NULL);
     if (!finder->maps.items[index])
-        warn_unusable(finder, path, &error);
+        json_warn_unusable(finder->load, "source map", path, &error);
     buffer_free(&text);
     return index;
 }
@@ -130,7 +122,7 @@ static const struct source_map *follow_link(struct map_finder *finder, const cha
 {
     struct buffer text = {0};
     const struct source_map *map = NULL;
-    regular_file_read(script, LIMIT_COMPANION_MIB, &text, &(struct error){0});
+    source_file_read_up_to(script, LIMIT_COMPANION_MIB, &text, &(struct error){0});
     struct span link = link_find(buffer_span(&text));
     if (link_is_data(link)) {
         uint32_t index = read_map(finder, script, link);
