@@ -1,3 +1,4 @@
+#include "model/line_costs.h"
 #include "tests/unit/json_support.h"
 
 #define NODE(id, name, more) "{'id':" #id ",'callFrame':{'functionName':'" name "'}" more "}"
@@ -8,8 +9,9 @@ TEST(a_sample_lasts_until_the_next_and_negative_deltas_do_not_drift)
 {
     /* The samples are at 0, 100, 300, 250, 700 and 1000 us. */
     const char *file = "cpuprofile/current.cpuprofile";
-    assert_data_tree(file, "time", "main=100000(parse=200000 (anonymous)=400000) (idle)=300000");
-    assert_data_tree(file, "samples", "main=2(parse=2 (anonymous)=1) (idle)=1");
+    assert_data_tree(file, "time",
+                     "main=100000(parse=0 (anonymous)=400000 parse=200000) (idle)=300000");
+    assert_data_tree(file, "samples", "main=2(parse=0 (anonymous)=1 parse=2) (idle)=1");
 }
 
 TEST(lines_count_from_one_and_samples_are_counted_in_both_forms)
@@ -55,6 +57,45 @@ TEST(the_old_form_may_be_thousands_of_calls_deep)
 TEST(hit_counts_stand_in_for_a_missing_list_of_samples)
 {
     assert_json_tree("{" TWO_NODES ",'startTime':1,'endTime':2}", "time", "a=333(b=667)", NULL);
+}
+
+/* Expects the self cost by line of the function "f", as "2=30 5=10". */
+static void assert_lines(const char *json, metric_id metric, const char *expected)
+{
+    struct buffer text = {0};
+    buffer_add_text(&text, json);
+    with_json_quotes(&text);
+    struct profile *profile = load_text(buffer_text(&text));
+    function_id function = frame_function_id(profile->symbols, function_named(profile, "f")->frame);
+    struct line_costs costs = line_costs_new(profile, metric, function, NULL);
+    text.size = 0;
+    for (size_t i = 0; i < costs.lines.count; i++)
+        buffer_printf(&text, "%s%u=%lld", i ? " " : "", costs.lines.items[i].line,
+                      (long long)costs.lines.items[i].cost.self);
+    ck_assert_str_eq(buffer_text(&text), expected);
+    line_costs_free(&costs);
+    profile_release(profile);
+    buffer_free(&text);
+}
+
+#define TICKS "'hitCount':4,'positionTicks':[{'line':2,'ticks':3},{'line':5,'ticks':1}]"
+#define TICKED(line)                                                                               \
+    "'nodes':[{'id':1,'callFrame':{'functionName':'f','lineNumber':" #line "}," TICKS "}]"
+
+TEST(ticks_share_out_both_metrics_although_samples_differ_in_length)
+{
+    const char *timed = "{" TICKED(0) ",'samples':[1,1,1,1,1,1,1,1],"
+                                      "'timeDeltas':[9,1,90,1,1,5,1,1]}";
+    assert_lines(timed, 0, "2=75000 5=25000");
+    assert_lines(timed, 1, "2=6 5=2");
+    assert_lines("{" TICKED(0) ",'startTime':1,'endTime':2}", 0, "2=750 5=250");
+    assert_lines("{" TICKED(0) ",'samples':[1,1,1]}", 0, "2=2 5=1");
+    assert_lines("{'head':{'functionName':'f','lineNumber':7," TICKS "}}", 0, "2=3 5=1");
+}
+
+TEST(the_ticks_of_a_built_in_function_are_not_its_own_lines)
+{
+    assert_lines("{" TICKED(-1) "}", 0, "");
 }
 
 TEST(ids_keys_and_links_come_in_any_order)

@@ -147,7 +147,6 @@ TEST(keys_beyond_the_head_decide_the_format)
 TEST(other_json_is_named_and_stacks_with_brackets_are_no_json)
 {
     assert_json_refused("{'snapshot':{'meta':{}},'nodes':[1,2]}", "V8 heap snapshot");
-    assert_json_refused("{'head':{'callFrame':{},'selfSize':0}}", "V8 sampling heap profile");
     assert_json_refused("{\n 'count': 5\n}", "this is JSON, but");
     assert_json_tree("{'a':1};[b] 3\n", "samples", "{\"a\":1}=0([b]=3)", NULL);
 }
