@@ -2,6 +2,9 @@
 
 #include "loaders/source_maps/finder.h"
 
+/* A line with more segments than this is minified, and is not worth a walk for each frame. */
+enum { MOST_SEGMENTS_WALKED = 500 };
+
 struct source_maps {
     struct map_finder finder;
     struct key_table third_party; /* the builder's strings for the paths of such sources */
@@ -94,10 +97,13 @@ struct site_spec source_maps_line(struct source_maps *maps, const struct source_
                                   uint32_t line)
 {
     const struct segment *found = NULL;
-    const struct segment *segment =
+    const struct segment *last =
         mappings_find(&map->segments, (struct text_place){line - 1, UINT32_MAX});
-    for (; segment && segment > map->segments.list.items && segment->start.line == line - 1;
+    for (const struct segment *segment = last;
+         segment && segment > map->segments.list.items && segment->start.line == line - 1;
          segment--) {
+        if (last - segment > MOST_SEGMENTS_WALKED)
+            return (struct site_spec){0};
         if (!source_map_has_source(map, segment))
             continue;
         if (found &&
@@ -122,7 +128,9 @@ static const struct segment *find_start(const struct source_map *map, struct tex
                                         const struct segment *running)
 {
     const struct segment *segment = mappings_find(&map->segments, start);
-    while (segment && segment < running && !source_map_has_source(map, segment))
+    for (int steps = 0; steps < MOST_SEGMENTS_WALKED && segment && segment < running &&
+                        !source_map_has_source(map, segment);
+         steps++)
         segment++;
     return segment && segment->start.line == start.line && source_map_has_source(map, segment)
                ? segment

@@ -12,7 +12,7 @@ test_the_text_in_a_map_is_shown_with_the_ticks_of_its_lines() {
         '"columnNumber":10},"positionTicks":[{"line":2,"ticks":3},{"line":3,"ticks":1}]}]}' >profile
     start 80x24 profile
     press v
-    await_rows '1 25.0 1 2 rare()' '3 75.0 3 3 often()'
+    await_rows '1 function f() {|1 25.0 1 2 rare()|3 75.0 3 3 often()'
     quit
 }
 
