@@ -14,11 +14,11 @@ expect_function() {
 }
 
 expect_mapped() {
-    expect_function 'checkout main.ts:8 24 725' --metric samples "$@" "$maps/esbuild.cpuprofile.gz"
+    expect_function 'checkout main.ts:8 24 725' --metric samples "$@" "$maps/esbuild/esbuild.cpuprofile.gz"
 }
 
 expect_unmapped() {
-    expect_function 'h app.js:1 24 725' --metric samples "$@" "$maps/esbuild.cpuprofile.gz"
+    expect_function 'h app.js:1 24 725' --metric samples "$@" "$maps/esbuild/esbuild.cpuprofile.gz"
 }
 
 # one_function URL [MORE]: a profile of "function f(" at the start of a script, with 4 samples.
@@ -33,16 +33,16 @@ map_naming() {
 }
 
 test_functions_get_their_names_and_not_those_of_parameters() {
-    expect_mapped --source-map "$maps/app.js.map"
+    expect_mapped --source-map "$maps/esbuild/app.js.map"
     expect_json '[.rows[] | select(.function | IN("applyTax", "roundCents", "größe", "k")) | .self]' '[45,35,35]'
     expect_function 'keepOrders main.ts:4 2285200 2285200' \
-        --source-map "$maps/app.js.map" "$maps/esbuild.heapprofile.gz"
+        --source-map "$maps/esbuild/app.js.map" "$maps/esbuild/esbuild.heapprofile.gz"
 }
 
 test_hermes_frames_are_named_by_the_place_that_ran() {
-    expect_function 'drawRow feed.js:6 181 278' --source-map "$maps/release.map" "$maps/hermes-release.json.gz"
-    expect_function 'drawRow feed.js:6 226 338' --source-map "$maps/index.bundle.map" "$maps/hermes-debug.json.gz"
-    ok --source-map "$maps/index.bundle.map" --print "$maps/hermes-release.json.gz"
+    expect_function 'drawRow feed.js:6 181 278' --source-map "$maps/hermes/release.map" "$maps/hermes/hermes-release.json.gz"
+    expect_function 'drawRow feed.js:6 226 338' --source-map "$maps/hermes/index.bundle.map" "$maps/hermes/hermes-debug.json.gz"
+    ok --source-map "$maps/hermes/index.bundle.map" --print "$maps/hermes/hermes-release.json.gz"
     expect_in err 'fits no script'
     expect_not_in out drawRow
 }
@@ -50,11 +50,11 @@ test_hermes_frames_are_named_by_the_place_that_ran() {
 test_a_map_is_found_by_comment_by_data_url_and_by_name() {
     mkdir comment inline beside alone
     { echo '//# sourceMappingURL=wrong.map' && echo '//# sourceMappingURL=../my%20map'; } >comment/app.js
-    { echo ")]}'" && cat "$maps/app.js.map"; } >'my map'
-    echo "//# sourceMappingURL=data:application/json;base64,$(base64 -w0 "$maps/app.js.map")" >inline/app.js
+    { echo ")]}'" && cat "$maps/esbuild/app.js.map"; } >'my map'
+    echo "//# sourceMappingURL=data:application/json;base64,$(base64 -w0 "$maps/esbuild/app.js.map")" >inline/app.js
     echo '//# sourceMappingURL=https://example.invalid/app.js.map' >beside/app.js
-    cp "$maps/app.js.map" beside/
-    cp "$maps/app.js.map" alone/
+    cp "$maps/esbuild/app.js.map" beside/
+    cp "$maps/esbuild/app.js.map" alone/
     for folder in comment inline beside alone; do
         expect_mapped --source-dir $folder
         [ ! -s err ] || fail "$(cat err)"
@@ -107,7 +107,7 @@ test_third_party_sources_are_noted_and_not_hidden() {
 }
 
 test_a_damaged_map_is_skipped_with_a_warning() {
-    head -c 3000 "$maps/app.js.map" >app.js.map
+    head -c 3000 "$maps/esbuild/app.js.map" >app.js.map
     expect_unmapped --source-dir .
     expect_in err 'app.js.map: byte 3000: the JSON object is not closed'
     expect_unmapped --source-map missing.map

@@ -129,7 +129,7 @@ TEST(the_last_real_comment_is_the_link)
 
 TEST(no_cut_map_is_taken_and_no_changed_byte_does_harm)
 {
-    struct buffer text = read_data("source-maps/release.map");
+    struct buffer text = read_data("source-maps/hermes/release.map");
     struct error error;
     for (size_t size = 0; text.data + size <= span_find_last(buffer_span(&text), '}'); size++)
         if (source_map_parse(span_first(buffer_span(&text), size), "/a.map", &error))
