@@ -1,31 +1,16 @@
-/* The executables, libraries and debug files that --binary names. */
+/* The executables, libraries and debug files that --binary names, for the formats that do not say
+ * which files they need and so have to look into each. */
 #pragma once
 
 #include "loaders/loader.h"
-
-/* The part of a binary that is mapped as code. */
-struct code_segment {
-    uint64_t address, size, file_offset;
-    bool in_file; /* a debug file has no code, and then the offset means nothing */
-};
-
-struct function_symbol {
-    struct span name; /* mangled */
-    uint64_t address;
-};
+#include "loaders/symbols/elf_file.h"
+#include "loaders/symbols/symbol_table.h"
 
 /* Its texts live until it is closed. */
 struct binary {
-    const char *path;
-    struct span module;   /* what its functions are said to be in */
-    struct span build_id; /* empty if it has none */
-    bool position_independent;
-    struct code_segment code;
-    ARRAY(struct function_symbol) symbols;
-    struct debug_info *debug_info; /* NULL if it has no DWARF */
-
-    int fd;
-    struct Elf *elf;
+    struct elf_file *file;
+    struct span module;            /* what its functions are said to be in */
+    struct symbol_table functions; /* in the order of the file, and not sealed */
 };
 
 struct binaries {

@@ -2,11 +2,8 @@
  * which would ask the network for what is missing. Texts live until it is closed. */
 #pragma once
 
-#include <stdint.h>
+#include "loaders/symbols/elf_file.h"
 
-#include "model/base/span.h"
-
-struct Elf;
 struct debug_info;
 
 struct source_function {
@@ -17,6 +14,7 @@ struct source_function {
 
 struct source_frame {
     struct source_function function;
+    struct span file; /* of the line */
     uint32_t line, column;
 };
 
@@ -25,6 +23,7 @@ struct inline_chain {
     const struct source_frame *frames;
     size_t count;     /* 0 if no function covers the address */
     struct span unit; /* the source file that was compiled; empty if none covers the address */
+    struct source_frame bare_line; /* the line alone, which assembly has without a function */
 };
 
 /* A search among all the functions that have a body, inlined or not. */
@@ -34,8 +33,8 @@ struct function_search {
     void *context;
 };
 
-/* NULL if the file has no DWARF. The file must outlive the result. */
-struct debug_info *debug_info_open(struct Elf *elf);
+/* NULL if the file has no DWARF. The file must outlive the result. `symfs` may be NULL. */
+struct debug_info *debug_info_open(struct elf_file *file, const char *symfs);
 void debug_info_close(struct debug_info *info);
 
 /* The result is valid until the next call. */

@@ -23,12 +23,22 @@ static uint32_t innermost(const struct address_range *ranges, size_t count, uint
     return place;
 }
 
-void range_index_seal(struct range_index *index)
+/* Many tables come in order. */
+void range_index_sort(struct range_index *index)
 {
     struct address_range *ranges = index->ranges.items;
-    if (!ranges)
-        return;
-    qsort(ranges, index->ranges.count, sizeof *ranges, outer_first);
+    for (size_t i = 1; i < index->ranges.count; i++) {
+        if (outer_first(&ranges[i - 1], &ranges[i]) > 0) {
+            qsort(ranges, index->ranges.count, sizeof *ranges, outer_first);
+            return;
+        }
+    }
+}
+
+void range_index_seal(struct range_index *index)
+{
+    range_index_sort(index);
+    struct address_range *ranges = index->ranges.items;
     for (size_t i = 0; i < index->ranges.count; i++)
         ranges[i].enclosing = innermost(ranges, i, ranges[i].start);
 }

@@ -20,6 +20,9 @@ struct range_index {
 /* Of two equal ranges, the one with the higher id is the inner. */
 void range_index_add(struct range_index *index, uint64_t start, uint64_t end, uint32_t id);
 
+/* Orders the ranges by start, the outer first. Sealing does this too. */
+void range_index_sort(struct range_index *index);
+
 /* After the last range is added, and before the first search. */
 void range_index_seal(struct range_index *index);
 

@@ -60,7 +60,7 @@ test_what_is_allocated_outside_the_program_is_accounted_for() {
 test_the_wrong_binary_is_refused() {
     refuses 'its build id is' "$heap/shop-raw4.memprofraw" --binary "$heap/shop-clang22"
     refuses 'another place or size' "$heap/shop-raw2.memprofraw" --binary "$heap/ring-clang22"
-    refuses 'expects an ELF' "$heap/shop-raw4.memprofraw" --binary "$heap/shop.cpp"
+    refuses 'expected an ELF' "$heap/shop-raw4.memprofraw" --binary "$heap/shop.cpp"
     refuses 'absent: No such file' "$heap/shop-raw4.memprofraw" --binary absent
     head -c 9000 "$heap/shop-clang19" >short
     refuses 'cut short' "$heap/shop-raw4.memprofraw" --binary short

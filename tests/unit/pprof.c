@@ -215,7 +215,7 @@ TEST(a_profile_without_samples_or_symbols_says_so)
     struct profile *empty = load_data("pprof/go-cpu-empty.pb.gz");
     struct profile *bare = load_data("pprof/go-cpu-no-symbols.pb.gz");
     ck_assert_ptr_nonnull(strstr(empty->origin->warnings.items[0], "no samples"));
-    ck_assert_ptr_nonnull(strstr(bare->origin->warnings.items[0], "no symbols"));
+    ck_assert_ptr_nonnull(strstr(bare->origin->warnings.items[0], "which was not found"));
     profile_release(bare);
     profile_release(empty);
 }

@@ -72,25 +72,25 @@ static bool is_base_symbol(struct span name, struct span fragment)
                                             span_search(name, SPAN("14ensureCapacity"))));
 }
 
-static const struct function_symbol *find_base(const struct binary *binary, struct span fragment)
+static const struct symbol *find_base(const struct binary *binary, struct span fragment)
 {
-    for (size_t i = 0; i < binary->symbols.count; i++)
-        if (is_base_symbol(binary->symbols.items[i].name, fragment))
-            return &binary->symbols.items[i];
+    for (size_t i = 0; i < binary->functions.symbols.count; i++)
+        if (is_base_symbol(binary->functions.symbols.items[i].name, fragment))
+            return &binary->functions.symbols.items[i];
     return NULL;
 }
 
 /* Names the rows and returns true only if a function starts exactly at each of them. */
 static bool name_rows(struct table *table, const struct binary *binary)
 {
-    const struct function_symbol *base = find_base(binary, table->fragment);
+    const struct symbol *base = find_base(binary, table->fragment);
     if (!base)
         return false;
     struct key_table offsets = {0};
-    struct span *names = xmalloc(binary->symbols.count, sizeof *names);
-    for (size_t i = binary->symbols.count; i-- > 0;) {
-        const struct function_symbol *symbol = &binary->symbols.items[i];
-        names[key_table_intern(&offsets, symbol->address - base->address)] = symbol->name;
+    struct span *names = xmalloc(binary->functions.symbols.count, sizeof *names);
+    for (size_t i = binary->functions.symbols.count; i-- > 0;) {
+        const struct symbol *symbol = &binary->functions.symbols.items[i];
+        names[key_table_intern(&offsets, symbol->start - base->start)] = symbol->name;
     }
     bool fits = true;
     for (size_t i = 0; fits && i < table->rows.count; i++)
@@ -128,7 +128,7 @@ static bool add_named_rows(struct dump_lines *lines, struct table *table,
             return add_rows(lines, table, binaries->items[i].module);
     if (binaries->count)
         return error_set(&lines->load->error, "%s is not the unstripped VM that was profiled: %s",
-                         binaries->items[0].path,
+                         binaries->items[0].file->path,
                          find_base(&binaries->items[0], table->fragment)
                              ? "its functions are at other offsets"
                              : "it lacks the symbol that offsets count from");

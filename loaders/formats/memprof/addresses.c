@@ -2,10 +2,7 @@
 
 #include <inttypes.h>
 
-#include "loaders/symbols/debug_info.h"
-#include "loaders/symbols/demangle.h"
-
-enum { SHOWN_BUILD_ID_BYTES = 4 };
+enum { SHOWN_BUILD_ID_DIGITS = 8 };
 
 static bool is_runtime_source(struct span path)
 {
@@ -19,18 +16,22 @@ static bool is_runtime_source(struct span path)
 static void add_source_frames(struct addresses *addresses, const struct binary *binary,
                               uint64_t address)
 {
-    struct inline_chain chain = debug_info_locate(binary->debug_info, address);
-    if (is_runtime_source(chain.unit))
+    struct symbolizer *symbolizer = addresses->symbolizer;
+    struct module_spec module = {binary->module, binary->file->build_id, .base = BASE_VIRTUAL,
+                                 .file = span_of(binary->file->path)};
+    location_id location =
+        symbolizer_location(symbolizer, symbolizer_module(symbolizer, &module), address, false);
+    symbolizer_resolve(symbolizer);
+    struct location_facts facts = symbolizer_facts(symbolizer, location);
+    if (is_runtime_source(facts.unit))
         return;
-    addresses->lacks_functions |= chain.unit.size && !chain.count;
-    for (size_t i = chain.count; i-- > 0;) {
-        const struct source_frame *frame = &chain.frames[i];
-        struct function_spec spec = {demangle(frame->function.name, &addresses->scratch),
-                                     frame->function.file, binary->module, frame->function.line};
-        struct site_spec site = {frame->line, frame->column, i ? 0 : address, .has_offset = !i};
-        frame_id function = builder_function(addresses->builder, &spec);
-        array_push(&addresses->frames, builder_site(addresses->builder, function, &site));
+    if (!facts.has_source_function) {
+        addresses->lacks_functions |= facts.unit.size > 0;
+        return;
     }
+    struct frame_range frames = symbolizer_frames(symbolizer, location);
+    while (frames.count)
+        array_push(&addresses->frames, frames.items[--frames.count]);
 }
 
 static void add_nameless_frame(struct addresses *addresses, const struct segment *segment,
@@ -39,7 +40,7 @@ static void add_nameless_frame(struct addresses *addresses, const struct segment
     struct buffer *name = &addresses->scratch;
     name->size = 0;
     if (segment) {
-        build_id_describe(span_first(segment->build_id, SHOWN_BUILD_ID_BYTES), name);
+        buffer_add(name, span_first(segment->build_id, SHOWN_BUILD_ID_DIGITS));
         if (!name->size)
             buffer_printf(name, "module%td", segment - addresses->segments->list.items);
         buffer_add_char(name, '+');
@@ -52,7 +53,7 @@ static void add_nameless_frame(struct addresses *addresses, const struct segment
 static void add_frames(struct addresses *addresses, uint64_t address)
 {
     const struct segment *segment = segments_find(addresses->segments, address);
-    if (!addresses->has_binaries)
+    if (!addresses->symbolizer)
         add_nameless_frame(addresses, segment, address);
     else if (segment && segment->binary)
         add_source_frames(addresses, segment->binary, address - segment->bias);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "loaders/formats/memprof/segments.h"
-#include "model/builder/builder.h"
+#include "loaders/symbols/symbolizer.h"
+#include "model/base/key_table.h"
 
 /* Set the first three members; the rest starts as zeros. */
 struct addresses {
     struct builder *builder;
     const struct segments *segments;
-    bool has_binaries;
+    struct symbolizer *symbolizer; /* NULL without binaries */
 
     bool lacks_functions; /* an address had lines in the debug information, but no function */
     struct key_table known;

@@ -89,21 +89,24 @@ static void found_function(void *naming, const struct source_function *function)
         known->line = 0;
 }
 
-/* DWARF comes first, as it alone has lines. */
-static void search_binaries(struct naming *naming, const struct binaries *binaries)
+/* DWARF comes first, as it alone has lines. The names live in `debug_infos`, by binary. */
+static void search_binaries(struct naming *naming, const struct binaries *binaries,
+                            struct debug_info **debug_infos)
 {
     for (size_t i = 0; i < binaries->count; i++) {
         naming->module = binaries->items[i].module;
-        if (binaries->items[i].debug_info)
-            debug_info_search(binaries->items[i].debug_info,
+        debug_infos[i] = debug_info_open(binaries->items[i].file, NULL);
+        if (debug_infos[i])
+            debug_info_search(debug_infos[i],
                               &(struct function_search){wants_function, found_function, naming});
     }
     for (size_t i = 0; i < binaries->count; i++) {
         const struct binary *binary = &binaries->items[i];
         naming->module = binary->module;
         for (size_t j = 0;
-             j < binary->symbols.count && naming->named_count < naming->guids->keys.count; j++) {
-            struct span name = binary->symbols.items[j].name;
+             j < binary->functions.symbols.count && naming->named_count < naming->guids->keys.count;
+             j++) {
+            struct span name = binary->functions.symbols.items[j].name;
             accept_first(naming, candidate_for(naming, name), (struct source_function){name});
         }
     }
@@ -137,7 +140,8 @@ frame_id *name_functions(struct load *load, const struct container *container,
 {
     size_t count = guids->keys.count;
     struct naming naming = {guids, xcalloc(count, sizeof *naming.candidates)};
-    search_binaries(&naming, binaries);
+    struct debug_info **debug_infos = xcalloc(binaries->count, sizeof(struct debug_info *));
+    search_binaries(&naming, binaries, debug_infos);
     search_counters(&naming, container);
     if (naming.named_count < count)
         load_warn(load, "%zu of %zu functions show as hashes: %s", count - naming.named_count,
@@ -151,6 +155,9 @@ frame_id *name_functions(struct load *load, const struct container *container,
         frames[i] =
             intern_function(load->builder, &naming.candidates[i], guids->keys.items[i], &scratch);
     buffer_free(&scratch);
+    for (size_t i = 0; i < binaries->count; i++)
+        debug_info_close(debug_infos[i]);
+    free(debug_infos);
     free(naming.candidates);
     return frames;
 }

@@ -28,7 +28,8 @@ struct reader {
     uint64_t version;
     struct allocations allocations;
     struct key_table stack_ids;
-    ARRAY(node_id) leaves; /* by stack */
+    ARRAY(node_id) leaves;         /* by stack */
+    struct symbolizer *symbolizer; /* NULL without binaries */
 };
 
 static struct cursor section_at(struct cursor dump, uint64_t offset)
@@ -75,7 +76,7 @@ static node_id read_stack(struct addresses *addresses, struct cursor *stacks)
 static void read_stacks(struct reader *reader, struct cursor stacks,
                         const struct segments *segments)
 {
-    struct addresses addresses = {reader->load->builder, segments, reader->binaries->count > 0};
+    struct addresses addresses = {reader->load->builder, segments, reader->symbolizer};
     for (uint64_t left = cursor_u64(&stacks); left && cursor_ok(&stacks); left--) {
         uint32_t stack = key_table_intern(&reader->stack_ids, cursor_u64(&stacks));
         if (stack == reader->leaves.count)
@@ -166,9 +167,14 @@ void raw_load(struct load *load, struct cursor file, const struct binaries *bina
     for (unsigned field = 1; field <= layouts[first.version].field_count; field++)
         schema_add(&schema, field);
     struct reader reader = {load, binaries, first.version, allocations_start(load, &schema)};
+    if (binaries->count && !(reader.symbolizer = symbolizer_new(load)))
+        return;
     read_dump(&reader, first);
     while (is_followed_by_dump(&reader, file))
         read_dump(&reader, take_dump(&file));
+    if (reader.symbolizer)
+        symbolizer_report(reader.symbolizer, "allocations");
+    symbolizer_free(reader.symbolizer);
     key_table_free(&reader.stack_ids);
     array_free(&reader.leaves);
     load_set_version(load, "raw %" PRIu64, first.version);

@@ -1,9 +1,12 @@
 #include "loaders/formats/memprof/segments.h"
 
+#include "loaders/symbols/build_id.h"
+
 enum { BUILD_ID_ROOM = 32, PAGE_BYTES = 4096 };
 
 void segments_read(struct segments *segments, struct cursor section, bool has_build_ids)
 {
+    struct buffer build_id = {0};
     for (uint64_t left = cursor_u64(&section); left && cursor_ok(&section); left--) {
         struct segment segment = {.bias_is_exact = has_build_ids};
         segment.start = cursor_u64(&section);
@@ -11,12 +14,15 @@ void segments_read(struct segments *segments, struct cursor section, bool has_bu
         uint64_t bias_or_file_offset = cursor_u64(&section);
         segment.bias = has_build_ids ? bias_or_file_offset : segment.start - bias_or_file_offset;
         size_t id_size = has_build_ids ? (size_t)cursor_u64(&section) : 0;
-        segment.build_id = span_first(cursor_bytes(&section, BUILD_ID_ROOM), id_size);
+        build_id.size = 0;
+        build_id_describe(span_first(cursor_bytes(&section, BUILD_ID_ROOM), id_size), &build_id);
+        segment.build_id = arena_copy(&segments->texts, buffer_span(&build_id));
         range_index_add(&segments->ranges, segment.start, segment.end,
                         (uint32_t)segments->list.count);
         array_push(&segments->list, segment);
     }
     range_index_seal(&segments->ranges);
+    buffer_free(&build_id);
 }
 
 static uint64_t page_start(uint64_t address)
@@ -32,32 +38,34 @@ static uint64_t pages_size(uint64_t start, uint64_t end)
 /* With no build id to go by, the place and the size of the code have to agree. */
 static bool has_layout_of(const struct segment *segment, const struct binary *binary)
 {
-    const struct code_segment *code = &binary->code;
+    if (!binary->file->layout.segments.count)
+        return false;
+    const struct code_segment *code = binary->file->layout.segments.items;
     uint64_t place = segment->start - segment->bias;
     if (segment->bias_is_exact)
-        return !binary->build_id.size && place == code->address &&
+        return !binary->file->build_id.size && place == code->address &&
                segment->end - segment->start == code->size;
     if (pages_size(segment->start, segment->end) !=
         pages_size(code->address, code->address + code->size))
         return false;
-    if (!binary->position_independent)
+    if (!binary->file->is_position_independent)
         return segment->start == page_start(code->address);
     return !code->in_file || place == page_start(code->file_offset);
 }
 
 static bool is_of(const struct segment *segment, const struct binary *binary)
 {
-    return segment->build_id.size ? span_equal(segment->build_id, binary->build_id)
+    return segment->build_id.size ? span_equal(segment->build_id, binary->file->build_id)
                                   : has_layout_of(segment, binary);
 }
 
 static bool assign(struct segment *segment, const struct binary *binary, struct error *error)
 {
     const struct binary *rival = segment->binary;
-    if (rival && !span_equal(rival->build_id, binary->build_id))
+    if (rival && !span_equal(rival->file->build_id, binary->file->build_id))
         return error_set(error, "it has no build ids to tell whether it is of %s or of %s",
-                         rival->path, binary->path);
-    if (!rival || !rival->debug_info)
+                         rival->file->path, binary->file->path);
+    if (!rival || !rival->file->has_debug_info)
         segment->binary = binary;
     return true;
 }
@@ -81,14 +89,15 @@ static bool fail_mismatch(const struct segment *program, const struct binary *bi
 {
     struct buffer reason = {0};
     if (program && program->build_id.size) {
-        buffer_add_text(&reason, binary->build_id.size ? "its build id is " : "it has no build id");
-        build_id_describe(binary->build_id, &reason);
+        buffer_add_text(&reason,
+                        binary->file->build_id.size ? "its build id is " : "it has no build id");
+        buffer_add(&reason, binary->file->build_id);
         buffer_add_text(&reason, ", and the program's was ");
-        build_id_describe(program->build_id, &reason);
+        buffer_add(&reason, program->build_id);
     } else {
         buffer_add_text(&reason, "its code has another place or size");
     }
-    error_set(error, "%s is not the binary that was profiled: %s", binary->path,
+    error_set(error, "%s is not the binary that was profiled: %s", binary->file->path,
               buffer_text(&reason));
     buffer_free(&reason);
     return false;
@@ -104,12 +113,13 @@ bool segments_match(struct segments *segments, const struct binaries *binaries, 
         struct segment *segment = &segments->list.items[i];
         if (!segment->binary)
             continue;
-        if (!segment->binary->debug_info)
+        if (!segment->binary->file->has_debug_info)
             return error_set(error,
                              "%s has no debug information: give its debug file with --binary",
-                             segment->binary->path);
+                             segment->binary->file->path);
         if (!segment->bias_is_exact)
-            segment->bias = segment->start - page_start(segment->binary->code.address);
+            segment->bias = segment->start -
+                            page_start(segment->binary->file->layout.segments.items[0].address);
         matched = true;
     }
     return matched || fail_mismatch(segments->list.items, &binaries->items[0], error);
@@ -125,10 +135,5 @@ void segments_free(struct segments *segments)
 {
     array_free(&segments->list);
     range_index_free(&segments->ranges);
-}
-
-void build_id_describe(struct span build_id, struct buffer *out)
-{
-    for (size_t i = 0; i < build_id.size; i++)
-        buffer_printf(out, "%02x", (uint8_t)build_id.data[i]);
+    arena_free(&segments->texts);
 }

@@ -4,12 +4,13 @@
 #include "loaders/input/cursor.h"
 #include "loaders/symbols/binary.h"
 #include "loaders/symbols/range_index.h"
+#include "model/base/arena.h"
 
 struct segment {
     uint64_t start, end;
     uint64_t bias;               /* an address less this is the same in every run */
     bool bias_is_exact;          /* it gives the binary's addresses, not offsets in its file */
-    struct span build_id;        /* empty if unknown */
+    struct span build_id;        /* as text; empty if unknown */
     const struct binary *binary; /* NULL if none was given for it */
 };
 
@@ -17,6 +18,7 @@ struct segment {
 struct segments {
     ARRAY(struct segment) list;
     struct range_index ranges;
+    struct arena texts;
 };
 
 /* Build ids came with version 3 of the raw format. A failure is in the cursor. */
@@ -31,6 +33,3 @@ bool segments_match(struct segments *segments, const struct binaries *binaries,
 const struct segment *segments_find(const struct segments *segments, uint64_t address);
 
 void segments_free(struct segments *segments);
-
-/* Appends a build id as tools print it. */
-void build_id_describe(struct span build_id, struct buffer *out);

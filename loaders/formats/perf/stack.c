@@ -79,21 +79,9 @@ void perf_stack_add_source(struct perf_stack *stack, struct span line)
     array_last(&stack->steps).source = intern_text(stack, line);
 }
 
-/* These are named after a process id, which would split a function between processes and runs. */
-static bool is_jit_module(struct span module)
-{
-    struct span name = span_base_name(module);
-    return ((span_take_prefix(&name, SPAN("perf-")) && span_take_suffix(&name, SPAN(".map"))) ||
-            (span_take_prefix(&name, SPAN("jitted-")) && span_take_suffix(&name, SPAN(".so")))) &&
-           span_is_digits(span_take_until(&name, '-'));
-}
-
 static struct span lasting_module(struct span module)
 {
-    span_take_suffix(&module, SPAN(" (deleted)"));
-    if (span_equal(module, SPAN(UNKNOWN)))
-        return SPAN("");
-    return is_jit_module(module) ? SPAN("[jit]") : module;
+    return span_equal(module, SPAN(UNKNOWN)) ? SPAN("") : lasting_module_name(module);
 }
 
 static struct span name_of(struct span symbol, struct span module, struct buffer *scratch)

@@ -4,11 +4,18 @@
 
 #include "loaders/formats/pprof/pruning.h"
 #include "loaders/symbols/demangle.h"
+#include "loaders/symbols/symbolizer.h"
 #include "loaders/symbols/unnamed.h"
 
 struct mapping {
-    struct span file;
-    uint64_t start, file_offset;
+    struct span file, build_id;
+    uint64_t start, limit, file_offset;
+};
+
+/* A location without lines. */
+struct bare_location {
+    uint32_t index;
+    location_id location;
 };
 
 struct reader {
@@ -20,6 +27,9 @@ struct reader {
     ARRAY(struct function) functions; /* in the order of the ids */
     ARRAY(uint32_t) first_lines;      /* by name and file, as `symbol_keys` numbers them */
     ARRAY(uint32_t) lineless;         /* the functions that take such a line */
+    struct symbolizer *symbolizer;
+    ARRAY(struct bare_location) bare;
+    size_t unplaced_count; /* of the locations with neither lines nor a module */
     struct buffer name;
 };
 
@@ -50,12 +60,15 @@ static uint32_t line_number(uint64_t value)
 
 static void read_mapping(struct reader *reader, struct cursor body)
 {
-    uint64_t values[PPROF_MAPPING_FILENAME + 1];
-    wire_read_varints(body, values, PPROF_MAPPING_FILENAME);
+    uint64_t values[PPROF_MAPPING_BUILD_ID + 1];
+    wire_read_varints(body, values, PPROF_MAPPING_BUILD_ID);
     add_id(&reader->mapping_ids, values[PPROF_MAPPING_ID], "mapping", body);
     struct span file = pprof_string(reader->message, body, values[PPROF_MAPPING_FILENAME]);
-    array_push(&reader->mappings, (struct mapping){file, values[PPROF_MAPPING_MEMORY_START],
-                                                   values[PPROF_MAPPING_FILE_OFFSET]});
+    struct span build_id = pprof_string(reader->message, body, values[PPROF_MAPPING_BUILD_ID]);
+    array_push(&reader->mappings,
+               (struct mapping){file, build_id, values[PPROF_MAPPING_MEMORY_START],
+                                values[PPROF_MAPPING_MEMORY_LIMIT],
+                                values[PPROF_MAPPING_FILE_OFFSET]});
 }
 
 static uint32_t *first_line_of(struct reader *reader, const struct function *function)
@@ -112,6 +125,7 @@ struct place {
     struct span module;
     uint64_t address;
     struct site_spec site;
+    const struct mapping *mapping; /* NULL if it has none */
 };
 
 static struct place find_place(struct reader *reader, struct cursor body, uint64_t mapping_id,
@@ -123,6 +137,7 @@ static struct place find_place(struct reader *reader, struct cursor body, uint64
     if (index >= reader->mappings.count)
         return place;
     const struct mapping *mapping = &reader->mappings.items[index];
+    place.mapping = mapping;
     place.module = mapping->file;
     if (place.module.size && address && address >= mapping->start)
         place.site = (struct site_spec){.offset = address - mapping->start + mapping->file_offset,
@@ -169,6 +184,19 @@ static void read_line(struct reader *reader, struct cursor body, const struct pl
                                  line_number(values[PPROF_LINE_COLUMN])});
 }
 
+/* A mapping without a range was made up by a writer that knew only the program's own addresses. */
+static void add_bare_location(struct reader *reader, const struct place *place)
+{
+    const struct mapping *mapping = place->mapping;
+    struct module_spec module = {mapping->file, mapping->build_id,
+                                 .base = mapping->limit ? BASE_FILE : BASE_VIRTUAL};
+    location_id location =
+        symbolizer_location(reader->symbolizer, symbolizer_module(reader->symbolizer, &module),
+                            place->site.offset, false);
+    array_push(&reader->bare,
+               (struct bare_location){(uint32_t)reader->locations->list.count, location});
+}
+
 static void read_location(struct reader *reader, struct cursor body)
 {
     struct pprof_locations *locations = reader->locations;
@@ -182,13 +210,49 @@ static void read_location(struct reader *reader, struct cursor body)
     for (struct wire_field field; wire_next(&body, &field);)
         if (field.number == PPROF_LOCATION_LINE && wire_expect(&field, WIRE_BYTES))
             read_line(reader, field.body, &place);
-    if (locations->frames.count == first) {
+    if (locations->frames.count == first && place.site.has_offset) {
+        add_bare_location(reader, &place);
+    } else if (locations->frames.count == first) {
         add_frame(reader, &place, (struct function){0}, (struct site_spec){0});
-        locations->unsymbolized_count++;
+        reader->unplaced_count++;
     }
     size_t count = locations->frames.count - first;
     array_push(&locations->list, (struct pprof_location){first, count});
     locations->most_frames = MAX(locations->most_frames, count);
+}
+
+/* Most profiles have a few locations without symbols, such as in the vdso. That is no news. */
+static void report_missing_names(struct reader *reader, struct load *load)
+{
+    size_t count = reader->locations->list.count, nameless = 0;
+    for (size_t i = 0; i < reader->bare.count; i++)
+        nameless += !symbolizer_facts(reader->symbolizer, reader->bare.items[i].location).has_name;
+    if (nameless * 2 > count || load->options->binary_count) {
+        for (size_t i = 0; i < reader->bare.count; i++)
+            symbolizer_count_stack(reader->symbolizer, &reader->bare.items[i].location, 1, 1);
+        symbolizer_count_stack(reader->symbolizer, NULL, 0, count - reader->bare.count);
+    }
+    symbolizer_report(reader->symbolizer, "locations");
+    if (reader->unplaced_count * 2 > count)
+        load_warn(load,
+                  "%zu of its %zu locations have no symbols: "
+                  "'pprof -proto PROGRAM FILE > profile.pb.gz' adds them",
+                  reader->unplaced_count, count);
+}
+
+static void symbolize(struct reader *reader)
+{
+    struct pprof_locations *locations = reader->locations;
+    symbolizer_resolve(reader->symbolizer);
+    for (size_t i = 0; i < reader->bare.count; i++) {
+        struct bare_location bare = reader->bare.items[i];
+        struct frame_range frames = symbolizer_frames(reader->symbolizer, bare.location);
+        locations->list.items[bare.index] =
+            (struct pprof_location){locations->frames.count, frames.count};
+        for (size_t j = 0; j < frames.count; j++)
+            array_push(&locations->frames, frames.items[j]);
+        locations->most_frames = MAX(locations->most_frames, frames.count);
+    }
 }
 
 static void read_each(struct reader *reader, enum pprof_profile_field field,
@@ -200,15 +264,23 @@ static void read_each(struct reader *reader, enum pprof_profile_field field,
 }
 
 bool pprof_locations_read(struct pprof_locations *locations, const struct pprof_message *message,
-                          struct builder *builder)
+                          struct load *load)
 {
     *locations = (struct pprof_locations){.most_frames = 1};
-    struct reader reader = {message, builder, locations};
+    struct reader reader = {message, load->builder, locations, .symbolizer = symbolizer_new(load)};
+    if (!reader.symbolizer)
+        return false;
     read_each(&reader, PPROF_PROFILE_MAPPING, read_mapping);
     read_each(&reader, PPROF_PROFILE_FUNCTION, read_function);
     fill_in_lines(&reader);
     read_each(&reader, PPROF_PROFILE_LOCATION, read_location);
-    locations->dropped = pprof_dropped_frames(message, builder_symbols(builder));
+    if (cursor_ok(&message->file)) {
+        symbolize(&reader);
+        report_missing_names(&reader, load);
+    }
+    locations->dropped = pprof_dropped_frames(message, builder_symbols(load->builder));
+    symbolizer_free(reader.symbolizer);
+    array_free(&reader.bare);
     key_table_free(&reader.mapping_ids);
     key_table_free(&reader.function_ids);
     key_table_free(&reader.symbol_keys);

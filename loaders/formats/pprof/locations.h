@@ -2,7 +2,8 @@
 #pragma once
 
 #include "loaders/formats/pprof/message.h"
-#include "model/builder/builder.h"
+#include "loaders/loader.h"
+#include "model/base/key_table.h"
 
 /* A run of `frames`, the innermost inlined function first. It is never empty. */
 struct pprof_location {
@@ -13,14 +14,14 @@ struct pprof_locations {
     struct key_table ids;
     ARRAY(struct pprof_location) list; /* in the order of the ids */
     ARRAY(frame_id) frames;
-    bool *dropped;             /* see pprof_dropped_frames() */
-    size_t most_frames;        /* of one location */
-    size_t unsymbolized_count; /* of the locations */
+    bool *dropped;      /* see pprof_dropped_frames() */
+    size_t most_frames; /* of one location */
 };
 
-/* The caller frees the locations even after a failure. */
+/* Locations without lines get their names from the binaries. The caller frees the locations even
+ * after a failure. */
 bool pprof_locations_read(struct pprof_locations *locations, const struct pprof_message *message,
-                          struct builder *builder);
+                          struct load *load);
 void pprof_locations_free(struct pprof_locations *locations);
 
 /* The place of an id in a table. If it has none, fails at `referrer` and returns NO_KEY. */

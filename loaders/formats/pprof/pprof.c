@@ -59,25 +59,15 @@ static enum bid bid(const struct head *head)
     return evidence >= 3 ? BID_STRONG : evidence == 2 ? BID_PLAUSIBLE : BID_NO;
 }
 
-static void warn_of_missing_symbols(struct load *load, const struct pprof_locations *locations)
-{
-    if (locations->unsymbolized_count * 2 > locations->list.count)
-        load_warn(load,
-                  "%zu of its %zu locations have no symbols: "
-                  "'pprof -proto PROGRAM FILE > profile.pb.gz' adds them",
-                  locations->unsymbolized_count, locations->list.count);
-}
-
 static void read_message(struct load *load, const struct pprof_message *message)
 {
     struct pprof_locations locations;
     int64_t *factors = pprof_add_metrics(message, load->builder);
     load->file_names_default = pprof_number(message, PPROF_PROFILE_DEFAULT_SAMPLE_TYPE);
     pprof_add_profile_notes(message, load->builder);
-    if (pprof_locations_read(&locations, message, load->builder) &&
+    if (pprof_locations_read(&locations, message, load))
         pprof_add_samples(&(struct pprof_samples){message, &locations, factors, load->builder,
-                                                  load->options->progress}))
-        warn_of_missing_symbols(load, &locations);
+                                                  load->options->progress});
     pprof_locations_free(&locations);
     free(factors);
 }
