@@ -7,8 +7,11 @@
 
 #include "loaders/convert.h"
 #include "loaders/formats/perf/line.h"
+#include "loaders/formats/perf_data/reader.h"
+#include "loaders/symbols/regular_file.h"
 
 #define STANDARD_INPUT "/dev/stdin"
+#define OLD_MAGIC "PERFFILE"
 
 enum {
     HEADER_SIZE_AT = 8,
@@ -23,8 +26,27 @@ enum {
 bool perf_is_recording(struct span head)
 {
     return (span_take_prefix(&head, SPAN("PERFILE2")) ||
-            span_take_prefix(&head, SPAN("2ELIFREP"))) &&
+            span_take_prefix(&head, SPAN("2ELIFREP")) ||
+            span_take_prefix(&head, SPAN(OLD_MAGIC))) &&
            span_find(span_first(head, sizeof(uint64_t)), '\0');
+}
+
+char *perf_find_folder_header(const char *path)
+{
+    struct buffer inner = {0};
+    buffer_printf(&inner, "%s/data", path);
+    struct stat status;
+    struct error ignored;
+    char head[2 * sizeof(uint64_t)];
+    int fd = regular_file_open(buffer_text(&inner), &status, &ignored);
+    bool is_header = fd >= 0 && read(fd, head, sizeof head) == sizeof head &&
+                     perf_is_recording((struct span){head, sizeof head});
+    if (fd >= 0)
+        close(fd);
+    if (is_header)
+        return buffer_release(&inner);
+    buffer_free(&inner);
+    return NULL;
 }
 
 /* The number at an offset, in the byte order of this machine; UINT64_MAX past the end. */
@@ -71,7 +93,7 @@ static void check_size(struct load *load, int fd)
 
 /* -F with a list would fail on a field that was not recorded, so it only adds to perf's own choice.
  * A user's configuration could turn the stacks upside down. */
-static bool run_perf_script(struct load *load, const char *path, int fd)
+static bool run_perf_script(struct load *load, const char *path, int fd, const char *feature)
 {
     static const char *const arguments[] = {"perf",        "script",
                                             "-i",          CONVERTER_PLACEHOLDER,
@@ -81,9 +103,45 @@ static bool run_perf_script(struct load *load, const char *path, int fd)
     static const char *const variables[] = {"PERF_CONFIG_NOGLOBAL=1", "PERF_CONFIG_NOSYSTEM=1",
                                             "PERF_CONFIG=/dev/null", "DEBUGINFOD_URLS=", NULL};
     check_size(load, fd);
-    return convert_with(load, (struct program){arguments, fd, perf_reports_loss, variables}, path,
-                        "install perf, or run 'perf script > profile.txt' where this was recorded "
-                        "and open that");
+    struct buffer advice = {0};
+    buffer_printf(&advice,
+                  "it is needed for %s, so install perf, or run 'perf script > profile.txt' where "
+                  "this was recorded and open that",
+                  feature);
+    bool started = convert_with(load, (struct program){arguments, fd, perf_reports_loss, variables},
+                                path, buffer_text(&advice));
+    buffer_free(&advice);
+    return started;
+}
+
+static enum perf_data_result read_natively(struct load *load, int fd, bool is_old,
+                                           const char **feature)
+{
+#ifdef WITH_SYMBOLS
+    *feature = "the first version of the format";
+    if (is_old)
+        return PERF_DATA_FOREIGN;
+    enum perf_data_result result = perf_data_read(load, fd, feature);
+    if (result == PERF_DATA_FOREIGN) {
+        builder_free(load->builder);
+        load->builder = builder_new(load_display_name(load->path), load->options->renames);
+        load->damage = (struct error){0};
+    }
+    return result;
+#else
+    (void)load, (void)fd, (void)is_old;
+    *feature = "perf.data in an ncprof that was built --without-symbols";
+    return PERF_DATA_FOREIGN;
+#endif
+}
+
+/* `path` is what perf is to call the file. */
+static bool open_file(struct load *load, const char *path, int fd, bool is_old, bool *is_converted)
+{
+    const char *feature;
+    enum perf_data_result result = read_natively(load, fd, is_old, &feature);
+    *is_converted = result == PERF_DATA_FOREIGN;
+    return *is_converted ? run_perf_script(load, path, fd, feature) : result == PERF_DATA_LOADED;
 }
 
 static bool copy_input(struct input *input, FILE *copy)
@@ -94,21 +152,22 @@ static bool copy_input(struct input *input, FILE *copy)
     return fflush(copy) == 0;
 }
 
-bool perf_convert_recording(struct load *load)
+bool perf_open_recording(struct load *load, bool *is_converted)
 {
+    bool is_old = span_starts_with(load_head(load).bytes, SPAN(OLD_MAGIC));
     if (load->input->is_plain)
-        return run_perf_script(load, strcmp(load->path, "-") ? load->path : STANDARD_INPUT,
-                               load->input->fd);
+        return open_file(load, strcmp(load->path, "-") ? load->path : STANDARD_INPUT,
+                         load->input->fd, is_old, is_converted);
 
-    /* perf must be able to seek, which a pipe and a compressed file do not allow. */
+    /* The end of a recording describes its samples, and a pipe or a compressed file cannot seek. */
     FILE *copy = tmpfile();
-    bool started = false;
+    bool opened = false;
     if (!copy || !copy_input(load->input, copy))
-        error_set(&load->error, "cannot copy the recording to a temporary file for perf: %s",
+        error_set(&load->error, "cannot copy the recording to a temporary file: %s",
                   strerror(errno));
-    else if (!input_broke_off(load->input))
-        started = run_perf_script(load, STANDARD_INPUT, fileno(copy));
+    else if (!input_broke_off(load->input) || load->input->end.only_damaged)
+        opened = open_file(load, STANDARD_INPUT, fileno(copy), is_old, is_converted);
     if (copy)
         fclose(copy);
-    return started;
+    return opened;
 }

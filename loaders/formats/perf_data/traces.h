@@ -1,0 +1,29 @@
+/* The stacks of a recording. A trace is the stack of one sample record: other threads walk it while
+ * the recording is read on, and equal ones are then stored once. */
+#pragma once
+
+#include "loaders/formats/perf_data/walker.h"
+
+typedef uint32_t trace_id;
+#define NO_TRACE UINT32_MAX
+
+struct traces;
+
+/* Borrows the context. With `size`, that of the recording, it judges whether threads are worth it.
+ */
+struct traces *traces_new(struct walk_context *context, uint64_t size);
+void traces_free(struct traces *traces);
+
+/* A trace that must later be given its stack. */
+trace_id traces_reserve(struct traces *traces);
+
+/* Shares the spaces of the capture. Its spans must stay valid until traces_finish(), or lie in
+ * memory that traces_adopt() gets next. */
+void traces_capture(struct traces *traces, trace_id trace, const struct stack_capture *capture);
+
+/* Frees the memory once the captures so far have been walked. It may be NULL. */
+void traces_adopt(struct traces *traces, char *memory);
+
+/* Waits for all stacks, names them and adds them to the builder. Warns of missing names and
+ * callers. Returns the node of each trace, for the caller to free. */
+node_id *traces_finish(struct traces *traces, struct load *load);
