@@ -58,6 +58,17 @@ static uint32_t common_folders(struct span a, struct span b)
     return count;
 }
 
+/* Many packages have an index.js, as the program may too. So a file stands for a script of a
+ * package only if its path has that package's folder. */
+static bool is_in_same_package(struct span script, struct span path)
+{
+    const struct span packages = SPAN("/node_modules/");
+    struct span rest = script;
+    for (const char *found; (found = span_search(rest, packages));)
+        rest = span_between(found + packages.size, span_end(rest));
+    return rest.size == script.size || span_search(path, span_take_until(&rest, '/'));
+}
+
 /* 0 for the map of another script. An empty script is the bytecode. */
 static uint32_t match_of(const struct map_finder *finder, struct given_map given,
                          struct span script)
@@ -68,6 +79,8 @@ static uint32_t match_of(const struct map_finder *finder, struct given_map given
     struct span path = finder->paths.strings.items[given.index], spelling = span_of(given.spelling);
     span_take_suffix(&path, SPAN(".map"));
     span_take_suffix(&spelling, SPAN(".map"));
+    if (!is_in_same_package(script, path))
+        return 0;
     uint32_t by_path = MAX(common_ending(script, path), common_ending(script, spelling));
     return by_path ? by_path : common_ending(span_base_name(script), map->script);
 }
@@ -103,10 +116,14 @@ static const struct source_map *choose_given(struct map_finder *finder, struct s
     return best && !rival ? finder->maps.items[best->index] : NULL;
 }
 
-static char *find_file(const struct map_finder *finder, const char *name)
+static char *find_file(const struct map_finder *finder, const char *url)
 {
     const struct load_options *options = finder->load->options;
-    return source_file_find(name, options->source_dirs, options->source_dir_count);
+    char *path = source_file_find(url, options->source_dirs, options->source_dir_count);
+    if (!path || is_in_same_package(span_of(url), span_of(path)))
+        return path;
+    free(path);
+    return source_file_find(url, NULL, 0);
 }
 
 /* Packages often link to maps that they do not ship, so a missing one is no cause for a warning.

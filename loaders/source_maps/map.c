@@ -150,7 +150,7 @@ static bool read_sections(const struct reader *reader, const struct json_value *
 
 static bool read_root(const struct reader *reader, const struct json_value *root)
 {
-    if (!span_equal(json_text(json_get(root, MAP_VERSION)), SPAN("3")))
+    if (json_ordinal(json_get(root, MAP_VERSION), 1) != 3)
         return fail(reader, root, "a source map of version 3");
     reader->map->script = json_text(json_get(root, SCRIPT));
     reader->map->is_for_bytecode = json_get(root, BYTECODE_OFFSETS) != NULL;

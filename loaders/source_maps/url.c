@@ -18,6 +18,9 @@ bool url_has_scheme(struct span url)
 
 struct span url_without_query(struct span url)
 {
+    const char *parameters = span_search(url, SPAN("//&")); /* React Native's form of "?" */
+    if (parameters)
+        url = span_between(url.data, parameters);
     struct span before_fragment = span_take_until(&url, '#');
     return span_take_until(&before_fragment, '?');
 }

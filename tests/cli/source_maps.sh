@@ -21,15 +21,15 @@ expect_unmapped() {
     expect_function 'h app.js:1 24 725' --metric samples "$@" "$maps/esbuild/esbuild.cpuprofile.gz"
 }
 
-# one_function URL [MORE]: a profile of "function f(" at the start of a script, with 4 samples.
+# one_function URL: a profile of "function f(" at the start of a script, with 4 samples.
 one_function() {
     echo '{"nodes":[{"id":1,"hitCount":4,"callFrame":{"functionName":"f","url":"'"$1"'",' \
-        '"lineNumber":0,"columnNumber":10}'"${2:-}"'}]}'
+        '"lineNumber":0,"columnNumber":10}}]}'
 }
 
-# map_naming NAME [MORE [MAPPINGS]]: a map in which that function is NAME, on line 3 of a.ts.
+# map_naming NAME [MORE]: a map in which that function is NAME, on line 3 of a.ts.
 map_naming() {
-    echo '{"version":3,"sources":["a.ts"],"names":["'"$1"'"],"mappings":"SAESA'"${3:-}"'"'"${2:-}"'}'
+    echo '{"version":3,"sources":["a.ts"],"names":["'"$1"'"],"mappings":"SAESA"'"${2:-}"'}'
 }
 
 test_functions_get_their_names_and_not_those_of_parameters() {
@@ -78,6 +78,22 @@ test_of_maps_with_one_name_the_longer_ending_wins() {
     map_naming query >db/index.js.map
     map_naming serve >web/index.js.map
     expect_function 'serve a.ts:3 4 4' --source-map db/index.js.map --source-map web/index.js.map p
+}
+
+test_a_dependency_does_not_take_the_map_of_the_program() {
+    mkdir left-pad
+    one_function file:///gone/node_modules/left-pad/index.js >p
+    map_naming mine >index.js.map
+    map_naming pad >left-pad/index.js.map
+    expect_function 'pad a.ts:3 4 4' --source-map left-pad/index.js.map p
+    rm -r left-pad
+    expect_function 'f index.js:1 4 4' --source-map index.js.map --source-dir . p
+}
+
+test_a_profile_inside_a_trace_is_mapped() {
+    echo '[{"ph":"I","name":"CpuProfile","args":{"data":{"cpuProfile":'"$(one_function app.js)"'}}}]' >p
+    map_naming parse >app.js.map
+    expect_function 'parse a.ts:3 4 4' p
 }
 
 test_each_side_of_a_diff_takes_the_map_beside_it() {
