@@ -17,7 +17,7 @@ uint32_t natives_ask(struct natives *natives, const struct library *library, uin
 void natives_resolve(struct natives *natives);
 
 /* Adds the frame below `parent`, with those that were inlined there, and returns the innermost. */
-node_id natives_child(struct natives *natives, node_id parent, uint32_t native);
+node_id natives_child(struct natives *natives, node_id parent, uint32_t number);
 
 /* Whether any frame lacks a name that a binary could give, so that counting is of use. */
 bool natives_may_lack_names(const struct natives *natives);
