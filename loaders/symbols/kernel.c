@@ -25,20 +25,20 @@ bool kernel_is_running(struct span build_id, struct span release)
     return is_running;
 }
 
-static struct symbol_table *table_of(struct kernel_symbols *kernel, struct span owner)
+static struct symbol_table *table_of(struct kallsyms *list, struct span owner)
 {
     span_take_prefix(&owner, SPAN("["));
     span_take_suffix(&owner, SPAN("]"));
-    uint32_t id = string_table_intern(&kernel->owners, owner);
-    array_extend(&kernel->tables, id + 1, (struct symbol_table){0});
-    return &kernel->tables.items[id];
+    uint32_t id = string_table_intern(&list->owners, owner);
+    array_extend(&list->tables, id + 1, (struct symbol_table){0});
+    return &list->tables.items[id];
 }
 
 /* "ffffffffc0201000 t ext4_sync_fs\t[ext4]". Without permission every address is 0. */
-static bool parse_lines(struct kernel_symbols *kernel)
+static void parse_lines(struct kallsyms *list)
 {
     struct symbol_table *table = NULL;
-    struct span rest = buffer_span(&kernel->text), owner = SPAN("");
+    struct span rest = buffer_span(&list->text), owner = SPAN("");
     for (uint32_t number = 0; rest.size; number++) {
         struct span line = span_take_until(&rest, '\n');
         uint64_t address;
@@ -48,41 +48,13 @@ static bool parse_lines(struct kernel_symbols *kernel)
         line = span_skip(line, 2);
         struct span name = span_take_until(&line, '\t');
         if (!table || !span_equal(line, owner))
-            table = table_of(kernel, owner = line);
+            table = table_of(list, owner = line);
         uint64_t end = address + MIN(MOST_SYMBOL_BYTES, UINT64_MAX - address);
         if (!span_starts_with(name, SPAN("$")))
             symbol_table_add(table, (struct symbol){name, address, end, number, true});
     }
-    for (size_t i = 0; i < kernel->tables.count; i++)
-        symbol_table_seal(&kernel->tables.items[i]);
-    return table != NULL;
-}
-
-static bool read_list(struct kernel_symbols *kernel, const char *path)
-{
-    return regular_file_read(path, &kernel->text) && parse_lines(kernel);
-}
-
-void kernel_symbols_read(struct kernel_symbols *kernel, const struct search_options *options)
-{
-    kernel->is_read = true;
-    if (options->is_same_kernel && read_list(kernel, "/proc/kallsyms"))
-        return;
-    struct buffer cached = {0};
-    build_id_add_cache_folder(options->kernel_build_id, options->symfs, &cached);
-    buffer_add_text(&cached, "/kallsyms");
-    if (!build_id_is_valid(options->kernel_build_id) || !read_list(kernel, buffer_text(&cached)))
-        kernel->problem = options->is_same_kernel ? PROBLEM_KERNEL_HIDDEN : PROBLEM_OTHER_KERNEL;
-    buffer_free(&cached);
-}
-
-void kernel_symbols_free(struct kernel_symbols *kernel)
-{
-    for (size_t i = 0; i < kernel->tables.count; i++)
-        symbol_table_free(&kernel->tables.items[i]);
-    array_free(&kernel->tables);
-    string_table_free(&kernel->owners);
-    buffer_free(&kernel->text);
+    for (size_t i = 0; i < list->tables.count; i++)
+        symbol_table_seal(&list->tables.items[i]);
 }
 
 /* "snd_pcm" is the module of "[snd_pcm]" and of "/lib/modules/6.1/snd-pcm.ko.xz". */
@@ -124,14 +96,64 @@ static uint64_t shift_of(const struct symbol_table *table, const struct module_s
     return 0;
 }
 
-const struct symbol_table *kernel_symbols_of(const struct kernel_symbols *kernel,
-                                             const struct module_spec *module, uint64_t *shift)
+/* Returns whether the list could be read and has addresses. */
+static bool search_list(struct kallsyms *list, const char *path, const struct module_spec *module,
+                        struct kernel_match *match)
 {
-    for (size_t i = 0; i < kernel->tables.count; i++) {
-        if (is_owner(kernel->owners.strings.items[i], module)) {
-            *shift = shift_of(&kernel->tables.items[i], module);
-            return &kernel->tables.items[i];
+    if (!list->is_read && regular_file_read(path, &list->text))
+        parse_lines(list);
+    list->is_read = true;
+    for (size_t i = 0; i < list->tables.count && !match->symbols; i++) {
+        if (is_owner(list->owners.strings.items[i], module)) {
+            match->symbols = &list->tables.items[i];
+            match->shift = shift_of(match->symbols, module);
         }
     }
-    return NULL;
+    return list->tables.count > 0;
+}
+
+static bool search_cache(struct kallsyms *list, const struct module_spec *module,
+                         const struct search_options *options, struct kernel_match *match)
+{
+    if (!build_id_is_valid(options->kernel_build_id))
+        return false;
+    struct buffer path = {0};
+    build_id_add_cache_folder(options->kernel_build_id, options->symfs, &path);
+    buffer_add_text(&path, "/kallsyms");
+    bool is_usable = search_list(list, buffer_text(&path), module, match);
+    buffer_free(&path);
+    return is_usable;
+}
+
+/* The kernel takes 50 ms to print its list. For the kernel proper, perf's copy from any boot is as
+ * good, provided that the profile tells how far it has moved. */
+struct kernel_match kernel_symbols_find(struct kernel_symbols *kernel,
+                                        const struct module_spec *module,
+                                        const struct search_options *options)
+{
+    struct kernel_match match = {0};
+    bool found =
+        (module->symbol_address && search_cache(&kernel->cached, module, options, &match)) ||
+        (options->is_same_kernel &&
+         search_list(&kernel->running, "/proc/kallsyms", module, &match)) ||
+        ((module->kind == MODULE_KERNEL_EXTENSION || !options->is_same_kernel) &&
+         search_cache(&kernel->cached, module, options, &match));
+    if (!found)
+        match.problem = options->is_same_kernel ? PROBLEM_KERNEL_HIDDEN : PROBLEM_OTHER_KERNEL;
+    return match;
+}
+
+static void free_list(struct kallsyms *list)
+{
+    for (size_t i = 0; i < list->tables.count; i++)
+        symbol_table_free(&list->tables.items[i]);
+    array_free(&list->tables);
+    string_table_free(&list->owners);
+    buffer_free(&list->text);
+}
+
+void kernel_symbols_free(struct kernel_symbols *kernel)
+{
+    free_list(&kernel->running);
+    free_list(&kernel->cached);
 }

@@ -6,22 +6,28 @@
 #include "model/base/buffer.h"
 #include "model/base/string_table.h"
 
-/* All zeros is unread. */
-struct kernel_symbols {
+struct kallsyms {
     bool is_read;
-    enum module_problem problem;
     struct buffer text;
     struct string_table owners; /* the names of the modules; that of the kernel is empty */
     ARRAY(struct symbol_table) tables;
 };
 
+/* Each list is read when it is first needed. All zeros is unread. */
+struct kernel_symbols {
+    struct kallsyms running, cached;
+};
+
+struct kernel_match {
+    const struct symbol_table *symbols; /* NULL if there are none */
+    uint64_t shift; /* what to add to an address of the profile, as code moves between boots */
+    enum module_problem problem;
+};
+
 /* Whether the profiled kernel runs now: by its build id, or else by its release. */
 bool kernel_is_running(struct span build_id, struct span release);
 
-void kernel_symbols_read(struct kernel_symbols *kernel, const struct search_options *options);
+struct kernel_match kernel_symbols_find(struct kernel_symbols *kernel,
+                                        const struct module_spec *module,
+                                        const struct search_options *options);
 void kernel_symbols_free(struct kernel_symbols *kernel);
-
-/* The symbols of a module, or NULL. The kernel and its modules move between boots, so `shift` is
- * set to what must be added to an address of the profile. */
-const struct symbol_table *kernel_symbols_of(const struct kernel_symbols *kernel,
-                                             const struct module_spec *module, uint64_t *shift);

@@ -87,14 +87,13 @@ static void load_kernel(struct module *module)
 {
     struct module_context *context = module->context;
     pthread_mutex_lock(&context->kernel_lock);
-    if (!context->kernel.is_read)
-        kernel_symbols_read(&context->kernel, &context->search);
+    struct kernel_match match =
+        kernel_symbols_find(&context->kernel, &module->spec, &context->search);
     pthread_mutex_unlock(&context->kernel_lock);
-    module->problem = context->kernel.problem;
-    const struct symbol_table *symbols =
-        kernel_symbols_of(&context->kernel, &module->spec, &module->shift);
-    if (symbols)
-        module->symbols = symbols;
+    module->problem = match.problem;
+    module->shift = match.shift;
+    if (match.symbols)
+        module->symbols = match.symbols;
 }
 
 static void load(struct module *module)

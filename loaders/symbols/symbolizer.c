@@ -18,8 +18,11 @@ struct location {
     uint32_t place : 31, is_return : 1;
 };
 
+/* All that is asked about a location for each frame of each stack, in one place. */
 struct frame_run {
-    uint32_t first, count;
+    uint32_t count;    /* 0 until its frames are interned */
+    uint32_t first;    /* the frame itself if there is one, else a place in `frames` */
+    module_id lacking; /* its module, if a problem of that leaves it without a name */
 };
 
 struct module_entry {
@@ -302,15 +305,32 @@ static void intern_frames(struct symbolizer *symbolizer, location_id id)
         array_push(&symbolizer->frames, intern_nameless_frame(symbolizer, module, place));
 }
 
+static void make_run(struct symbolizer *symbolizer, location_id id)
+{
+    size_t first = symbolizer->frames.count;
+    intern_frames(symbolizer, id);
+    struct frame_run run = {(uint32_t)(symbolizer->frames.count - first), (uint32_t)first,
+                            NO_MODULE};
+    if (run.count == 1)
+        run.first = symbolizer->frames.items[--symbolizer->frames.count];
+    if (id != UNKNOWN_LOCATION && module_of(symbolizer, id)->problem &&
+        !place_of(symbolizer, id)->frame_count)
+        run.lacking = symbolizer->locations.items[id].module;
+    symbolizer->runs.items[id] = run;
+}
+
+static inline const struct frame_run *run_of(struct symbolizer *symbolizer, location_id id)
+{
+    if (!symbolizer->runs.items[id].count)
+        make_run(symbolizer, id);
+    return &symbolizer->runs.items[id];
+}
+
 struct frame_range symbolizer_frames(struct symbolizer *symbolizer, location_id location)
 {
-    struct frame_run *run = &symbolizer->runs.items[location];
-    if (!run->count) {
-        run->first = (uint32_t)symbolizer->frames.count;
-        intern_frames(symbolizer, location);
-        run->count = (uint32_t)symbolizer->frames.count - run->first;
-    }
-    return (struct frame_range){symbolizer->frames.items + run->first, run->count};
+    const struct frame_run *run = run_of(symbolizer, location);
+    return (struct frame_range){
+        run->count == 1 ? &run->first : symbolizer->frames.items + run->first, run->count};
 }
 
 struct location_facts symbolizer_facts(const struct symbolizer *symbolizer, location_id location)
@@ -328,14 +348,12 @@ void symbolizer_count_stack(struct symbolizer *symbolizer, const location_id *st
     symbolizer->counted_stacks++;
     symbolizer->counted_samples += samples;
     for (size_t i = 0; i < depth; i++) {
-        if (stack[i] == UNKNOWN_LOCATION)
+        module_id lacking = run_of(symbolizer, stack[i])->lacking;
+        if (lacking == NO_MODULE)
             continue;
-        struct module_entry *entry =
-            &symbolizer->modules.items[symbolizer->locations.items[stack[i]].module];
-        enum module_problem problem = entry->module->problem;
-        if (!problem || entry->last_counted_stack == symbolizer->counted_stacks ||
-            (problem == PROBLEM_STRIPPED && i && depth - i <= START_UP_FRAMES) ||
-            place_of(symbolizer, stack[i])->frame_count)
+        struct module_entry *entry = &symbolizer->modules.items[lacking];
+        if (entry->last_counted_stack == symbolizer->counted_stacks ||
+            (entry->module->problem == PROBLEM_STRIPPED && i && depth - i <= START_UP_FRAMES))
             continue;
         entry->last_counted_stack = symbolizer->counted_stacks;
         entry->nameless_samples += samples;

@@ -137,6 +137,12 @@ void data_files_pass(struct data_files *files, const struct record *record)
     }
 }
 
+void data_files_release(const struct data_files *files)
+{
+    for (size_t i = 0; i < files->list.count; i++)
+        mapped_file_release(&files->list.items[i].mapped, SIZE_MAX);
+}
+
 void data_files_blame(const struct data_files *files, const struct record *record)
 {
     files->load->error.position = at_byte(record->offset);

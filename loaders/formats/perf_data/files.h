@@ -40,6 +40,9 @@ static inline void data_files_note_time(struct data_files *files, uint64_t time)
 /* Says that a record has been looked at. Now and then it gives memory back and shows progress. */
 void data_files_pass(struct data_files *files, const struct record *record);
 
+/* Gives back all the memory that the files take. */
+void data_files_release(const struct data_files *files);
+
 /* Makes load->error, which has been set, point at a record. */
 void data_files_blame(const struct data_files *files, const struct record *record);
 

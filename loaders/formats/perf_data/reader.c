@@ -198,7 +198,12 @@ static void read_records(struct reader *reader)
 static void build(struct reader *reader)
 {
     struct load *load = reader->load;
-    node_id *nodes = reader->traces ? traces_finish(reader->traces, load) : NULL;
+    node_id *nodes = NULL;
+    if (reader->traces) {
+        traces_wait(reader->traces);
+        data_files_release(&reader->files);
+        nodes = traces_build(reader->traces, load);
+    }
     costs_build(&reader->costs, &reader->header.attrs, nodes, load->builder);
     free(nodes);
     header_describe(&reader->header, load->builder);

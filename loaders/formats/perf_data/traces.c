@@ -10,6 +10,8 @@ enum {
     BATCH_BYTES = 2 << 20,
     BYTES_FOR_A_THREAD = 256 << 10,
     BATCHES_FOR_A_THREAD = 2,
+    PREFETCH_BYTES = 1536,
+    CACHE_LINE_BYTES = 64,
     LEAST_FLAWED_PERCENT = 10,
 };
 
@@ -42,6 +44,15 @@ struct traces {
     uint64_t flawed[FLAW_COUNT];
 };
 
+/* Each step of unwinding waits for the one before, so the stack is fetched a sample ahead. */
+static void prefetch(const struct raw_stack *raw)
+{
+    const struct span parts[] = {raw->chain, raw->registers, span_first(raw->dump, PREFETCH_BYTES)};
+    for (size_t i = 0; i < ARRAY_LEN(parts); i++)
+        for (size_t offset = 0; offset < parts[i].size; offset += CACHE_LINE_BYTES)
+            __builtin_prefetch(parts[i].data + offset);
+}
+
 static void walk_batch(void *item)
 {
     struct batch *batch = item;
@@ -55,6 +66,8 @@ static void walk_batch(void *item)
     array_reserve(&batch->walked.locations, 1);
     for (size_t i = 0; i < batch->jobs.count; i++) {
         struct job *job = &batch->jobs.items[i];
+        if (i + 1 < batch->jobs.count)
+            prefetch(&job[1].capture.raw);
         size_t start = batch->walked.locations.count;
         job->flaw = walker_walk(walker, &job->capture, &batch->walked);
         job->depth = (uint32_t)(batch->walked.locations.count - start);
@@ -90,6 +103,13 @@ static void clear_batch(struct batch *batch)
     batch->jobs.count = batch->adopted.count = batch->walked.locations.count = batch->bytes = 0;
 }
 
+static void free_walkers(struct traces *traces)
+{
+    for (size_t i = 0; i < traces->idle_walkers.count; i++)
+        walker_free(traces->idle_walkers.items[i]);
+    array_free(&traces->idle_walkers);
+}
+
 void traces_free(struct traces *traces)
 {
     if (!traces)
@@ -102,9 +122,7 @@ void traces_free(struct traces *traces)
         array_free(&batch->adopted);
         array_free(&batch->walked.locations);
     }
-    for (size_t i = 0; i < traces->idle_walkers.count; i++)
-        walker_free(traces->idle_walkers.items[i]);
-    array_free(&traces->idle_walkers);
+    free_walkers(traces);
     free(traces->batches);
     stack_set_free(&traces->stacks);
     array_free(&traces->stack_of);
@@ -180,14 +198,20 @@ static void report_flaws(const struct traces *traces, struct load *load)
     }
 }
 
-node_id *traces_finish(struct traces *traces, struct load *load)
+void traces_wait(struct traces *traces)
 {
     submit_batch(traces);
     for (struct batch *batch; (batch = work_queue_take(traces->queue));)
         store_batch(traces, batch);
+    free_walkers(traces);
+}
+
+node_id *traces_build(struct traces *traces, struct load *load)
+{
     struct symbolizer *symbolizer = traces->context->symbolizer;
     symbolizer_resolve(symbolizer);
     node_id *leaves = stack_set_build(&traces->stacks, symbolizer, load->builder);
+    stack_set_free(&traces->stacks);
     symbolizer_report(symbolizer, "samples");
     report_flaws(traces, load);
 

@@ -2,7 +2,7 @@
 
 #include "loaders/formats/perf_data/registers.h"
 
-enum { CACHE_BITS = 15 };
+enum { CACHE_BITS = 16 };
 
 /* What is known of an address. The cache saves taking the locks of the shared tables. */
 struct cached_site {
