@@ -71,11 +71,17 @@ static bool survey_sections(struct elf_file *file, const GElf_Ehdr *file_header)
     return !file_header->e_shoff || elf_nextscn(file->elf, NULL);
 }
 
+/* What dwz makes has the type of an object file, but nothing to link. */
+static bool is_supplement(const struct elf_file *file)
+{
+    return elf_file_section(file, ".note.gnu.build-id") && !elf_file_section(file, ".text");
+}
+
 static bool read_headers(struct elf_file *file, struct error *error)
 {
     GElf_Ehdr header;
-    if (!gelf_getehdr(file->elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN &&
-                                              !elf_file_section(file, ".debug_str")))
+    if (!gelf_getehdr(file->elf, &header) ||
+        (header.e_type != ET_EXEC && header.e_type != ET_DYN && !is_supplement(file)))
         return error_set(error, "expected an ELF executable, library or debug file");
     read_segments(file);
     if (!survey_sections(file, &header))

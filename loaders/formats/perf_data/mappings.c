@@ -125,3 +125,11 @@ void mappings_add(struct tasks *tasks, struct symbolizer *symbolizer, struct hea
         add_mmap(tasks, symbolizer, header, mode, &mmap);
     }
 }
+
+void mappings_assume_kernel(struct tasks *tasks, struct symbolizer *symbolizer,
+                            struct header *header)
+{
+    if (!tasks->kernel_space)
+        add_mmap(tasks, symbolizer, header, MODE_KERNEL,
+                 &(struct mmap_record){.path = SPAN(KERNEL_NAME)});
+}

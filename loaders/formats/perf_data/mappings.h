@@ -6,3 +6,7 @@
 /* Adds the mapping to the space that it belongs to, and its module to the symbolizer. */
 void mappings_add(struct tasks *tasks, struct symbolizer *symbolizer, struct header *header,
                   const struct record *record, struct error *error);
+
+/* Without permission, perf may record no mapping for the kernel. This makes up for it. */
+void mappings_assume_kernel(struct tasks *tasks, struct symbolizer *symbolizer,
+                            struct header *header);

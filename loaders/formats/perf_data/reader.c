@@ -35,6 +35,7 @@ static void start_traces(struct reader *reader)
     struct header *header = &reader->header;
     symbolizer_set_kernel(reader->context.symbolizer, header_build_id(header, SPAN(KERNEL_NAME)),
                           span_of(header->texts[FEATURE_KERNEL_RELEASE]));
+    mappings_assume_kernel(&reader->tasks, reader->context.symbolizer, header);
     reader->context.architecture = registers_architecture(header);
     reader->context.is_swapped = header->is_swapped;
     uint64_t size = 0;

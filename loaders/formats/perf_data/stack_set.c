@@ -4,11 +4,12 @@
 
 enum { BATCH_FRAMES = 1 << 22 };
 
-uint32_t stack_set_add(struct stack_set *set, const location_id *locations, uint32_t depth)
+uint32_t stack_set_add(struct stack_set *set, const location_id *locations, uint32_t depth,
+                       uint64_t hash)
 {
     size_t size = depth * sizeof *locations;
     array_reserve(&set->locations, set->locations.count + depth);
-    struct hash_probe probe = hash_index_probe(&set->index, hash_bytes(locations, size));
+    struct hash_probe probe = hash_index_probe(&set->index, hash);
     for (uint32_t id; hash_probe_next(&probe, &id);) {
         struct stored_stack *known = &set->stacks.items[id];
         if (known->depth == depth &&

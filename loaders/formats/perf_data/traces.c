@@ -10,6 +10,7 @@ enum {
     BATCH_BYTES = 2 << 20,
     BYTES_FOR_A_THREAD = 256 << 10,
     BATCHES_FOR_A_THREAD = 2,
+    PREFETCH_DISTANCE = 8,
     PREFETCH_BYTES = 1536,
     CACHE_LINE_BYTES = 64,
     LEAST_FLAWED_PERCENT = 10,
@@ -20,12 +21,13 @@ struct job {
     struct stack_capture capture;
     uint32_t depth;
     enum stack_flaw flaw;
+    uint64_t hash;
 };
 
 struct batch {
     struct traces *traces;
     ARRAY(struct job) jobs;
-    size_t bytes; /* of the chains and dumps */
+    size_t bytes; /* that its jobs keep in memory */
     ARRAY(char *) adopted;
     struct location_list walked;
 };
@@ -71,6 +73,7 @@ static void walk_batch(void *item)
         size_t start = batch->walked.locations.count;
         job->flaw = walker_walk(walker, &job->capture, &batch->walked);
         job->depth = (uint32_t)(batch->walked.locations.count - start);
+        job->hash = stack_hash(batch->walked.locations.items + start, job->depth);
     }
 
     pthread_mutex_lock(&traces->lock);
@@ -135,7 +138,10 @@ static void store_batch(struct traces *traces, struct batch *batch)
     const location_id *locations = batch->walked.locations.items;
     for (size_t i = 0; i < batch->jobs.count; locations += batch->jobs.items[i++].depth) {
         const struct job *job = &batch->jobs.items[i];
-        traces->stack_of.items[job->trace] = stack_set_add(&traces->stacks, locations, job->depth);
+        if (i + PREFETCH_DISTANCE < batch->jobs.count)
+            stack_set_prefetch(&traces->stacks, job[PREFETCH_DISTANCE].hash);
+        traces->stack_of.items[job->trace] =
+            stack_set_add(&traces->stacks, locations, job->depth, job->hash);
         traces->flawed[job->flaw]++;
     }
     clear_batch(batch);
@@ -168,6 +174,9 @@ void traces_capture(struct traces *traces, trace_id trace, const struct stack_ca
         batch = current_batch(traces);
     }
     array_push(&batch->jobs, (struct job){trace, *capture});
+    /* While it is shared, each new mapping makes a copy, and JIT compilers add thousands. */
+    if (capture->user_space && capture->user_space->references == 1)
+        batch->bytes += capture->user_space->mappings.count * sizeof(struct mapping);
     address_space_share(capture->user_space);
     address_space_share(capture->kernel_space);
     batch->bytes += capture->raw.chain.size + capture->raw.dump.size;
