@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Converters from the configuration, and perf.data.
+# Converters from the configuration, and the recordings that are left to `perf script`.
 # shellcheck disable=SC2016  # the scripts that stand in for programs expand their own variables
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
@@ -17,12 +17,18 @@ configure() {
     printf 'converters:\n  - %s\n' "$1" >"$HOME/.config/ncprof/config.yaml"
 }
 
+# Writes a recording whose first record is made the start of a hardware trace, which is type 70.
+record_trace() {
+    cat "$data/perf/perf.data" >perf.data
+    printf '\x46' | dd of=perf.data bs=1 seek="$(($(od -An -tu2 -j40 -N2 perf.data)))" conv=notrunc status=none
+}
+
 # A perf that prints two samples if it is given the whole recording, and then runs the script.
 fake_perf() {
-    program perf '[ "$1 $2" = "script -i" ] && cmp "$3" "'"$data"'/perf/perf.data" || exit 9
+    program perf '[ "$1 $2" = "script -i" ] && cmp "$3" perf.data || exit 9
         cat "'"$data"'/perf/tracepoint.txt"
         '"${1:-}"
-    cp "$data/perf/perf.data" .
+    record_trace
 }
 
 test_a_converter_gets_the_path_as_one_argument_that_is_no_option() {
@@ -104,7 +110,7 @@ test_converters_are_dumped_as_they_are_read() {
     expect_in out "  - {match: '*.x', run: [convert, '{}']}"
 }
 
-test_perf_data_opens_by_default_compressed_and_from_a_pipe() {
+test_a_trace_opens_by_default_compressed_and_from_a_pipe() {
     fake_perf
     gzip -c perf.data >perf.data.gz
     ok --format json
@@ -132,8 +138,9 @@ test_records_that_perf_lost_make_the_profile_incomplete() {
 
 test_a_cut_recording_is_incomplete_although_perf_says_nothing() {
     program perf 'cat "'"$data"'/perf/tracepoint.txt"'
+    record_trace
     for size in 3000 7219; do
-        head -c "$size" "$data/perf/perf.data" >cut.data
+        head -c "$size" perf.data >cut.data
         run --print cut.data
         expect_status 3
         expect_in err "cut.data: byte $size: the recording is cut short"
@@ -141,11 +148,13 @@ test_a_cut_recording_is_incomplete_although_perf_says_nothing() {
 }
 
 test_a_missing_perf_comes_with_advice() {
+    record_trace
     mkdir bin
     status=0
-    PATH=$PWD/bin "$NCPROF" "$data/perf/perf.data" >out 2>err || status=$?
+    PATH=$PWD/bin "$NCPROF" perf.data >out 2>err || status=$?
     expect_status 2
     expect_in err "cannot run 'perf'"
+    expect_in err 'a hardware trace'
     expect_in err 'perf script > profile.txt'
 }
 

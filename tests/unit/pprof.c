@@ -239,3 +239,29 @@ TEST(any_number_of_threads_gives_the_same_tree)
     profile_release(profile);
     buffer_free(&file);
 }
+
+#ifdef WITH_SYMBOLS
+/* By `addr2line -i`, 0x1258 is in pick_stone, which is inlined into clean_again. */
+TEST(a_location_without_lines_is_named_from_its_binary_if_the_build_id_fits)
+{
+    const char *const build_ids[] = {"7c7efea21069222f88ccc2aec06302eaf93ea6bd", "0123456789"};
+    const char *const trees[] = {"clean_again=0(pick_stone=3)", "[app]=3"};
+    for (size_t i = 0; i < ARRAY_LEN(build_ids); i++) {
+        struct buffer file = {0};
+        ADD(&file, 1, 1, 1, 2, 2);
+        ADD(&file, 3, 1, 1, 2, 0x71000, 3, 0x72000, 4, 0x1000, 5, 3, 6, 4);
+        ADD(&file, 4, 1, 1, 2, 1, 3, 0x70000 + 0x1258);
+        ADD(&file, 2, 1, 1, 2, 3);
+        const char *const strings[] = {"", "samples", "count", "/no/app", build_ids[i]};
+        for (size_t j = 0; j < ARRAY_LEN(strings); j++)
+            add_bytes(&file, 6, span_of(strings[j]));
+        const char *binary = TEST_DATA "/perf-data/symfs/tmp/app/sieve-inline";
+        struct profile *profile = load_bytes(
+            buffer_span(&file), &(struct load_options){.binaries = &binary, .binary_count = 1},
+            &(struct error){0});
+        assert_tree(profile, "samples", trees[i]);
+        profile_release(profile);
+        buffer_free(&file);
+    }
+}
+#endif
