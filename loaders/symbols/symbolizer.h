@@ -75,4 +75,4 @@ void symbolizer_count_stack(struct symbolizer *symbolizer, const location_id *st
 void symbolizer_report(struct symbolizer *symbolizer, const char *counted);
 
 /* For the unwinder: the files of a module, which live as long as the symbolizer. Any thread. */
-const struct module_files *symbolizer_files(struct symbolizer *symbolizer, module_id module);
+const struct module_files *symbolizer_files(struct symbolizer *symbolizer, module_id id);

@@ -26,7 +26,7 @@ static inline struct address_space *address_space_share(struct address_space *sp
 void address_space_release(struct address_space *space);
 
 /* The mapping replaces the parts of older ones that it covers. A shared space is copied first. */
-void address_space_map(struct address_space **space, struct mapping mapping);
+void address_space_map(struct address_space **shared, struct mapping mapping);
 
 /* NULL if there is none. */
 const struct mapping *address_space_find(const struct address_space *space, uint64_t address);
