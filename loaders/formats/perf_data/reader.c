@@ -35,6 +35,7 @@ static void start_traces(struct reader *reader)
     struct header *header = &reader->header;
     symbolizer_set_kernel(reader->context.symbolizer, header_build_id(header, SPAN(KERNEL_NAME)),
                           span_of(header->texts[FEATURE_KERNEL_RELEASE]));
+    mappings_assume_kernel(&reader->tasks, reader->context.symbolizer, header);
     reader->context.architecture = registers_architecture(header);
     reader->context.is_swapped = header->is_swapped;
     uint64_t size = 0;
@@ -198,7 +199,12 @@ static void read_records(struct reader *reader)
 static void build(struct reader *reader)
 {
     struct load *load = reader->load;
-    node_id *nodes = reader->traces ? traces_finish(reader->traces, load) : NULL;
+    node_id *nodes = NULL;
+    if (reader->traces) {
+        traces_wait(reader->traces);
+        data_files_release(&reader->files);
+        nodes = traces_build(reader->traces, load);
+    }
     costs_build(&reader->costs, &reader->header.attrs, nodes, load->builder);
     free(nodes);
     header_describe(&reader->header, load->builder);

@@ -10,6 +10,9 @@ enum {
     BATCH_BYTES = 2 << 20,
     BYTES_FOR_A_THREAD = 256 << 10,
     BATCHES_FOR_A_THREAD = 2,
+    PREFETCH_DISTANCE = 8,
+    PREFETCH_BYTES = 1536,
+    CACHE_LINE_BYTES = 64,
     LEAST_FLAWED_PERCENT = 10,
 };
 
@@ -18,12 +21,13 @@ struct job {
     struct stack_capture capture;
     uint32_t depth;
     enum stack_flaw flaw;
+    uint64_t hash;
 };
 
 struct batch {
     struct traces *traces;
     ARRAY(struct job) jobs;
-    size_t bytes; /* of the chains and dumps */
+    size_t bytes; /* that its jobs keep in memory */
     ARRAY(char *) adopted;
     struct location_list walked;
 };
@@ -42,6 +46,15 @@ struct traces {
     uint64_t flawed[FLAW_COUNT];
 };
 
+/* Each step of unwinding waits for the one before, so the stack is fetched a sample ahead. */
+static void prefetch(const struct raw_stack *raw)
+{
+    const struct span parts[] = {raw->chain, raw->registers, span_first(raw->dump, PREFETCH_BYTES)};
+    for (size_t i = 0; i < ARRAY_LEN(parts); i++)
+        for (size_t offset = 0; offset < parts[i].size; offset += CACHE_LINE_BYTES)
+            __builtin_prefetch(parts[i].data + offset);
+}
+
 static void walk_batch(void *item)
 {
     struct batch *batch = item;
@@ -55,9 +68,12 @@ static void walk_batch(void *item)
     array_reserve(&batch->walked.locations, 1);
     for (size_t i = 0; i < batch->jobs.count; i++) {
         struct job *job = &batch->jobs.items[i];
+        if (i + 1 < batch->jobs.count)
+            prefetch(&job[1].capture.raw);
         size_t start = batch->walked.locations.count;
         job->flaw = walker_walk(walker, &job->capture, &batch->walked);
         job->depth = (uint32_t)(batch->walked.locations.count - start);
+        job->hash = stack_hash(batch->walked.locations.items + start, job->depth);
     }
 
     pthread_mutex_lock(&traces->lock);
@@ -90,6 +106,13 @@ static void clear_batch(struct batch *batch)
     batch->jobs.count = batch->adopted.count = batch->walked.locations.count = batch->bytes = 0;
 }
 
+static void free_walkers(struct traces *traces)
+{
+    for (size_t i = 0; i < traces->idle_walkers.count; i++)
+        walker_free(traces->idle_walkers.items[i]);
+    array_free(&traces->idle_walkers);
+}
+
 void traces_free(struct traces *traces)
 {
     if (!traces)
@@ -102,9 +125,7 @@ void traces_free(struct traces *traces)
         array_free(&batch->adopted);
         array_free(&batch->walked.locations);
     }
-    for (size_t i = 0; i < traces->idle_walkers.count; i++)
-        walker_free(traces->idle_walkers.items[i]);
-    array_free(&traces->idle_walkers);
+    free_walkers(traces);
     free(traces->batches);
     stack_set_free(&traces->stacks);
     array_free(&traces->stack_of);
@@ -117,7 +138,10 @@ static void store_batch(struct traces *traces, struct batch *batch)
     const location_id *locations = batch->walked.locations.items;
     for (size_t i = 0; i < batch->jobs.count; locations += batch->jobs.items[i++].depth) {
         const struct job *job = &batch->jobs.items[i];
-        traces->stack_of.items[job->trace] = stack_set_add(&traces->stacks, locations, job->depth);
+        if (i + PREFETCH_DISTANCE < batch->jobs.count)
+            stack_set_prefetch(&traces->stacks, job[PREFETCH_DISTANCE].hash);
+        traces->stack_of.items[job->trace] =
+            stack_set_add(&traces->stacks, locations, job->depth, job->hash);
         traces->flawed[job->flaw]++;
     }
     clear_batch(batch);
@@ -150,6 +174,9 @@ void traces_capture(struct traces *traces, trace_id trace, const struct stack_ca
         batch = current_batch(traces);
     }
     array_push(&batch->jobs, (struct job){trace, *capture});
+    /* While it is shared, each new mapping makes a copy, and JIT compilers add thousands. */
+    if (capture->user_space && capture->user_space->references == 1)
+        batch->bytes += capture->user_space->mappings.count * sizeof(struct mapping);
     address_space_share(capture->user_space);
     address_space_share(capture->kernel_space);
     batch->bytes += capture->raw.chain.size + capture->raw.dump.size;
@@ -180,14 +207,20 @@ static void report_flaws(const struct traces *traces, struct load *load)
     }
 }
 
-node_id *traces_finish(struct traces *traces, struct load *load)
+void traces_wait(struct traces *traces)
 {
     submit_batch(traces);
     for (struct batch *batch; (batch = work_queue_take(traces->queue));)
         store_batch(traces, batch);
+    free_walkers(traces);
+}
+
+node_id *traces_build(struct traces *traces, struct load *load)
+{
     struct symbolizer *symbolizer = traces->context->symbolizer;
     symbolizer_resolve(symbolizer);
     node_id *leaves = stack_set_build(&traces->stacks, symbolizer, load->builder);
+    stack_set_free(&traces->stacks);
     symbolizer_report(symbolizer, "samples");
     report_flaws(traces, load);
 
