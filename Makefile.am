@@ -56,6 +56,13 @@ libncprof_a_SOURCES += \
 	loaders/formats/callgrind/reader.h \
 	loaders/formats/callgrind/xdebug.c loaders/formats/callgrind/xdebug.h
 libncprof_a_SOURCES += \
+	loaders/formats/firefox/document.c loaders/formats/firefox/document.h \
+	loaders/formats/firefox/firefox.c \
+	loaders/formats/firefox/natives.c loaders/formats/firefox/natives.h \
+	loaders/formats/firefox/samples.c loaders/formats/firefox/samples.h \
+	loaders/formats/firefox/sidecar.c loaders/formats/firefox/sidecar.h \
+	loaders/formats/firefox/stacks.c loaders/formats/firefox/stacks.h
+libncprof_a_SOURCES += \
 	loaders/formats/folded/folded.c \
 	loaders/formats/folded/stacks.c loaders/formats/folded/stacks.h \
 	loaders/formats/folded/unit.c loaders/formats/folded/unit.h
@@ -131,6 +138,27 @@ libncprof_a_SOURCES += \
 	loaders/formats/perf/stack.c loaders/formats/perf/stack.h \
 	loaders/formats/perf/threads.c loaders/formats/perf/threads.h
 libncprof_a_SOURCES += \
+	loaders/formats/perf_data/address_space.c loaders/formats/perf_data/address_space.h \
+	loaders/formats/perf_data/attrs.c loaders/formats/perf_data/attrs.h \
+	loaders/formats/perf_data/costs.c loaders/formats/perf_data/costs.h \
+	loaders/formats/perf_data/deferred.c loaders/formats/perf_data/deferred.h \
+	loaders/formats/perf_data/fields.h \
+	loaders/formats/perf_data/files.c loaders/formats/perf_data/files.h \
+	loaders/formats/perf_data/format.h \
+	loaders/formats/perf_data/header.c loaders/formats/perf_data/header.h \
+	loaders/formats/perf_data/mapped_file.c loaders/formats/perf_data/mapped_file.h \
+	loaders/formats/perf_data/mappings.c loaders/formats/perf_data/mappings.h \
+	loaders/formats/perf_data/order.c loaders/formats/perf_data/order.h \
+	loaders/formats/perf_data/reader.c loaders/formats/perf_data/reader.h \
+	loaders/formats/perf_data/record.h \
+	loaders/formats/perf_data/registers.c loaders/formats/perf_data/registers.h \
+	loaders/formats/perf_data/sample.c loaders/formats/perf_data/sample.h \
+	loaders/formats/perf_data/stack_set.c loaders/formats/perf_data/stack_set.h \
+	loaders/formats/perf_data/stream.c loaders/formats/perf_data/stream.h \
+	loaders/formats/perf_data/tasks.c loaders/formats/perf_data/tasks.h \
+	loaders/formats/perf_data/traces.c loaders/formats/perf_data/traces.h \
+	loaders/formats/perf_data/walker.c loaders/formats/perf_data/walker.h
+libncprof_a_SOURCES += \
 	loaders/formats/pprof/labels.c loaders/formats/pprof/labels.h \
 	loaders/formats/pprof/locations.c loaders/formats/pprof/locations.h \
 	loaders/formats/pprof/message.c loaders/formats/pprof/message.h \
@@ -162,8 +190,12 @@ libncprof_a_SOURCES += \
 	loaders/formats/traceprof/traceprof.c
 libncprof_a_SOURCES += \
 	loaders/formats/v8/cpuprofile.c \
+	loaders/formats/v8/functions.c loaders/formats/v8/functions.h \
+	loaders/formats/v8/heapprofile.c \
+	loaders/formats/v8/lines.c loaders/formats/v8/lines.h \
 	loaders/formats/v8/nested.c \
-	loaders/formats/v8/profile.c loaders/formats/v8/profile.h
+	loaders/formats/v8/profile.c loaders/formats/v8/profile.h \
+	loaders/formats/v8/samples.c
 libncprof_a_SOURCES += \
 	loaders/formats/xhprof/json.c loaders/formats/xhprof/json.h \
 	loaders/formats/xhprof/run.c loaders/formats/xhprof/run.h \
@@ -181,6 +213,7 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	loaders/json/batch.c loaders/json/batch.h \
 	loaders/json/detect.c loaders/json/detect.h \
+	loaders/json/document.c loaders/json/document.h \
 	loaders/json/each.c \
 	loaders/json/id_tree.c loaders/json/id_tree.h \
 	loaders/json/json.c loaders/json/json.h \
@@ -189,12 +222,37 @@ libncprof_a_SOURCES += \
 	loaders/json/steps.c loaders/json/steps.h \
 	loaders/json/value.h
 libncprof_a_SOURCES += \
+	loaders/source_maps/base64.c loaders/source_maps/base64.h \
+	loaders/source_maps/finder.c loaders/source_maps/finder.h \
+	loaders/source_maps/link.c loaders/source_maps/link.h \
+	loaders/source_maps/map.c loaders/source_maps/map.h \
+	loaders/source_maps/mappings.c loaders/source_maps/mappings.h \
+	loaders/source_maps/source_maps.c loaders/source_maps/source_maps.h \
+	loaders/source_maps/url.c loaders/source_maps/url.h
+libncprof_a_SOURCES += \
 	loaders/symbols/binary.c loaders/symbols/binary.h \
+	loaders/symbols/build_id.c loaders/symbols/build_id.h \
 	loaders/symbols/debug_info.c loaders/symbols/debug_info.h \
 	loaders/symbols/demangle.c loaders/symbols/demangle.h \
+	loaders/symbols/elf_file.c loaders/symbols/elf_file.h \
+	loaders/symbols/elf_symbols.c loaders/symbols/elf_symbols.h \
+	loaders/symbols/jit_map.c loaders/symbols/jit_map.h \
+	loaders/symbols/kernel.c loaders/symbols/kernel.h \
 	loaders/symbols/machine_code.c loaders/symbols/machine_code.h \
+	loaders/symbols/missing.c loaders/symbols/missing.h \
+	loaders/symbols/module.c loaders/symbols/module.h \
+	loaders/symbols/module_spec.h \
 	loaders/symbols/range_index.c loaders/symbols/range_index.h \
+	loaders/symbols/regular_file.c loaders/symbols/regular_file.h \
+	loaders/symbols/search.c loaders/symbols/search.h \
+	loaders/symbols/symbol_table.c loaders/symbols/symbol_table.h \
+	loaders/symbols/symbolizer.c loaders/symbols/symbolizer.h \
 	loaders/symbols/unnamed.c loaders/symbols/unnamed.h
+libncprof_a_SOURCES += \
+	loaders/symbols/unwind/call_frames.c loaders/symbols/unwind/call_frames.h \
+	loaders/symbols/unwind/expression.c loaders/symbols/unwind/expression.h \
+	loaders/symbols/unwind/machine_state.c loaders/symbols/unwind/machine_state.h \
+	loaders/symbols/unwind/unwind.c loaders/symbols/unwind/unwind.h
 libncprof_a_SOURCES += \
 	loaders/syntax/folded_line.c loaders/syntax/folded_line.h \
 	loaders/syntax/folded_survey.c loaders/syntax/folded_survey.h \
@@ -466,6 +524,7 @@ tests_unit_run_SOURCES += \
 	tests/unit/jfr_writer.c tests/unit/jfr_writer.h \
 	tests/unit/memprof.c \
 	tests/unit/perf.c \
+	tests/unit/perf_data.c \
 	tests/unit/pprof.c \
 	tests/unit/properties.c \
 	tests/unit/pstats.c \
@@ -478,6 +537,7 @@ tests_unit_run_SOURCES += \
 	tests/unit/shorten.c \
 	tests/unit/stack_batch.c \
 	tests/unit/support.c tests/unit/support.h \
+	tests/unit/symbols.c \
 	tests/unit/timeline.c \
 	tests/unit/traceprof.c \
 	tests/unit/traceprof_writer.c \
@@ -486,6 +546,9 @@ tests_unit_run_SOURCES += \
 if WITH_JSON
 tests_unit_run_SOURCES += \
 	tests/unit/cpuprofile.c \
+	tests/unit/firefox.c \
+	tests/unit/heapprofile.c \
+	tests/unit/source_maps.c \
 	tests/unit/hermes_sampling.c \
 	tests/unit/json.c \
 	tests/unit/json_support.c tests/unit/json_support.h \
@@ -502,6 +565,7 @@ script_tests = \
 	tests/cli/destination.sh \
 	tests/cli/diff.sh \
 	tests/cli/docs.sh \
+	tests/cli/firefox.sh \
 	tests/cli/format_pitfalls.sh \
 	tests/cli/gate.sh \
 	tests/cli/gate_pitfalls.sh \
@@ -514,10 +578,12 @@ script_tests = \
 	tests/cli/limits.sh \
 	tests/cli/list.sh \
 	tests/cli/output.sh \
+	tests/cli/perf_data.sh \
 	tests/cli/python_and_heap.sh \
 	tests/cli/recognition.sh \
 	tests/cli/runs.sh \
 	tests/cli/selections.sh \
+	tests/cli/source_maps.sh \
 	tests/cli/traceprof.sh \
 	tests/cli/views.sh
 script_tests += \
@@ -527,6 +593,7 @@ script_tests += \
 	tests/screen/outside.sh \
 	tests/screen/random.sh \
 	tests/screen/selections.sh \
+	tests/screen/source_maps.sh \
 	tests/screen/terminal.sh \
 	tests/screen/timeline.sh \
 	tests/screen/tree.sh \
@@ -548,6 +615,6 @@ AM_TESTS_ENVIRONMENT = export NCPROF='$(abs_builddir)/ncprof';
 EXTRA_DIST = .clang-format .clang-tidy README.md autogen.sh dev
 EXTRA_DIST += $(srcdir)/docs/*.* docs/formats docs/pictures docs/regression $(generated:%=docs/generate/%.in)
 EXTRA_DIST += tests/data tests/lib.sh $(script_tests)
-EXTRA_DIST += tests/bench/bench.py tests/bench/keys.py tests/bench/measure.py
+EXTRA_DIST += $(srcdir)/tests/bench/*.py
 EXTRA_DIST += tests/fuzz/found tests/fuzz/run.sh tests/package.sh
 EXTRA_DIST += tests/screen/lib.sh

@@ -5,6 +5,7 @@
 
 #include "loaders/convert.h"
 #include "loaders/formats/foreign/folders.h"
+#include "loaders/formats/perf/recording.h"
 #include "loaders/registry.h"
 #include "model/builder/period.h"
 
@@ -32,8 +33,10 @@ static const struct loader *find_loader(struct load *load)
 static bool check_unit(struct load *load, const struct loader *loader)
 {
     return !load->options->unit || loader->takes_unit || !loader->summary ||
-           error_set(&load->error, "--unit is for collapsed stacks, but this is a %s profile, "
-                                   "which has units of its own", loader->name);
+           error_set(&load->error,
+                     "--unit is for collapsed stacks, but this is a %s profile, "
+                     "which has units of its own",
+                     loader->name);
 }
 
 /* A checksum comes after the data, so a loader that stops early must not hide a wrong one. */
@@ -140,7 +143,9 @@ static bool open_input(struct load *load)
     const struct converter *converter = converter_for(load->path, load->options->converters);
     if (converter)
         return convert_file(load, converter);
-    load->input = input_open(load->path, load->options->progress, &load->error);
+    char *inner = perf_find_folder_header(load->path);
+    load->input = input_open(inner ? inner : load->path, load->options->progress, &load->error);
+    free(inner);
     if (!load->input)
         foreign_explain_folder(load->path, &load->error);
     return load->input != NULL;

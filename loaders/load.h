@@ -17,6 +17,8 @@ struct load_options {
     bool without_inlined_frames;
     const char *const *source_maps;
     size_t source_map_count;
+    const char *const *source_dirs; /* where to look for the scripts that link to source maps */
+    size_t source_dir_count;
     const char
         *unit; /* what the weights of collapsed stacks count, as the user typed it, or NULL */
     struct converter_list converters;

@@ -19,6 +19,8 @@ void origin_free(struct origin *origin)
         free(origin->binaries.items[i].path);
     }
     array_free(&origin->binaries);
+    string_table_free(&origin->embedded_files);
+    array_free(&origin->embedded_texts);
 }
 
 /* Adds to a list joined by '+' the names of another that it lacks. */
@@ -50,6 +52,9 @@ void origin_merge(struct origin *into, const struct origin *other)
         origin_warn(into, other->warnings.items[i]);
     for (size_t i = 0; i < other->binaries.count; i++)
         origin_note_binary(into, other->binaries.items[i].module, other->binaries.items[i].path);
+    for (size_t i = 0; i < other->embedded_texts.count; i++)
+        origin_embed_source(into, other->embedded_files.strings.items[i],
+                            other->embedded_texts.items[i]);
     into->has_used_source_maps |= other->has_used_source_maps;
     into->containment |= other->containment;
     into->has_period |= other->has_period;
@@ -94,4 +99,21 @@ void origin_note_binary(struct origin *origin, const char *module, const char *p
     if (!origin_binary(origin, module))
         array_push(&origin->binaries,
                    (struct found_binary){xstrdup(module), xstrdup(path), stamp_of(path)});
+}
+
+void origin_embed_source(struct origin *origin, struct span file, struct embedded_source source)
+{
+    struct arena *bytes = &origin->embedded_files.bytes;
+    if (string_table_intern(&origin->embedded_files, file) == origin->embedded_texts.count)
+        array_push(&origin->embedded_texts,
+                   (struct embedded_source){arena_copy(bytes, source.text),
+                                            arena_copy(bytes, source.holder)});
+}
+
+const struct embedded_source *origin_embedded_source(const struct origin *origin, struct span file)
+{
+    for (size_t i = 0; i < origin->embedded_texts.count; i++)
+        if (span_equal(origin->embedded_files.strings.items[i], file))
+            return &origin->embedded_texts.items[i];
+    return NULL;
 }

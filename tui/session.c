@@ -18,6 +18,8 @@ static struct recording *load_files(const struct settings *settings, struct prog
         .without_inlined_frames = !settings->inlines,
         .source_maps = settings->source_maps.items,
         .source_map_count = settings->source_maps.count,
+        .source_dirs = settings->source_dirs.items,
+        .source_dir_count = settings->source_dirs.count,
         .unit = settings->unit,
         .converters = settings->converters,
         .renames = settings->renames.count ? &renames : NULL,
@@ -42,8 +44,8 @@ struct recording *session_load(const struct settings *settings, struct progress 
         !settings_demands(settings, SETTING_BINARY) || !settings->binaries.count)
         return recording;
     error_set(error,
-              "--binary names the addresses in MemProf's profiles and Hermes's native calls; "
-              "%s has no use for it",
+              "--binary names the addresses in perf.data, pprof, MemProf and Hermes's native "
+              "calls; %s has no use for it",
               recording->origin.format);
     recording_release(recording);
     return NULL;

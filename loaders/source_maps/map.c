@@ -162,6 +162,7 @@ static bool read_root(const struct reader *reader, const struct json_value *root
 struct source_map *source_map_parse(struct span text, const char *path, struct error *error)
 {
     struct source_map *map = xcalloc(1, sizeof *map);
+    map->path = xstrdup(path);
     const struct json_value *root =
         json_parse_document(&map->storage, text, JSON_KEYS(keys), error);
     if (root && read_root(&(struct reader){map, path, error}, root))
@@ -182,6 +183,7 @@ void source_map_free(struct source_map *map)
     array_free(&map->names);
     array_free(&map->segments.list);
     json_batch_free(&map->storage);
+    free(map->path);
     free(map);
 }
 

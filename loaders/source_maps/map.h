@@ -13,6 +13,7 @@ struct map_source {
 
 /* The sections of an index map are joined into one. */
 struct source_map {
+    char *path;
     struct span script;   /* the name of the generated file, if the map gives it */
     bool is_for_bytecode; /* its columns are addresses in Hermes's bytecode */
     ARRAY(struct map_source) sources;

@@ -36,7 +36,8 @@ static struct span use_source(struct source_maps *maps, const struct source_map 
     struct span path = span_of(source->path);
     builder_origin(builder)->has_used_source_maps = true;
     if (source->content.size)
-        origin_embed_source(builder_origin(builder), path, source->content);
+        origin_embed_source(builder_origin(builder), path,
+                            (struct embedded_source){source->content, span_of(map->path)});
     if (source->is_third_party)
         key_table_intern(&maps->third_party, symbols_intern_string(builder_symbols(builder), path));
     return path;

@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-enum { COMPARED_DIGITS = 40, NOTE_ALIGNMENT = 4 };
+enum { COMPARED_DIGITS = 40, BREAKPAD_ID_DIGITS = 32, NOTE_ALIGNMENT = 4 };
 
 void build_id_describe(struct span bytes, struct buffer *out)
 {
@@ -13,7 +13,8 @@ void build_id_describe(struct span bytes, struct buffer *out)
 
 bool build_id_equal(struct span a, struct span b)
 {
-    return span_equal(span_first(a, COMPARED_DIGITS), span_first(b, COMPARED_DIGITS));
+    size_t digits = a.size == BREAKPAD_ID_DIGITS ? BREAKPAD_ID_DIGITS : COMPARED_DIGITS;
+    return span_equal(span_first(a, digits), span_first(b, digits));
 }
 
 bool build_id_is_valid(struct span text)

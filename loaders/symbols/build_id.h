@@ -6,7 +6,8 @@
 /* Appends the text of an id that is given as bytes. */
 void build_id_describe(struct span bytes, struct buffer *out);
 
-/* Compares the texts as far as perf keeps them, which is 20 bytes. */
+/* Compares the texts as far as perf keeps them, which is 20 bytes. The first may be a Breakpad id,
+ * which keeps 16. */
 bool build_id_equal(struct span a, struct span b);
 
 /* Whether the text is an id, and so safe to make a path of. */

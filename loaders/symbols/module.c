@@ -13,7 +13,8 @@ struct module *module_new(const struct module_spec *spec, struct module_context 
     module->spec.build_id = arena_copy(&module->texts, spec->build_id);
     module->spec.file = arena_copy(&module->texts, spec->file);
     module->spec.symbol = arena_copy(&module->texts, spec->symbol);
-    module->name = arena_copy(&module->texts, lasting_module_name(spec->path));
+    module->name =
+        arena_copy(&module->texts, spec->name.size ? spec->name : lasting_module_name(spec->path));
     return module;
 }
 
@@ -96,7 +97,7 @@ static void load_kernel(struct module *module)
         module->symbols = match.symbols;
 }
 
-static void load(struct module *module)
+void module_load(struct module *module)
 {
     module->is_loaded = true;
     module->symbols = &module->own_symbols;
@@ -195,7 +196,7 @@ static struct module_place resolve(struct module *module, struct module_address 
 void module_resolve(struct module *module)
 {
     if (!module->is_loaded)
-        load(module);
+        module_load(module);
     for (size_t i = 0; i < module->pending.count; i++)
         array_push(&module->places, resolve(module, module->pending.items[i]));
     module->pending.count = 0;

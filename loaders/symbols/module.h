@@ -76,5 +76,8 @@ void module_free(struct module *module);
 /* Searches on the first call. A module that is no ELF file has none. */
 const struct module_files *module_files(struct module *module);
 
+/* Reads its symbols and opens its debug information. Resolving does so when it is first needed. */
+void module_load(struct module *module);
+
 /* Turns the pending addresses into places. */
 void module_resolve(struct module *module);

@@ -30,6 +30,7 @@ struct module_spec {
     enum module_kind kind;
     enum address_base base;
     struct span file; /* the binary to use, if the loader has chosen it already */
+    struct span name; /* to use for the module in place of the path, if the profile has one */
 
     struct span symbol;      /* the name of a MODULE_FUNCTION, or any symbol of the MODULE_KERNEL */
     uint64_t symbol_address; /* where that symbol of the kernel was; 0 if unknown */

@@ -138,7 +138,7 @@ void symbolizer_set_kernel(struct symbolizer *symbolizer, struct span build_id, 
 
 static struct span key_of(const struct module_spec *spec, struct buffer *key)
 {
-    const struct span texts[] = {spec->path, spec->build_id, spec->file, spec->symbol};
+    const struct span texts[] = {spec->path, spec->build_id, spec->file, spec->name, spec->symbol};
     const uint64_t numbers[] = {spec->kind, spec->base, spec->symbol_address, spec->pid};
     key->size = 0;
     buffer_add(key, (struct span){(const char *)numbers, sizeof numbers});

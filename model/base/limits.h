@@ -5,6 +5,7 @@
 
 #define LIMIT_RECORD_MIB 64
 #define LIMIT_RECORD_BYTES ((size_t)LIMIT_RECORD_MIB << 20)
+#define LIMIT_COMPANION_MIB 512 /* a source map, its script, or samply's symbols */
 #define LIMIT_STACK_DEPTH 1000000
 #define LIMIT_NODES ((uint32_t)1 << 31)
 #define LIMIT_SAMPLES ((uint32_t)1 << 31)

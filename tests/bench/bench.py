@@ -7,6 +7,7 @@ import shlex
 from pathlib import Path
 
 import keys
+import recordings
 from measure import RUNS, Bench, Command, Input, duration, medians, peak_megabytes, row, table
 
 LOAD_TITLES = ("Input", "Size", "ncprof", "Baseline", "Ratio", "Goal", "Peak", "Limit", "")
@@ -102,20 +103,20 @@ def run_features(bench: Bench) -> None:
 
 
 PARTS = {"text": run_text, "keys": keys.run, "gzip": run_gzip, "growth": run_growth, "features": run_features,
-         "rivals": run_rivals}
+         "recordings": recordings.run, "rivals": run_rivals}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("parts", nargs="*", metavar="PART",
-                        help=f"of {', '.join(PARTS)}; by default all but rivals, which needs Go and Node")
+                        help=f"of {', '.join(PARTS)}; by default all but rivals (Go, Node) and recordings (Go, perf)")
     parser.add_argument("--seed", type=int, default=1, help="other inputs of the same shapes")
     options = parser.parse_intermixed_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part named {unknown.pop()}")
     bench = Bench(options.build, options.seed)
-    for part in options.parts or [part for part in PARTS if part != "rivals"]:
+    for part in options.parts or [part for part in PARTS if part not in ("rivals", "recordings")]:
         PARTS[part](bench)
     print("\nMissed: " + "; ".join(bench.misses) if bench.misses else "\nEvery goal was met.")
 

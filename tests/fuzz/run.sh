@@ -23,7 +23,7 @@ fuzz() {
     while IFS= read -r seed; do
         if reads "$target" "$seed"; then cp "$seed" "$corpus/"; fi
     done < <(find "$tests/data" "$tests/../docs/example.yaml" -type f -size -64k)
-    if FUZZ_TARGET=$target "$fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=20 \
+    if FUZZ_SYMFS=$tests/data/perf-data/symfs FUZZ_TARGET=$target "$fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=20 \
         -artifact_prefix="$work/$target-" "$corpus" >"$work/$target.log" 2>&1; then
         echo "$target: $(tail -1 "$work/$target.log")"
     else

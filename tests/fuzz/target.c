@@ -60,7 +60,9 @@ void fuzz_one(const char *target, struct span bytes)
     struct settings settings = settings_new();
     if (strcmp(target, "config") == 0) {
         configure(&settings, bytes);
-    } else if (!span_starts_with(bytes, SPAN("PERFILE2"))) { /* that would start perf */
+    } else {
+        setenv("PATH", "/nonexistent", 1); /* some recordings would start perf */
+        settings.symfs = getenv("FUZZ_SYMFS");
         settings.loader = strcmp(target, "any") == 0 ? NULL : target;
         load(&settings, bytes);
     }

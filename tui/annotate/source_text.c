@@ -34,24 +34,48 @@ static bool is_newer_than_profile(const struct settings *settings, const char *p
            source.st_mtime > profile.st_mtime;
 }
 
+static bool may_show(const struct annotator *annotator, const char *path,
+                     struct annotation *annotation)
+{
+    char *resolved = realpath(path, NULL);
+    bool is_allowed =
+        !annotator->is_printed || (resolved && may_print(annotator->settings, resolved));
+    free(resolved);
+    if (!is_allowed)
+        annotation_note(annotation,
+                        "%s is outside the working folder; --source-dir DIR lets it be printed",
+                        path);
+    return is_allowed;
+}
+
+/* What a source map holds is sure to be the text that was built. */
 static bool read_file(const struct annotator *annotator, const char *recorded,
                       struct source_text *text, struct annotation *annotation)
 {
-    const struct settings *settings = annotator->settings;
-    const char *option = annotator->is_printed ? "--source-dir" : ":source-dir";
-    struct error error = {0};
-    text->path =
-        source_file_find(recorded, settings->source_dirs.items, settings->source_dirs.count);
-    if (!text->path)
-        annotation_note(annotation, "cannot find %s; %s DIR says where to look", recorded, option);
-    else if (annotator->is_printed && !may_print(settings, text->path))
-        annotation_note(annotation, "%s is outside the working folder; %s DIR lets it be printed",
-                        recorded, option);
-    else if (!source_file_read(text->path, &text->content, &error))
-        annotation_note(annotation, "%s: %s", text->path, error.message);
-    else
+    struct text_list folders = annotator->settings->source_dirs;
+    const struct embedded_source *embedded =
+        origin_embedded_source(annotator->scope.profile->origin, span_of(recorded));
+    text->path = source_file_find(recorded, folders.items, folders.count);
+    if (embedded && may_show(annotator, embedded->holder.data, annotation)) {
+        buffer_add(&text->content, embedded->text);
         return true;
-    return false;
+    }
+    if (!text->path && !embedded)
+        annotation_note(annotation, "cannot find %s; %ssource-dir DIR says where to look", recorded,
+                        annotator->is_printed ? "--" : ":");
+    if (!text->path || !may_show(annotator, text->path, annotation))
+        return false;
+    struct error error = {0};
+    if (!source_file_read(text->path, &text->content, &error)) {
+        annotation_note(annotation, "%s: %s", text->path, error.message);
+        return false;
+    }
+    if (is_newer_than_profile(annotator->settings, text->path)) {
+        annotation->has_newer_source = true;
+        annotation_note(annotation, "%s is newer than the profile, so its lines may have moved",
+                        span_base_name(span_of(recorded)).data);
+    }
+    return true;
 }
 
 struct source_text source_text_read(const struct annotator *annotator, struct span recorded,
@@ -64,11 +88,6 @@ struct source_text source_text_read(const struct annotator *annotator, struct sp
     }
     char *name = span_copy(recorded);
     text.is_found = read_file(annotator, name, &text, annotation);
-    bool is_newer = text.is_found && is_newer_than_profile(annotator->settings, text.path);
-    annotation->has_newer_source |= is_newer;
-    if (is_newer)
-        annotation_note(annotation, "%s is newer than the profile, so its lines may have moved",
-                        span_base_name(span_of(name)).data);
     free(name);
     struct span rest = buffer_span(&text.content);
     span_take_prefix(&rest, UTF8_MARK);

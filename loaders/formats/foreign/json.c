@@ -2,6 +2,8 @@
 #include "loaders/formats/foreign/advice.h"
 #include "loaders/json/detect.h"
 
+#define GECKO_ADVICE "open it in the Firefox Profiler, and download it from there"
+
 static const struct foreign_json {
     const char *path, *name;
     const char *advice; /* optional */
@@ -16,9 +18,8 @@ static const struct foreign_json {
     {"code.#.type", "a V8 tick log, as JSON", TICK_LOG_ADVICE},
     {"cost_centres", "GHC's time profile, as JSON", GHC_ADVICE},
     {"snapshot.meta", "a V8 heap snapshot, which holds objects and not call stacks"},
-    {"head.selfSize", "a V8 sampling heap profile (.heapprofile)"},
-    {"head.callFrame", "a V8 sampling heap profile (.heapprofile)"},
-    {"meta.preprocessedProfileVersion", "a profile of the Firefox Profiler"},
+    {"threads.#.samples.schema", "a raw Gecko profile", GECKO_ADVICE},
+    {"profile.threads.#.samples.schema", "a raw Gecko profile", GECKO_ADVICE},
 };
 
 static const struct foreign_json *recognise(const struct head *head)

@@ -62,6 +62,8 @@ static bool has_dtrace_stack(struct head head)
 }
 
 static const struct foreign_format formats[] = {
+    {"a binary profile of the Firefox Profiler (JSLB)", "open it there, and download it as JSON",
+     LITERAL("\xdc\xdfJSLB")},
     {"a Java heap dump", "it holds objects, not call stacks", LITERAL("JAVA PROFILE 1.0.2\0")},
     {"a legacy gperftools CPU profile", PPROF_ADVICE,
      LITERAL("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0")},

@@ -88,8 +88,8 @@ static struct perf_metrics *add_metrics(const struct costs *costs, const struct 
                 builder_count_samples(builder, counted[j], counts[i]);
     }
     if (counts[attrs->list.count])
-        *off_cpu =
-            builder_new_metric(builder, (struct metric_spec){SPAN("off-cpu"), UNIT_NANOSECONDS});
+        *off_cpu = builder_new_metric(
+            builder, (struct metric_spec){SPAN("off-cpu"), UNIT_NANOSECONDS, .is_off_cpu = true});
     free(counts);
     return metrics;
 }
