@@ -363,6 +363,7 @@ libncprof_a_SOURCES += \
 	model/view/flat.c \
 	model/view/graph_edges.c \
 	model/view/hot_path.c model/view/hot_path.h \
+	model/view/hot_spots.c model/view/hot_spots.h \
 	model/view/labels.c model/view/labels.h \
 	model/view/method.h \
 	model/view/order.c model/view/order.h \
@@ -416,6 +417,7 @@ libncprof_a_SOURCES += \
 	tui/screen/header.c tui/screen/header.h \
 	tui/screen/mouse.c tui/screen/mouse.h \
 	tui/screen/overview.c tui/screen/overview.h \
+	tui/screen/path_prompt.c tui/screen/path_prompt.h \
 	tui/screen/place.c tui/screen/place.h \
 	tui/screen/prompt.c tui/screen/prompt.h \
 	tui/screen/scene.c tui/screen/scene.h \
@@ -428,6 +430,7 @@ libncprof_a_SOURCES += \
 	tui/screen/commands/columns.c \
 	tui/screen/commands/commands.c tui/screen/commands/commands.h \
 	tui/screen/commands/export.c \
+	tui/screen/commands/files.c \
 	tui/screen/commands/filters.c \
 	tui/screen/commands/help.c \
 	tui/screen/commands/history.c \
@@ -450,6 +453,7 @@ libncprof_a_SOURCES += \
 	tui/screen/panes/table.c \
 	tui/screen/panes/table_draw.c tui/screen/panes/table_draw.h \
 	tui/screen/panes/table_layout.c tui/screen/panes/table_layout.h \
+	tui/screen/panes/table_names.c tui/screen/panes/table_names.h \
 	tui/screen/panes/timeline.c tui/screen/panes/timeline.h \
 	tui/screen/panes/timeline_cursor.c \
 	tui/screen/panes/timeline_draw.c \
@@ -462,6 +466,7 @@ libncprof_a_SOURCES += \
 	tui/table/fields.c tui/table/fields.h \
 	tui/table/heading.c tui/table/heading.h \
 	tui/table/labels.c tui/table/labels.h \
+	tui/table/prune.c tui/table/prune.h \
 	tui/table/shorten.c tui/table/shorten.h
 if WITH_JSON
 libncprof_a_SOURCES += loaders/json/parser.cpp
@@ -589,6 +594,7 @@ script_tests = \
 script_tests += \
 	tests/screen/code.sh \
 	tests/screen/diff.sh \
+	tests/screen/files.sh \
 	tests/screen/filters.sh \
 	tests/screen/outside.sh \
 	tests/screen/random.sh \

@@ -57,7 +57,7 @@ AS_IF([test "$with_symbols" != no], [
 AM_CONDITIONAL([WITH_SYMBOLS], [test "$with_symbols" != no])
 
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes],
-    [AC_MSG_WARN([check is missing, so 'make check' will fail: install it (on Debian and Ubuntu, check)])])
+    [AC_MSG_NOTICE([only 'make check' needs the test library (on Debian and Ubuntu, check)])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

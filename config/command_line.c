@@ -179,12 +179,8 @@ void command_line_add_word(struct buffer *out, struct span text)
 
 static bool shapes_rows(enum setting_id id)
 {
-    if (id == SETTING_DIFF || id == SETTING_LOADER || id == SETTING_PERIOD ||
-        id == SETTING_BINARY || id == SETTING_SYMFS || id == SETTING_INLINE ||
-        id == SETTING_SOURCE_MAP || id == SETTING_UNIT || id == SETTING_PEEK ||
-        id == SETTING_LIST || id == SETTING_DISASM)
-        return true;
-    return !(setting_table[id].flags & (AT_START_ONLY | ONLY_IN_YAML));
+    return id == SETTING_DIFF || id == SETTING_PEEK || id == SETTING_LIST || id == SETTING_DISASM ||
+           !(setting_table[id].flags & (AT_START_ONLY | ONLY_IN_YAML));
 }
 
 static void describe_flag(void *out, enum setting_id id, struct span value)

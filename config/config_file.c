@@ -147,7 +147,7 @@ bool config_read_files(struct settings *settings, bool skip_usual, const char *n
                        struct error *error)
 {
     if (!skip_usual && !(read_user_file(settings, error) &&
-                         read_file(settings, ".ncprof.yaml", SET_BY_FOLDER_FILE, error)))
+                         read_file(settings, FOLDER_FILE_NAME, SET_BY_FOLDER_FILE, error)))
         return false;
     return !named || read_file(settings, named, SET_BY_NAMED_FILE, error);
 }
@@ -178,12 +178,13 @@ static bool default_varies(enum setting_id id)
            id == SETTING_PERCENT_THRESHOLD;
 }
 
-void config_dump(const struct settings *settings, struct buffer *out)
+static void dump(const struct settings *settings, bool only_changes, unsigned left_out,
+                 struct buffer *out)
 {
     bool in_thresholds = false;
     for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
         const struct setting *setting = &setting_table[id];
-        if (setting->flags & ONLY_A_FLAG)
+        if ((setting->flags & left_out) || (only_changes && !settings_has(settings, id)))
             continue;
         if (setting->threshold && !in_thresholds)
             buffer_add_text(out, THRESHOLDS_KEY ":\n");
@@ -193,4 +194,14 @@ void config_dump(const struct settings *settings, struct buffer *out)
                       in_thresholds ? setting->threshold : setting->name);
         dump_value(settings, id, out);
     }
+}
+
+void config_dump(const struct settings *settings, struct buffer *out)
+{
+    dump(settings, false, ONLY_A_FLAG, out);
+}
+
+void config_dump_changes(const struct settings *settings, bool is_for_folder, struct buffer *out)
+{
+    dump(settings, true, ONLY_A_FLAG | (is_for_folder ? NEVER_FROM_FOLDER : 0), out);
 }

@@ -44,7 +44,8 @@ void help_write(struct buffer *out)
     buffer_add_text(
         out, "Usage: ncprof [OPTION]... [FILE]...\n"
              "       ncprof [OPTION]... --diff OLD NEW\n"
-             "Browse, compare and print profiles. Several files are merged. \"-\" or a pipe is\n"
+             "       ncprof [OPTION]... --diff OLD... --vs NEW...\n"
+             "Browse, compare and print profiles. Several files are added up. \"-\" or a pipe is\n"
              "standard input, and the default is ./perf.data. On the screen, ? lists the keys.\n");
     const char *group = "";
     for (const struct setting *setting = setting_table; setting < setting_table + SETTING_COUNT;

@@ -133,6 +133,7 @@ enum setting_flag {
     NEGATABLE = 1 << 3,         /* a switch that also has --no-NAME */
     AT_START_ONLY = 1 << 4,     /* changing it on the screen would do nothing */
     SHAPES_VERDICTS = 1 << 5,   /* the gate says that it is in force */
+    AT_LOAD = 1 << 6,           /* changing it on the screen reads the files again */
 };
 
 struct setting {

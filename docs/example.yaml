@@ -22,4 +22,4 @@ budgets:
 
 # Not allowed in a folder's .ncprof.yaml.
 converters:
-  - {match: '*.jfr', run: [jfr-to-folded, '{}']}
+  - {match: 'stackprof-*.dump', run: [stackprof, --stackcollapse, '{}']}

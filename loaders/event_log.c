@@ -187,7 +187,8 @@ static void open_call(struct nesting *nesting, const struct event *event, frame_
     if (frame != NO_FRAME) {
         call.node = builder_append(nesting->builder, caller->node, frame);
         call.first_sample = add_sample(nesting, call.node, event->start);
-        builder_add_value(nesting->builder, call.first_sample, nesting->calls, 1);
+        if (nesting->calls != NO_METRIC)
+            builder_add_value(nesting->builder, call.first_sample, nesting->calls, 1);
     }
     array_push(&nesting->stack, call);
 }
@@ -208,7 +209,7 @@ static bool nest_calls(struct event_nester *builder, const struct event_log *eve
 {
     struct nesting nesting = {builder->load->builder, labels, metric};
     nesting.has_times = builder_metrics(nesting.builder)->items[metric].unit == UNIT_NANOSECONDS;
-    nesting.calls = builder_calls_metric(nesting.builder);
+    nesting.calls = builder->is_of_samples ? NO_METRIC : builder_calls_metric(nesting.builder);
     array_push(&nesting.stack,
                (struct open_call){ROOT_NODE, NO_SAMPLE, INT64_MIN, INT64_MAX, INT64_MIN});
     for (size_t i = 0; i < event_log->events.count; i++) {

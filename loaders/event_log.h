@@ -34,6 +34,7 @@ struct event_nester {
     bool leave_ends_inner_calls; /* else it ends one call, the innermost, whichever it names */
 
     uint32_t *open_counts; /* by name */
+    bool is_of_samples;    /* the events were made up from samples, so calls are not counted */
     uint64_t stray_leaves, unfinished_calls;
 };
 

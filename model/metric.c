@@ -91,7 +91,10 @@ void metric_add_readable(struct buffer *out, const struct metric *metric, amount
     add_amount(out, metric, value, units_add_readable);
 }
 
+/* In one column, "588,053" would look larger than "1.20 M". */
 void metric_add_compact(struct buffer *out, const struct metric *metric, amount value)
 {
-    add_amount(out, metric, value, units_add_compact);
+    amount whole = fmaxl(fabsl(metric_amount(metric, metric->grand_total[SIDE_NEW])),
+                         fabsl(metric_amount(metric, metric->grand_total[SIDE_OLD])));
+    add_amount(out, metric, value, whole < 999999.5L ? units_add_compact : units_add_thousands);
 }

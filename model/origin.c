@@ -57,6 +57,8 @@ void origin_merge(struct origin *into, const struct origin *other)
                             other->embedded_texts.items[i]);
     into->has_used_source_maps |= other->has_used_source_maps;
     into->containment |= other->containment;
+    into->has_parts |= other->has_parts;
+    into->counted = into->counted ? into->counted : other->counted;
     into->has_period |= other->has_period;
     into->estimate |= other->estimate;
     into->has_used_binaries |= other->has_used_binaries;

@@ -23,9 +23,11 @@ struct origin {
     ARRAY(struct found_binary) binaries;
     struct string_table embedded_files;           /* the sources whose text a source map held */
     ARRAY(struct embedded_source) embedded_texts; /* by file; the bytes are in that table's arena */
-    bool containment; /* the levels of the tree say "contains", not "calls" */
-    bool has_period;  /* its time was made from samples, by model/builder/period.h */
-    bool estimate;    /* the tree was worked out from a call graph */
+    bool containment;    /* the levels of the tree say "contains", not "calls" */
+    bool has_period;     /* its time was made from samples, by model/builder/period.h */
+    bool estimate;       /* the tree was worked out from a call graph */
+    bool has_parts;      /* its cost is on parts of functions: see FUNCTION_PART */
+    const char *counted; /* what the metric `count` counts; static, or NULL */
     bool has_used_binaries, has_used_source_maps;
 };
 

@@ -21,6 +21,10 @@ enum function_flag {
 
     FUNCTION_GRANULE = 1 << 6, /* a line, file, module or package: see identity/granularity.h */
 
+    /* In a tree of containers, the levels above and below functions. */
+    FUNCTION_CONTAINER = 1 << 7,
+    FUNCTION_PART = 1 << 8,
+
     /* What its sites so far have been. These two are set as sites are interned. */
     FUNCTION_HAS_INLINED_SITES = 1 << 4,
     FUNCTION_HAS_OWN_SITES = 1 << 5,

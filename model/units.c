@@ -101,21 +101,25 @@ void units_add_readable(struct buffer *out, amount value, enum unit unit)
     buffer_printf(out, " %s", multiple->name);
 }
 
-void units_add_compact(struct buffer *out, amount value, enum unit unit)
+void units_add_thousands(struct buffer *out, amount value, enum unit unit)
 {
     if (unit != UNIT_COUNT || fabsl(value) < 999.5L) {
         units_add_readable(out, value, unit);
         return;
     }
-    if (fabsl(value) < MILLION - 0.5L) {
-        add_fixed(out, value, fabsl(value) < 9999.5L ? 1 : 0, true, true);
-        return;
-    }
-    const char *prefix = "MGTPE";
-    for (value /= MILLION; fabsl(value) >= 999.5L && prefix[1]; prefix++)
+    const char *prefix = "kMGTPE";
+    for (value /= 1000; fabsl(value) >= 999.5L && prefix[1]; prefix++)
         value /= 1000;
     add_three_digits(out, value);
     buffer_printf(out, " %c", *prefix);
+}
+
+void units_add_compact(struct buffer *out, amount value, enum unit unit)
+{
+    if (unit == UNIT_COUNT && fabsl(value) >= 999.5L && fabsl(value) < MILLION - 0.5L)
+        add_fixed(out, value, fabsl(value) < 9999.5L ? 1 : 0, true, true);
+    else
+        units_add_thousands(out, value, unit);
 }
 
 void units_add_share(struct buffer *out, amount percent)

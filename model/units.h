@@ -17,6 +17,7 @@ typedef long double amount;
 void units_add_readable(struct buffer *out, amount value, enum unit unit);
 
 /* The same in at most 8 cells and a sign: large counts become "12.4 M". */
+void units_add_thousands(struct buffer *out, amount value, enum unit unit); /* from "1.20 k" on */
 void units_add_compact(struct buffer *out, amount value, enum unit unit);
 
 /* Appends a percentage to one decimal, without its sign "%". */

@@ -62,7 +62,10 @@ struct recording *session_load_one(const struct settings *settings, const char *
 
 bool session_same_load(const struct settings *a, const struct settings *b)
 {
-    return a->renames.items == b->renames.items;
+    return a->files.items == b->files.items && a->loader == b->loader && a->period == b->period &&
+           a->unit == b->unit && a->binaries.items == b->binaries.items && a->symfs == b->symfs &&
+           a->inlines == b->inlines && a->source_maps.items == b->source_maps.items &&
+           a->renames.items == b->renames.items;
 }
 
 static bool compares_parts(const struct settings *settings)

@@ -79,10 +79,31 @@ static bool settle(struct builder *builder)
     return true;
 }
 
+/* Whether V8 optimised a function is worth seeing, so one that ran in a single tier keeps its mark.
+ */
+static void show_single_tiers(struct symbols *symbols)
+{
+    struct site *sites = symbols->sites.items;
+    struct key_table mixed = {0};
+    for (frame_id frame = 0; frame < symbols_frame_count(symbols); frame++) {
+        if (!sites[frame].variant ||
+            !name_has_v8_tier(symbols_string(symbols, sites[frame].variant)))
+            continue;
+        frame_id own = frame_function(symbols, frame)->frame;
+        if (sites[own].variant && sites[own].variant != sites[frame].variant)
+            key_table_intern(&mixed, own);
+        sites[own].variant = sites[frame].variant;
+    }
+    for (size_t i = 0; i < mixed.keys.count; i++)
+        sites[mixed.keys.items[i]].variant = NO_STRING;
+    key_table_free(&mixed);
+}
+
 struct recording *builder_finish(struct builder *builder, struct error *error)
 {
     if (!builder_metrics(builder)->count)
         builder_samples_metric(builder);
+    show_single_tiers(builder_symbols(builder));
     struct recording *recording = NULL;
     if (!builder_failure(builder) && settle(builder))
         recording = recording_share(builder->recording);

@@ -44,7 +44,8 @@ static bool *strings_in_scope(const struct symbols *symbols, enum pattern_scope 
     for (size_t id = NO_FUNCTION + 1; id < symbols->functions.count; id++) {
         const struct function *function = &symbols->functions.items[id];
         if (in_scope(function, scope))
-            strings[function->name] = strings[function->file] = strings[function->module] = true;
+            strings[function->name] = strings[function->file] = strings[function->module] =
+                strings[symbols->sites.items[function->frame].variant] = true;
     }
     strings[NO_STRING] = false;
     return strings;
@@ -58,7 +59,8 @@ static bool *functions_with(const struct symbols *symbols, enum pattern_scope sc
         const struct function *function = &symbols->functions.items[id];
         matches[id] =
             in_scope(function, scope) &&
-            (strings[function->name] || strings[function->file] || strings[function->module]);
+            (strings[function->name] || strings[function->file] || strings[function->module] ||
+             strings[symbols->sites.items[function->frame].variant]);
     }
     return matches;
 }

@@ -153,3 +153,10 @@ bool name_is_anonymous(struct span name)
     return name.size && span_find(SPAN("(<[{"), name.data[0]) &&
            span_find(SPAN(")>]}"), name.data[name.size - 1]) && !span_search(name, SPAN("::"));
 }
+
+bool name_has_v8_tier(struct span name)
+{
+    return (span_take_prefix(&name, SPAN("JS:")) || span_take_prefix(&name, SPAN("LazyCompile:")) ||
+            span_take_prefix(&name, SPAN("Function:"))) &&
+           name.size && strchr("~^+*", name.data[0]);
+}

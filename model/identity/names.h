@@ -42,3 +42,6 @@ struct span name_across_runs(struct namer *namer, struct span name, bool is_grou
 
 /* "(anonymous)", "<lambda>" and "[libc.so.6]" say nothing of which function they are. */
 bool name_is_anonymous(struct span name);
+
+/* Whether it has V8's mark of a tier, as "JS:*f" has. */
+bool name_has_v8_tier(struct span name);

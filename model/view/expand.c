@@ -28,6 +28,14 @@ static uint64_t delta_size(const struct view *view, const struct row_source *sou
 static uint64_t sort_size(const struct view *view, const struct row_source *source, size_t index,
                           metric_id calls)
 {
+    if (view->ranks_functions_first) {
+        unsigned flags = frame_function(view->profile->symbols, source->frame)->flags;
+        uint64_t rank = flags & FUNCTION_CONTAINER ? 0 : flags & FUNCTION_PART ? 1 : 2;
+        return rank << 62 |
+               MIN(magnitude(
+                       view->method->measure(view, source, view->options.metric, SIDE_NEW).total),
+                   UINT64_MAX >> 2);
+    }
     switch (view->options.sort) {
     case SORT_TOTAL:
         return magnitude(view->method->measure(view, source, view->options.metric, SIDE_NEW).total);
@@ -74,6 +82,20 @@ static void hide(const struct view *view, const struct row_source *source, struc
     }
 }
 
+/* In a tree of containers, a count of 0 is a finding. */
+static bool is_omitted(const struct view *view, const struct row_source *source)
+{
+    if (!view->options.omits_zeros || view_metric(view)->per_node ||
+        view->profile->metrics.count == 1 || view->profile->origin->containment)
+        return false;
+    for (enum side side = 0; side < view->profile->side_count; side++) {
+        struct cost cost = view->method->measure(view, source, view->options.metric, side);
+        if (cost.self || cost.total)
+            return false;
+    }
+    return !view->options.search || !view->method->leads_to(view, source, view->options.search);
+}
+
 static size_t rank_shown(const struct view *view, const struct row *row,
                          const struct listing *listing, struct ranked *ranked, struct row *hidden)
 {
@@ -84,6 +106,8 @@ static size_t rank_shown(const struct view *view, const struct row *row,
     size_t count = 0;
     for (size_t i = 0; i < listing->sources.count; i++) {
         const struct row_source *source = &listing->sources.items[i];
+        if (!shows_all && is_omitted(view, source))
+            continue;
         if (!shows_all && !thresholds_pass(view, source)) {
             hide(view, source, hidden);
             continue;

@@ -34,7 +34,7 @@ static enum sort_key default_sort(const struct view *view)
     if (view->method->rows_are_nodes && !view->method->is_flame &&
         view->profile->stacks.repeats_siblings)
         return SORT_INPUT;
-    return view->method->is_list ? SORT_SELF : SORT_TOTAL;
+    return view->method->is_list && !view->ranks_functions_first ? SORT_SELF : SORT_TOTAL;
 }
 
 struct view *view_new(struct profile *profile, const struct view_options *options,
@@ -50,6 +50,8 @@ struct view *view_new(struct profile *profile, const struct view_options *option
     view->profile = profile_share(profile);
     view->options = *options;
     view->method = method_for(profile, options->kind);
+    view->ranks_functions_first = options->sort == SORT_DEFAULT && options->kind == VIEW_FLAT &&
+                                  profile->origin->has_parts && !profile_is_diff(profile);
     if (view->options.sort == SORT_DEFAULT)
         view->options.sort = default_sort(view);
     if (view->options.scaling.factor == 0)

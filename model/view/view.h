@@ -51,6 +51,7 @@ struct view_options {
     bool percent_of_filtered;    /* the base is what the filters left, not the grand total */
     function_id subject;         /* of callers and callees */
     const struct search *search; /* borrowed; rows that lead to a match pass the thresholds */
+    bool omits_zeros;            /* rows that have nothing of the metric are no rows at all */
     struct column columns[MOST_COLUMNS];
     size_t column_count;
 };
@@ -134,6 +135,7 @@ struct view {
     const struct view_method *method;
     void *state;                         /* the method's */
     metric_id time_metric, count_metric; /* those that an active threshold goes by, or NO_METRIC */
+    bool ranks_functions_first;          /* before their parts and their containers */
     struct search *exempt;
     struct run_cache *run_cache;      /* see model/view/changes.h */
     int64_t percent_base[SIDE_COUNT]; /* stored values */

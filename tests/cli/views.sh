@@ -74,7 +74,7 @@ test_a_threshold_without_its_metric_is_an_error_as_a_flag_only() {
     refuses '--time-threshold needs a metric that is a time' --time-threshold 2ms a
     echo 'thresholds: {time: 2ms}' >.ncprof.yaml
     ok a
-    expect_in out 'time>=2ms (inactive)'
+    expect_in out 'time>=2ms (inactive: no time; see --period)'
 }
 
 test_depth_top_and_sort() {

@@ -28,7 +28,7 @@ test_a_flame_graph_without_colour_has_signs() {
     printf 'outer_scope::inner_scope::grew 1\nshrank 5\n' >old
     printf 'outer_scope::inner_scope::grew 3\nshrank 1\n' >new
     start 60x24 --color never --view flame --diff old new
-    await '+…inner_scope::grew'
+    await '+inner_scope::grew'
     await '-shrank'
     quit
 }

@@ -42,7 +42,7 @@ test_filters_on_the_selected_function() {
         press u
     done
     press M
-    await 'no module or file'
+    await 'no module, package or file'
     quit
 }
 
@@ -121,7 +121,7 @@ test_thresholds() {
     write_small
     echo 'thresholds: {time: 35ms}' >.ncprof.yaml
     start 80x24 small
-    await 'time>=35ms (inactive)'
+    await 'time>=35ms (inactive: no time'
     enter t 2ms
     await 'needs a metric that is a time'
     press C-u Enter

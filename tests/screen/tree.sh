@@ -229,7 +229,7 @@ test_help_lists_the_keys_in_force() {
     press '?'
     await 'J F5             select the next row'
     press G
-    await 'within sampling error'
+    await 'chance could explain'
     press '?' F5
     await_selected 'main > parse > alloc'
     press j
@@ -246,6 +246,45 @@ test_bad_keys_and_colours_are_refused() {
         echo "${case%|*}" >bad.yaml
         refuses "${case#*|}" --config bad.yaml --dump-config
     done
+}
+
+test_it_opens_on_the_hot_spots_of_a_recursive_program() {
+    local stack=main\;walk
+    for _ in {1..40}; do
+        stack+=\;walk
+        echo "$stack 1"
+    done >recursive
+    printf '%s\n' 'main;read;tokenize 22' 'main;compile;parse 21' >>recursive
+    start 80x24 recursive
+    await_selected 'main > read > tokenize'
+    await_names 'main|walk|read|tokenize|compile|parse'
+    press 3
+    await_selected walk
+    press 1 G 3
+    await_selected parse
+    quit
+}
+
+test_places_keep_their_column() {
+    printf '%s\n' 'a (one.py:1) 2' 'a_name_of_middling_size (a_file_with_a_long_name.py:1) 1' >places
+    start 80x24 --view flat places
+    await 'a                         one.py'
+    await 'a_name_of_middling_size   …_long_name.py'
+    quit
+}
+
+test_a_column_has_one_way_to_write_large_counts() {
+    printf 'a 1200000\nb 588053\n' >large
+    start 80x24 large
+    await_rows '* 1.20 M 67.1 1.20 M a|* 588 k 32.9 588 k b'
+    quit
+}
+
+test_rows_without_the_metric_are_left_out() {
+    printf '%s\n' 'events: Ir Misses' 'fn=a' '1 5 1' 'fn=b' '1 4' >flat
+    start 80x24 --metric Misses flat
+    await_names a
+    quit
 }
 
 run_tests

@@ -120,6 +120,9 @@ test_zoom_survives_a_filter_that_renumbers_it() {
 
 test_calls_are_not_given_twice() {
     start 200x50 --view flat "$data/callgrind/ledger.callgrind"
+    await Calls
+    await_gone ' times)'
+    enter : 'repeat-threshold 2'
     await ' times)'
     enter : 'metric calls'
     await_gone ' times)'

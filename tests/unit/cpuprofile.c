@@ -1,4 +1,4 @@
-#include "model/line_costs.h"
+#include "model/annotate/place_costs.h"
 #include "tests/unit/json_support.h"
 
 #define NODE(id, name, more) "{'id':" #id ",'callFrame':{'functionName':'" name "'}" more "}"
@@ -67,13 +67,16 @@ static void assert_lines(const char *json, metric_id metric, const char *expecte
     with_json_quotes(&text);
     struct profile *profile = load_text(buffer_text(&text));
     function_id function = frame_function_id(profile->symbols, function_named(profile, "f")->frame);
-    struct line_costs costs = line_costs_new(profile, metric, function, NULL);
+    bool *functions = xcalloc(profile->symbols->functions.count, sizeof *functions);
+    functions[function] = true;
+    struct place_costs costs = line_costs_new((struct site_scope){profile}, metric, functions);
     text.size = 0;
-    for (size_t i = 0; i < costs.lines.count; i++)
-        buffer_printf(&text, "%s%u=%lld", i ? " " : "", costs.lines.items[i].line,
-                      (long long)costs.lines.items[i].cost.self);
+    for (size_t i = 0; i < costs.list.count; i++)
+        buffer_printf(&text, "%s%u=%lld", i ? " " : "", costs.list.items[i].line,
+                      (long long)costs.list.items[i].cost[SIDE_NEW].self);
     ck_assert_str_eq(buffer_text(&text), expected);
-    line_costs_free(&costs);
+    array_free(&costs.list);
+    free(functions);
     profile_release(profile);
     buffer_free(&text);
 }

@@ -7,6 +7,7 @@
 /* The folders of tests/data are named after the loaders, or after what their names start with. */
 static bool is_at_home(const struct loader *loader, struct span folder)
 {
+    span_take_suffix(&folder, SPAN("-data"));
     return span_starts_with(span_of(loader->name), folder);
 }
 
@@ -19,8 +20,10 @@ static void check_bids(const char *path)
     struct head head = load_head(&load);
     if (span_starts_with(head.bytes, SPAN("\177ELF")))
         folder = SPAN("foreign"); /* a program for --binary */
-    bool is_source =
-        span_ends_with(span_of(path), SPAN(".c")) || span_ends_with(span_of(path), SPAN(".cpp"));
+    bool is_source = span_ends_with(span_of(path), SPAN("README")) ||
+                     span_ends_with(span_of(path), SPAN(".tsv")) ||
+                     span_ends_with(span_of(path), SPAN(".c")) ||
+                     span_ends_with(span_of(path), SPAN(".cpp"));
     enum bid own = BID_NO, foreign = BID_NO;
     const char *rival = "";
     for (size_t i = 0; i < loader_count; i++) {

@@ -11,27 +11,15 @@ static void assert_shortened(const char *name, size_t width, const char *expecte
     buffer_free(&out);
 }
 
-TEST(parameters_go_first_and_the_first_template_argument_last)
+TEST(parameters_go_first_and_the_class_last)
 {
     const char *name = "std::vector<app::Row, std::allocator<app::Row> >::insert(app::Row const&)";
     assert_shortened(name, strlen(name), name);
-    assert_shortened(name, 60, "std::vector<app::Row, std::allocator<app::Row>>::insert(…)");
-    assert_shortened(name, 55, "…vector<app::Row, std::allocator<app::Row>>::insert(…)");
-    assert_shortened(name, 45, "std::vector<app::Row,…>::insert(…)");
-    assert_shortened(name, 30, "…vector<app::Row,…>::insert(…)");
-    assert_shortened(name, 26, "…vector<Row,…>::insert(…)");
-    assert_shortened(name, 9, "insert(…)");
-}
-
-TEST(instances_that_differ_in_a_later_or_inner_argument_stay_apart)
-{
-    assert_shortened(
-        "std::map<int, Foo, std::less<int>, std::allocator<std::pair<int const, Foo> > >"
-        "::find(int const&)",
-        26, "…map<int, Foo,…>::find(…)");
-    assert_shortened("std::vector<std::vector<Foo, std::allocator<Foo> >, "
-                     "std::allocator<std::vector<Foo, std::allocator<Foo> > > >::clear()",
-                     34, "…vector<vector<Foo,…>,…>::clear()");
+    assert_shortened(name, 60, "std::vector<app::Row,…>::insert(…)");
+    assert_shortened(name, 30, "std::vector<Row,…>::insert(…)");
+    assert_shortened(name, 26, "vector<Row,…>::insert(…)");
+    assert_shortened(name, 20, "vector::insert");
+    assert_shortened(name, 9, "insert");
 }
 
 TEST(operators_are_not_brackets)
@@ -43,11 +31,38 @@ TEST(operators_are_not_brackets)
 
 TEST(other_languages_lose_their_outer_scopes)
 {
-    assert_shortened("github.com/acme/shop/store.(*Cart).Add", 20, "…store.(*Cart).Add");
-    assert_shortened("org.example.shop.Cart.add", 15, "…shop.Cart.add");
-    assert_shortened("org/example/Cart:.add_[j]", 15, "…Cart:.add_[j]");
-    assert_shortened("Acme\\Shop\\Model\\Cart::add", 15, "…Cart::add");
-    assert_shortened("parse_everything.cold", 8, "parse_e…");
+    assert_shortened("github.com/acme/shop/store.(*Cart).Add", 20, "(*Cart).Add");
+    assert_shortened("github.com/acme/shop/store.Open.func1", 20, "store.Open.func1");
+    assert_shortened("org.example.shop.Cart.<init>", 15, "Cart.<init>");
+    assert_shortened("com/sun/JCTree$JCExpressionStatement.accept", 30,
+                     "JCExpressionStatement.accept");
+    assert_shortened("org/example/Cart:.add_[j]", 15, "Cart:.add_[j]");
+    assert_shortened("<alloc::vec::Vec<T> as core::ops::Drop>::drop", 12, "Vec::drop");
+    assert_shortened("app::db::load::{{closure}}", 22, "db::load::{{closure}}");
+    assert_shortened("Acme\\Shop\\Model\\Cart::add", 15, "Cart::add");
+    assert_shortened("/usr/lib/x86_64/libc.so.6", 12, "libc.so.6");
+    assert_shortened("allocate(unsigned long) (new_allocator.h)", 30,
+                     "allocate(…) (new_allocator.h)");
+    assert_shortened("parse_everything", 8, "parse_e…");
+}
+
+static void assert_together(const char *first, const char *second, size_t width,
+                            const char *expected)
+{
+    struct short_name names[] = {{span_of(first), width}, {span_of(second), width}};
+    shorten_names(names, ARRAY_LEN(names), "…");
+    buffer_printf(&names[0].text, "|%s", buffer_text(&names[1].text));
+    ck_assert_str_eq(buffer_text(&names[0].text), expected);
+    buffer_free(&names[0].text);
+    buffer_free(&names[1].text);
+}
+
+TEST(neighbours_are_shortened_by_one_rule_and_stay_apart)
+{
+    assert_together("a.b.Short.f", "org.example.shop.Cart.add", 15, "Short.f|Cart.add");
+    assert_together("std::map<std::string, shop::Order>::find(int)",
+                    "std::map<std::string, shop::Price>::find(int)", 20,
+                    "map::find …Order|map::find …Price");
 }
 
 TEST(any_name_fits_any_width)

@@ -10,8 +10,12 @@
 #include "tui/table/fields.h"
 #include "tui/table/heading.h"
 #include "tui/table/labels.h"
+#include "tui/table/shorten.h"
 
-enum { FRAME_HEIGHT = 17, LINE_HEIGHT = 18, HEADER_HEIGHT = 3 * LINE_HEIGHT + 10, MARGIN = 8 };
+enum { FRAME_HEIGHT = 17, LINE_HEIGHT = 18, HEADER_HEIGHT = 4 * LINE_HEIGHT + 10, MARGIN = 8 };
+
+/* Names are shortened for a window of so many characters. A zoomed box only has room to spare. */
+enum { USUAL_COLUMNS = 200, LEAST_NAME_WIDTH = 32 };
 
 /* More frames than this would stall a browser, and no screen has the pixels for them. */
 enum { MOST_FRAMES = 100000, RANKS = 1024, RANKS_PER_HALVING = 8 };
@@ -28,7 +32,7 @@ struct drawing {
     bool is_cut;
     uint32_t levels;
     ARRAY(amount) next_left; /* by level: where the next frame starts */
-    struct buffer name, numbers;
+    struct buffer name, label, numbers;
 };
 
 /* In a diff both sides count, so that what is gone is still to be seen. */
@@ -145,8 +149,15 @@ static void add_frame(struct drawing *drawing, const struct row *row, uint32_t l
     escape_xml(drawing->out, buffer_span(&drawing->numbers));
     buffer_add_text(drawing->out, ")</title><rect width=\"100%\" height=\"100%\" fill=\"");
     add_fill(drawing->out, view, row);
+    size_t columns = drawing->whole != 0 ? (size_t)(width / drawing->whole * USUAL_COLUMNS) : 0;
+    drawing->label.size = 0;
+    shorten_name(&drawing->label, buffer_span(&drawing->name), MAX(columns, LEAST_NAME_WIDTH), "…");
+    if (!span_equal(buffer_span(&drawing->label), buffer_span(&drawing->name))) {
+        buffer_add_text(drawing->out, "\" data-name=\"");
+        escape_xml(drawing->out, buffer_span(&drawing->name));
+    }
     buffer_add_text(drawing->out, "\"/><text x=\"3\" y=\"13\">");
-    escape_xml(drawing->out, buffer_span(&drawing->name));
+    escape_xml(drawing->out, buffer_span(&drawing->label));
     buffer_add_text(drawing->out, "</text></svg>\n");
 }
 
@@ -187,10 +198,10 @@ static void add_header(struct drawing *drawing)
                       : "",
                   drawing->is_cut ? " The narrowest and deepest frames are left out." : "");
     buffer_printf(out,
-                  "<text id=\"search\" x=\"100%%\" dx=\"-110\" y=\"%d\">Search (/)</text>\n"
-                  "<text id=\"reset\" x=\"100%%\" dx=\"-%d\" y=\"%d\">Reset (Esc)</text>\n"
+                  "<text id=\"search\" x=\"%d\" y=\"%d\">Search (/)</text>\n"
+                  "<text id=\"reset\" x=\"%d\" dx=\"96\" y=\"%d\">Reset (Esc)</text>\n"
                   "<text id=\"status\" x=\"%d\" y=\"%d\"></text>\n",
-                  2 * LINE_HEIGHT, MARGIN, 2 * LINE_HEIGHT, MARGIN, 3 * LINE_HEIGHT);
+                  MARGIN, 3 * LINE_HEIGHT, MARGIN, 3 * LINE_HEIGHT, MARGIN, 4 * LINE_HEIGHT);
 }
 
 bool write_svg(const struct report *report, struct error *error)
@@ -217,6 +228,7 @@ bool write_svg(const struct report *report, struct error *error)
 
     array_free(&drawing.next_left);
     buffer_free(&drawing.name);
+    buffer_free(&drawing.label);
     buffer_free(&drawing.numbers);
     return true;
 }

@@ -3,10 +3,13 @@
 #include <sys/stat.h>
 
 #include "model/base/text.h"
+#include "model/totals.h"
+#include "model/view/values.h"
 #include "tui/annotate/instructions.h"
 #include "tui/screen/baseline.h"
 #include "tui/screen/work.h"
 #include "tui/session.h"
+#include "tui/table/shorten.h"
 
 void browser_free(struct browser *browser)
 {
@@ -127,9 +130,8 @@ static void save_view(struct browser *browser, struct scene *old)
     }
 }
 
-static bool can_read_again(struct browser *browser)
+static bool can_read_again(struct browser *browser, const struct text_list *files)
 {
-    const struct text_list *files = &browser_settings(browser)->files;
     for (size_t i = 0; i < files->count; i++) {
         struct stat status;
         const char *path = files->items[i];
@@ -152,11 +154,45 @@ static void forget_places(struct steps *steps)
     }
 }
 
+/* What the first screen of a profile cannot show by itself. */
+static void introduce(struct browser *browser)
+{
+    enum { NAME_WIDTH = 30 };
+    const struct settings *settings = browser_settings(browser);
+    const struct tree *tree = browser_tree(browser);
+    if (settings->files.count == SIDE_COUNT && !settings->diff) {
+        browser_say(browser, ROLE_WARNING,
+                    "these two files are added up; ncprof --diff OLD NEW compares them");
+        return;
+    }
+    if (!tree->cost_is_spread)
+        return;
+    const struct profile *profile = tree->view->profile;
+    const struct cost *costs = totals_by_function(profile, tree->view->options.metric, SIDE_NEW);
+    function_id hottest = NO_FUNCTION;
+    for (function_id id = 0; id < profile->symbols->functions.count; id++)
+        hottest = costs[id].self > costs[hottest].self ? id : hottest;
+    if (hottest == NO_FUNCTION)
+        return;
+    struct buffer name = {0}, key = {0};
+    char *whole = text_safe_copy(function_name(profile->symbols, hottest));
+    shorten_name(&name, span_of(whole), NAME_WIDTH, canvas_glyphs()->ellipsis);
+    keymap_add_names(&key, browser->keymap, ACTION_FLAT, 1);
+    browser_say(
+        browser, ROLE_TEXT, "%s has the most self cost, %.1Lf%%; %s lists all functions",
+        buffer_text(&name),
+        view_percent(tree->view, view_amount(tree->view, costs[hottest].self, SIDE_NEW), SIDE_NEW),
+        key.size ? buffer_text(&key) : ":view flat");
+    free(whole);
+    buffer_free(&name);
+    buffer_free(&key);
+}
+
 bool browser_show(struct browser *browser, struct scene_request request)
 {
     request.reloads |=
         browser->scene && !session_same_load(browser_settings(browser), &request.spec.settings);
-    if (request.reloads && browser->scene && !can_read_again(browser))
+    if (request.reloads && browser->scene && !can_read_again(browser, &request.spec.settings.files))
         return false;
     struct scene *scene = browser_make(browser, request), *old = browser->scene;
     if (!scene)
@@ -168,6 +204,8 @@ bool browser_show(struct browser *browser, struct scene_request request)
     }
     if (!scene->spec.subject || !old || old->shown->symbols != scene->shown->symbols)
         browser->earlier_subjects.count = 0;
+    if (!old || old->spec.settings.files.items != scene->spec.settings.files.items)
+        introduce(browser);
     if (request.reloads || !session_same_projection(&old->spec.settings, &scene->spec.settings))
         browser_warn(browser, request.reloads);
     if (old)

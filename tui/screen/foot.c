@@ -133,6 +133,22 @@ static void offer_for_overlay(struct hints *hints, const struct overlay *overlay
     offer(hints, true, ACTION_UP, "up");
 }
 
+static bool has_code(const struct browser *browser)
+{
+    const struct row *row = browser_row(browser);
+    return row && frame_file(browser->scene->shown->symbols, row->source.frame);
+}
+
+/* A number of samples or calls beside a time is no other thing to look at. */
+static bool has_other_metrics(const struct profile *profile)
+{
+    size_t count = 0;
+    for (metric_id id = 0; id < profile->metrics.count; id++)
+        count += !profile_metric(profile, id)->per_node &&
+                 strcmp(profile_metric(profile, id)->name, "samples") != 0;
+    return count > 1;
+}
+
 /* The most useful come first. */
 static void offer_for_tree(struct hints *hints, const struct browser *browser)
 {
@@ -146,14 +162,20 @@ static void offer_for_tree(struct hints *hints, const struct browser *browser)
     offer(hints, browser_tree(browser)->view->method->is_flame, ACTION_ZOOM, "zoom");
     offer(hints, true, ACTION_SEARCH, "search");
     offer(hints, true, ACTION_FILTER, "filter");
+    offer(hints, has_code(browser), ACTION_SOURCE, "source");
+    offer(hints, has_other_metrics(scene->shown), ACTION_METRIC, "metric");
     offer(hints, !timeline_pane_is_shown(scene), ACTION_HOT_PATH, is_diff ? "worst" : "hot path");
     offer(hints, true, ACTION_CALLERS, "callers");
     offer(hints, is_diff, ACTION_NORMALIZE, "scale");
-    offer(hints, true, ACTION_DEDUP, "dedup");
+    offer(hints,
+          symbols_frame_count(scene->selected->symbols) >
+                  scene->selected->symbols->functions.count ||
+              scene->selected->stacks.repeats_siblings,
+          ACTION_DEDUP, "dedup");
     offer(hints, true, ACTION_THRESHOLD, "threshold");
     offer(hints, true, ACTION_DETAILS, "details");
-    offer(hints, true, ACTION_SOURCE, "source");
-    offer(hints, scene->shown->metrics.count > 1, ACTION_METRIC, "metric");
+    offer(hints, true, ACTION_GRANULARITY, "rows by");
+    offer(hints, !is_diff, ACTION_COMPARE, "compare");
     offer(hints, true, ACTION_SORT, "sort");
     offer(hints, true, ACTION_COMMAND, "option");
 }

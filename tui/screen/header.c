@@ -129,7 +129,8 @@ void header_draw_tabs(const struct browser *browser, int line)
     }
     buffer_free(&tab);
     if (browser->scene->spec.subject)
-        pen_say(&pen, ROLE_ACCENT, "[Callers]");
+        pen_say(&pen, ROLE_ACCENT,
+                browser->scene->shown->origin->containment ? "[Containers]" : "[Callers]");
     if (browser->scene->search)
         draw_findings(&pen, browser->scene);
 }

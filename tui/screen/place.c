@@ -1,8 +1,8 @@
 #include "tui/screen/place.h"
 
-#include "model/base/number.h"
 #include "model/view/carry.h"
 #include "model/view/hot_path.h"
+#include "model/view/hot_spots.h"
 
 /* The row of a node of the filtered tree, or NULL if the zoom leaves it out. */
 static struct row *row_of(const struct scene *scene, node_id node)
@@ -73,7 +73,10 @@ static struct row *place_in_view(const struct scene_request *request, struct sce
         tree->pane.line = PANE_MIDDLE;
         struct row *kept =
             request->earlier ? reopen(request->earlier, tree, (struct row_pair){0}) : NULL;
-        return follow(from, from->trees[from->focus], scene, kept);
+        const struct tree *source = from->trees[from->focus];
+        return kept && source->unchosen == tree_selected(source)
+                   ? kept
+                   : follow(from, source, scene, kept);
     }
     struct row *kept = reopen(old, tree, common_tops(from, scene));
     if (request->follows)
@@ -99,15 +102,7 @@ static struct row *place_in_neighbours(const struct scene_request *request, stru
     return outline_expand(tree->view, subject) ? subject->children : subject;
 }
 
-/* Where cost is spread thin, the heaviest path runs on into rows that are too small to matter. */
-static struct row *last_that_matters(const struct view *view, struct row *row)
-{
-    uint64_t least = magnitude(view->root.cost[SIDE_NEW].total) / 100;
-    while (row->depth && !view_metric(view)->per_node &&
-           magnitude(row->cost[SIDE_NEW].total) < least)
-        row = row->parent;
-    return row;
-}
+enum { LINES_AROUND_TABLE = 7 };
 
 static struct row *first_place(struct tree *tree)
 {
@@ -115,21 +110,37 @@ static struct row *first_place(struct tree *tree)
     struct row *row = NULL;
     if (view_is_top_down(view) && profile_is_diff(view->profile))
         row = worst_regression(view);
-    if (view_is_top_down(view) && !row)
-        row = last_that_matters(view, hot_path_end(view, &view->root));
+    tree->pane.line = PANE_MIDDLE;
+    if (view_is_top_down(view) && (profile_is_diff(view->profile) || view_metric(view)->per_node)) {
+        row = row ? row : hot_path_end(view, &view->root);
+    } else if (view_is_top_down(view)) {
+        struct opening opening = open_hot_spots(view, MAX(canvas_lines() - LINES_AROUND_TABLE, 1));
+        row = opening.row;
+        tree->pane.line = opening.line;
+        tree->cost_is_spread = opening.is_spread;
+    }
     if (row)
         row->open = true;
-    tree->pane.line = PANE_MIDDLE;
     return row && row != &view->root ? row : outline_first(view);
 }
 
 void keep_place(const struct scene_request *request, struct scene *scene, enum tree_id id)
 {
+    const struct scene *from = request->from;
     struct tree *tree = scene->trees[id];
+    const struct tree *old = from ? from->trees[from->focus] : NULL;
+    bool is_unchosen = !old || (old->unchosen && old->unchosen == tree_selected(old));
+    /* A selection that the user never moved does not follow them into other rows. */
+    bool starts_anew = !from ||
+                       from->spec.settings.files.items != scene->spec.settings.files.items ||
+                       from->shown->granularity != scene->shown->granularity ||
+                       (is_unchosen && old->view->options.kind != tree->view->options.kind &&
+                        !tree->view->method->splits_samples && !request->earlier);
     struct row *row = id != TREE_MAIN ? place_in_neighbours(request, scene, id)
-                      : request->from ? place_in_view(request, scene)
-                                      : NULL;
+                      : starts_anew   ? NULL
+                                      : place_in_view(request, scene);
     tree->pane.selected = row = row ? row : first_place(tree);
+    tree->unchosen = id == TREE_MAIN && (is_unchosen || starts_anew) ? row : NULL;
     if (row)
         outline_reveal(row);
 }

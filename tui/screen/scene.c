@@ -197,6 +197,7 @@ static bool open_trees(struct scene_job *job)
     struct scene *scene = job->scene;
     struct view_options options = job->options;
     options.subject = scene->spec.subject;
+    options.omits_zeros = true;
     for (enum tree_id id = 0; id < (options.subject ? TREE_COUNT : 1); id++) {
         if (id != TREE_MAIN) {
             options.kind = id == TREE_CALLERS ? VIEW_CALLERS : VIEW_CALLEES;

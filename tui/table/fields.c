@@ -222,7 +222,7 @@ static void add_column(struct buffer *out, const struct field *field, const stru
 static void add_percent(struct buffer *out, amount part, amount whole)
 {
     double percent = (double)(part * 100 / fabsl(whole));
-    if (fabs(percent) < 9999.5)
+    if (fabs(percent) < 999.5)
         buffer_printf(out, "%+.*f%%", fabs(percent) < 9.95 ? 1 : 0, percent);
     else if (fabs(percent) < 999950)
         buffer_printf(out, "%+.0fx", percent / 100);
@@ -311,7 +311,8 @@ void field_add_text(struct buffer *out, const struct field *field, const struct 
     case FIELD_CALLS:
         value = row_calls(view, row, field->side);
         if (value != 0)
-            (compact ? units_add_compact : units_add_readable)(out, value, UNIT_COUNT);
+            add_amount(out, profile_metric(view->profile, metrics_calls(&view->profile->metrics)),
+                       value, compact);
         break;
     case FIELD_START:
         add_start(out, slice_row_interval(view, row));

@@ -45,9 +45,9 @@ static void add_files(struct heading *heading, const struct settings *settings)
     else if (files->count == 1)
         say(heading, HEADING_FILES, "%s", first);
     else if (files->count == 2)
-        say(heading, HEADING_FILES, "%s %s %s", first, settings->diff ? "->" : "+", last);
+        say(heading, HEADING_FILES, settings->diff ? "%s -> %s" : "%s + %s, added up", first, last);
     else
-        say(heading, HEADING_FILES, "%s + %zu more", first, files->count - 1);
+        say(heading, HEADING_FILES, "%s + %zu more, added up", first, files->count - 1);
 }
 
 static void add_total(struct heading *heading, const struct view *view, struct buffer *text)
@@ -59,6 +59,8 @@ static void add_total(struct heading *heading, const struct view *view, struct b
         buffer_add_text(text, " -> ");
     }
     metric_add_readable(text, metric, view_total(view, SIDE_NEW));
+    if (view->profile->origin->counted && strcmp(metric->name, "count") == 0)
+        buffer_printf(text, " %s", view->profile->origin->counted);
     buffer_add_text(text, view->profile->averaging ? " a run" : "");
     if (view->root.cost[SIDE_NEW].total != metric->grand_total[SIDE_NEW]) {
         buffer_add_text(text, " of ");
@@ -133,13 +135,14 @@ static void add_filters(struct heading *heading, const struct settings *settings
 }
 
 static void add_threshold(struct heading *heading, const char *name, struct quantity value,
-                          bool active, struct buffer *text)
+                          const char *lack, struct buffer *text)
 {
     if (value.value == 0)
         return;
     buffer_printf(text, "%s>=", name);
     quantity_describe(text, value);
-    buffer_add_text(text, active ? "" : " (inactive)");
+    if (lack)
+        buffer_printf(text, " (inactive: no %s)", lack);
     emit(heading, HEADING_SETTING, text);
 }
 
@@ -185,13 +188,13 @@ struct heading heading_new(const struct settings *settings, const struct view *v
 
     const struct thresholds *thresholds = &view->options.thresholds;
     add_threshold(&heading, "time", (struct quantity){thresholds->time, UNIT_NANOSECONDS},
-                  view->time_metric != NO_METRIC, &text);
+                  view->time_metric == NO_METRIC ? "time; see --period" : NULL, &text);
     add_threshold(&heading, "count", (struct quantity){thresholds->count, UNIT_COUNT},
-                  view->count_metric != NO_METRIC, &text);
-    add_threshold(&heading, "share", (struct quantity){thresholds->percent, UNIT_PERCENT}, true,
+                  view->count_metric == NO_METRIC ? "calls or samples" : NULL, &text);
+    add_threshold(&heading, "share", (struct quantity){thresholds->percent, UNIT_PERCENT}, NULL,
                   &text);
     if (settings->metric && metrics_find(&view->profile->metrics, settings->metric) == NO_METRIC)
-        say(&heading, HEADING_SETTING, "metric %s (inactive)", settings->metric);
+        say(&heading, HEADING_SETTING, "metric %s (inactive: no such metric)", settings->metric);
     buffer_free(&text);
     return heading;
 }

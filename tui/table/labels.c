@@ -17,13 +17,27 @@ const char *label_title_of_rows(const struct profile *profile)
 
 const char *label_title(const struct view *view)
 {
+    if (view->method->has_subject && view->profile->origin->containment)
+        return view->method->goes_up ? "Contained in" : "Contains";
     return view->method->title ? view->method->title : label_title_of_rows(view->profile);
+}
+
+/* ArkCompiler writes a method as "#SCOPES#name", and a module as "&path&". */
+static struct span as_in_source(struct span name)
+{
+    const char *mark = span_find_last(name, '#');
+    if (name.size > 2 && name.data[0] == '&' && span_take_suffix(&name, SPAN("&")))
+        return span_skip(name, 1);
+    if (!mark || mark == name.data || name.data[0] != '#' || !strchr("*~&=<>%", name.data[1]))
+        return name;
+    return mark + 1 == span_end(name) ? SPAN("(anonymous)")
+                                      : span_between(mark + 1, span_end(name));
 }
 
 void label_add_frame(struct buffer *out, const struct symbols *symbols, frame_id frame)
 {
     const struct function *function = frame_function(symbols, frame);
-    text_add_safe(out, frame_name(symbols, frame));
+    text_add_safe(out, as_in_source(frame_name(symbols, frame)));
     if (function_granularity(function) == GRANULARITY_LINE)
         buffer_printf(out, ":%" PRIu32, function->line);
 }
@@ -54,7 +68,7 @@ void label_add_remarks(struct buffer *out, const struct view *view, const struct
                        uint32_t repeat_threshold)
 {
     int64_t calls = view_metric(view)->per_node ? 0 : llroundl(row_calls(view, row, SIDE_NEW));
-    if (calls > 0 && calls >= repeat_threshold) {
+    if (calls > 0 && calls >= repeat_threshold && repeat_threshold != NO_REPEATS) {
         buffer_add_text(out, " (");
         buffer_add_grouped(out, calls);
         buffer_add_text(out, " times)");
@@ -74,7 +88,7 @@ void label_add_place(struct buffer *out, const struct symbols *symbols, frame_id
     const struct function *function = frame_function(symbols, frame);
     struct span path = symbols_string(
         symbols, frame_file(symbols, frame) ? frame_file(symbols, frame) : function->module);
-    text_add_safe(out, whole_path ? path : span_base_name(path));
+    text_add_safe(out, whole_path ? path : span_base_name(as_in_source(path)));
     uint32_t line = frame_line(symbols, frame);
     if (line)
         buffer_printf(out, "%s%" PRIu32,

@@ -13,6 +13,8 @@ void label_add_frame(struct buffer *out, const struct symbols *symbols, frame_id
 /* The whole name, with the offset of its site if it has one; or what a hidden row stands for. */
 void label_add_name(struct buffer *out, const struct view *view, const struct row *row);
 
+#define NO_REPEATS UINT32_MAX
+
 /* " (4,100 times)" if the row has at least `repeat_threshold` calls. */
 void label_add_remarks(struct buffer *out, const struct view *view, const struct row *row,
                        uint32_t repeat_threshold);

@@ -7,6 +7,9 @@ static const struct ark_form *const forms[] = {&ark_binary, &ark_dump_report, &a
 
 void ark_set_version(struct load *load, unsigned version, const char *variant)
 {
+    enum { FIRST_TO_COUNT_FEEDBACK = 12 };
+    builder_origin(load->builder)->counted =
+        version < FIRST_TO_COUNT_FEEDBACK ? "interpreted calls" : "type feedback updates";
     load_set_version(load, "0.0.0.%u%s%s", version, variant ? ", " : "", variant ? variant : "");
     if (version > ARK_NEWEST_VERSION)
         load_warn(load, "version 0.0.0.%u is newer than ncprof knows: read as 0.0.0.%d", version,
@@ -38,6 +41,7 @@ static bool is_heading(struct span line)
 static bool load_ark(struct load *load)
 {
     struct ark_tree tree = ark_tree_new(load->builder);
+    builder_origin(load->builder)->counted = "interpreted calls";
     bool loaded = form_of(load_head(load))->load(load, &tree);
     ark_tree_free(&tree);
     return loaded;

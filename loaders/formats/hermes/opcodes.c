@@ -38,6 +38,13 @@ bool dump_read_opcodes(struct dump_lines *lines)
         if (parse_row(lines->line, &row)) {
             frame_id frame = builder_function(builder, &(struct function_spec){.name = row.name});
             node_id node = builder_child(builder, ROOT_NODE, frame);
+            if (span_starts_with(row.name, SPAN("Call")) ||
+                span_starts_with(row.name, SPAN("Construct")))
+                builder_detail(
+                    builder, node,
+                    &(struct detail_spec){SPAN("includes callees"), DETAIL_ANY, .is_caveat = true,
+                                          .text = SPAN("a native callee, and any JavaScript that "
+                                                       "it calls back, count in these cycles")});
             if (!dump_add(lines, node, cycles, row.cycles) ||
                 !dump_add(lines, node, opcodes, row.frequency))
                 return false;

@@ -4,7 +4,8 @@
 
 struct hhvm_tree hhvm_tree_new(struct builder *builder)
 {
-    builder_origin(builder)->containment = true;
+    builder_origin(builder)->containment = builder_origin(builder)->has_parts = true;
+    builder_origin(builder)->counted = "executions";
     metric_id count =
         builder_metric(builder, &(struct metric_spec){SPAN("count"), .is_count = true});
     return (struct hhvm_tree){.builder = builder, .metric = count};
@@ -20,7 +21,8 @@ node_id hhvm_tree_function(struct hhvm_tree *tree, struct span path, struct span
 {
     struct builder *builder = tree->builder;
     frame_id unit =
-        builder_function(builder, &(struct function_spec){.name = path.size ? path : stand_in});
+        builder_function(builder, &(struct function_spec){.name = path.size ? path : stand_in,
+                                                          .flags = FUNCTION_CONTAINER});
     frame_id function = builder_function(builder, &(struct function_spec){name, .file = path});
     return builder_child(builder, builder_child(builder, ROOT_NODE, unit), function);
 }
@@ -37,6 +39,7 @@ node_id hhvm_tree_add_translation(struct hhvm_tree *tree, node_id function, stru
     buffer_add_i64(&tree->name, start.number);
     spec.name = buffer_span(&tree->name);
     spec.line = start.line;
+    spec.flags = FUNCTION_PART;
     node_id node = builder_child(builder, function, builder_function(builder, &spec));
     builder_add(builder, node, tree->metric, executions);
     builder_detail(builder, node,

@@ -65,6 +65,7 @@ void counters_load(struct load *load, const struct container *container)
     struct builder *builder = load->builder;
     metric_id metric =
         builder_metric(builder, &(struct metric_spec){SPAN("count"), .is_count = true});
+    builder_origin(builder)->counted = "counter increments";
     struct buffer scratch = {0};
     struct table table = table_open(&container->file, container->counters_index);
     for (struct counted_function function; counters_next(&table, &function);) {

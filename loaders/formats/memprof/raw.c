@@ -98,6 +98,9 @@ static void note_foreign_context(struct reader *reader, struct span statistics)
                    &(struct detail_spec){SPAN("allocated outside the program"), DETAIL_SUM,
                                          .number = (int64_t)MIN(bytes, INT64_MAX),
                                          .unit = UNIT_BYTES});
+    builder_detail(reader->load->builder, ROOT_NODE,
+                   &(struct detail_spec){SPAN("left out"), DETAIL_ANY, .is_caveat = true,
+                                         .text = SPAN("allocations outside the program")});
 }
 
 static void read_context(struct reader *reader, struct cursor *contexts)
@@ -152,8 +155,11 @@ static bool is_followed_by_dump(struct reader *reader, struct cursor file)
 static void say_what_is_missing(struct load *load, const struct binaries *binaries)
 {
     if (!binaries->count)
-        load_warn(load, "functions show as addresses: "
-                        "give the profiled program with --binary FILE for their names");
+        load_warn(
+            load,
+            "functions show as addresses: "
+            "give the profiled program with --binary FILE for their names. "
+            "The total then leaves out what libraries allocated before it started, as LLVM does");
     else if (builder_stacks(load->builder)->count == 1 && !builder_is_empty(load->builder))
         load_warn(load, "no allocation comes from code that --binary has debug information for");
 }

@@ -149,7 +149,8 @@ bool speedscope_build(struct speedscope *document, struct load *load)
                               "there is no frame %zu: 'shared.frames' has %zu",
                               document->frames_needed - 1, document->frames.count);
     struct event_nester nester = {load, document->frames.items, document->frames.count,
-                                  .leave_ends_inner_calls = true};
+                                  .leave_ends_inner_calls = true,
+                                  .is_of_samples = document->is_sampled};
     bool built = true;
     for (size_t i = 0; i < document->profiles.count && built; i++)
         built = add_profile(document, i, &nester);

@@ -31,7 +31,7 @@ struct speedscope {
     ARRAY(struct speedscope_profile) profiles;
     size_t frames_needed; /* one more than the highest number used */
     struct position highest_use;
-    bool is_cut;
+    bool is_cut, is_sampled;
 };
 
 bool speedscope_build(struct speedscope *document, struct load *load);

@@ -20,6 +20,7 @@ enum {
     SHARED,
     FRAMES,
     PROFILES,
+    EXPORTER,
 };
 
 static const struct json_key keys[] = {
@@ -39,6 +40,7 @@ static const struct json_key keys[] = {
     [SHARED] = JSON_KEY("shared"),
     [FRAMES] = JSON_KEY("frames"),
     [PROFILES] = JSON_KEY("profiles"),
+    [EXPORTER] = JSON_KEY("exporter"),
 };
 
 static const struct speedscope_unit units[] = {
@@ -238,6 +240,17 @@ static void read_shared(struct reader *reader)
     }
 }
 
+/* These write samples as events. A run of samples in one function is then no call. */
+static bool is_sampler(struct span exporter)
+{
+    static const char *const samplers[] = {"pyinstrument", "Microsoft.Diagnostics", "dotnet-trace",
+                                           "speedscope@"};
+    for (size_t i = 0; i < ARRAY_LEN(samplers); i++)
+        if (span_starts_with(exporter, span_of(samplers[i])))
+            return true;
+    return false;
+}
+
 static void read_document(struct reader *reader)
 {
     struct json *json = &reader->json;
@@ -250,6 +263,8 @@ static void read_document(struct reader *reader)
             has_profiles = json_enter(json, JSON_ARRAY);
             while (json_next(json))
                 read_profile(reader);
+        } else if (json->key == EXPORTER) {
+            reader->document.is_sampled = is_sampler(json_text(json_read(json)));
         } else {
             json_skip(json);
         }

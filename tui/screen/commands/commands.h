@@ -34,6 +34,9 @@ void select_rounded_range(struct browser *browser, struct interval range);
 /* labels.c */
 command keep_label, drop_label, group_by_label, toggle_pin;
 
+/* files.c */
+command ask_open, ask_compare, ask_save;
+
 /* history.c */
 command browser_undo, browser_redo, browser_reload;
 

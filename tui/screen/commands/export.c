@@ -1,5 +1,4 @@
 /* Taking what is on the screen elsewhere: to the clipboard, or to a file. */
-#include <sys/stat.h>
 
 #include "config/command_line.h"
 #include "model/base/text.h"
@@ -7,6 +6,7 @@
 #include "tui/print/print.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/panes/code.h"
+#include "tui/screen/path_prompt.h"
 #include "tui/screen/terminal/terminal.h"
 #include "tui/screen/work.h"
 #include "tui/table/labels.h"
@@ -119,19 +119,6 @@ static void write_file(void *context, struct progress *progress)
     writing->is_written = print_profile(&job, &writing->error) == STATUS_OK;
 }
 
-static bool may_write(struct browser *browser, const char *path)
-{
-    struct stat status;
-    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
-        browser_say(browser, ROLE_ERROR, "%s is not a regular file", path);
-        return false;
-    }
-    if (lstat(path, &status) != 0)
-        return true;
-    browser_say(browser, ROLE_WARNING, "%s exists", path);
-    return prompt_confirm(browser, "replace it? (y/n) ");
-}
-
 static bool write_view(struct browser *browser, const char *path)
 {
     struct writing writing = {browser->scene, settings_for_file(browser, path)};
@@ -145,22 +132,14 @@ static bool write_view(struct browser *browser, const char *path)
     return writing.is_written || browser_complain(browser, &writing.error);
 }
 
-static bool accept_path(struct browser *browser, const char *text, void *context)
+static bool accept_path(struct browser *browser, const char *path)
 {
-    (void)context;
-    struct buffer path = {0};
-    bool is_at_home = span_starts_with(span_of(text), SPAN("~/")) && getenv("HOME");
-    buffer_printf(&path, "%s%s", is_at_home ? getenv("HOME") : "", text + is_at_home);
-    bool accepted = !path.size || (may_write(browser, buffer_text(&path)) &&
-                                   write_view(browser, buffer_text(&path)));
-    buffer_free(&path);
-    return accepted;
+    return !path[0] || (path_may_be_written(browser, path) && write_view(browser, path));
 }
 
 void ask_write(struct browser *browser)
 {
-    prompt_run(browser, &(struct prompt){
-                            "write to: ", PROMPT_FILE,
-                            "the extension decides: .txt .json .csv .svg .folded .pprof .traceprof",
-                            .accept = accept_path});
+    path_prompt_run(browser, "write to: ",
+                    "the extension decides: .txt .json .csv .md .svg .folded .pprof .traceprof",
+                    accept_path);
 }

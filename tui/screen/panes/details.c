@@ -138,7 +138,10 @@ static void add_metrics(struct sheet *sheet, const struct row *row)
 static void add_row(struct sheet *sheet, const struct row *row)
 {
     const struct symbols *symbols = sheet->view->profile->symbols;
-    label_add_name(&sheet->value, sheet->view, row);
+    if (row->kind == ROW_FUNCTION && sheet->view->profile->origin->containment)
+        buffer_add(&sheet->value, frame_name(symbols, row->source.frame)); /* as patterns see it */
+    else
+        label_add_name(&sheet->value, sheet->view, row);
     page_add_wrapped(sheet->page, ROLE_TEXT, SPAN(" "), ROLE_TITLE, buffer_span(&sheet->value));
     sheet->value.size = 0;
     if (row->kind == ROW_HIDDEN)

@@ -5,18 +5,16 @@
 #include "model/base/text.h"
 #include "model/view/values.h"
 #include "tui/screen/browser.h"
+#include "tui/screen/panes/table_names.h"
 #include "tui/table/labels.h"
-#include "tui/table/shorten.h"
-
-enum { PLACE_GAP = 2, SITE_LINE_WIDTH = 8 };
 
 struct painter {
     const struct browser *browser;
     const struct tree *tree;
     const struct view *view;
     struct table_layout layout;
-    bool has_places;
-    struct buffer text, name, suffix;
+    struct table_names names;
+    struct buffer text;
 };
 
 static void write_right_aligned(struct pen *pen, enum role role, struct span text, size_t width)
@@ -112,56 +110,19 @@ static enum role role_of_name(const struct painter *painter, const struct row *r
     return row->kind == ROW_FUNCTION || row->kind == ROW_SLICE ? ROLE_TEXT : ROLE_FAINT;
 }
 
-static struct span fit_name(struct painter *painter, size_t width)
+static void draw_words(const struct painter *painter, struct pen *pen, const struct row *row,
+                       int line)
 {
-    const struct browser *browser = painter->browser;
-    struct span name = buffer_span(&painter->name);
-    if (browser->full_names)
-        return span_skip(name, text_head(name, browser->name_scroll).size);
-    painter->text.size = 0;
-    shorten_name(&painter->text, name, width, canvas_glyphs()->ellipsis);
-    return buffer_span(&painter->text);
-}
-
-static uint32_t site_line(const struct painter *painter, const struct row *row)
-{
-    return painter->view->profile->symbols->sites.items[row->source.frame].line;
-}
-
-/* The name comes first: a place is left out, except for the line that tells split rows apart. */
-static void draw_place(struct painter *painter, struct pen *pen, const struct row *row)
-{
-    struct buffer *place = &painter->text;
-    place->size = 0;
-    label_add_place(place, painter->view->profile->symbols, row->source.frame, false);
-    painter->has_places |= place->size > 0;
-    if (PLACE_GAP + text_width(buffer_span(place)) > pen_room(pen)) {
-        place->size = 0;
-        if (site_line(painter, row))
-            buffer_printf(place, ":%u", site_line(painter, row));
-    }
-    size_t width = text_width(buffer_span(place));
-    if (!width || PLACE_GAP + width > pen_room(pen))
-        return;
-    pen_pad(pen,
-            MAX(MIN(painter->layout.place_column, pen->end - (int)width), pen->column + PLACE_GAP));
-    pen_write(pen, ROLE_FAINT, buffer_span(place));
-}
-
-static void draw_name(struct painter *painter, struct pen *pen, const struct row *row)
-{
-    painter->name.size = painter->suffix.size = 0;
-    label_add_name(&painter->name, painter->view, row);
-    label_add_remarks(&painter->suffix, painter->view, row,
-                      painter->browser->scene->spec.settings.repeat_threshold);
-    size_t room = pen_room(pen);
-    if (site_line(painter, row) && room > 2 * (size_t)SITE_LINE_WIDTH)
-        room -= SITE_LINE_WIDTH;
-    if (painter->suffix.size > room / 2)
-        painter->suffix.size = 0;
-    pen_write(pen, role_of_name(painter, row), fit_name(painter, room - painter->suffix.size));
-    if (painter->suffix.size <= pen_room(pen))
-        pen_write(pen, ROLE_FAINT, buffer_span(&painter->suffix));
+    const struct row_words *words = &painter->names.words[line];
+    struct span name = buffer_span(&painter->names.names[line].text);
+    int end = painter->names.has_places ? painter->layout.place_column : pen->end;
+    pen_write(pen, role_of_name(painter, row),
+              span_skip(name, text_head(name, painter->browser->name_scroll).size));
+    if (pen->column + (int)text_width(buffer_span(&words->remarks)) <= end)
+        pen_write(pen, ROLE_FAINT, buffer_span(&words->remarks));
+    pen_pad(pen, end);
+    pen_write(pen, ROLE_FAINT, buffer_span(&words->place));
+    pen_pad(pen, pen->end);
 }
 
 static void draw_title(struct painter *painter, struct pen *pen, const char *title, bool is_sorted,
@@ -199,7 +160,7 @@ static void draw_titles(struct painter *painter)
     if (painter->tree->first_level)
         buffer_printf(&painter->text, " from level %u", painter->tree->first_level);
     pen_write(&pen, ROLE_FAINT, buffer_span(&painter->text));
-    if (painter->has_places && pen.column < painter->layout.place_column) {
+    if (painter->names.has_places && pen.column < painter->layout.place_column) {
         pen_pad(&pen, painter->layout.place_column);
         pen_say(&pen, ROLE_TITLE, "Where");
     }
@@ -214,6 +175,7 @@ void table_draw(const struct browser *browser, struct pane *pane)
         table_shift(tree, &painter.layout);
     else
         tree_draw_emptiness(browser, tree);
+    painter.names = table_names_new(browser, tree, &painter.layout, row);
     for (int line = 0; row && line < pane->height; line++, row = outline_next(tree->view, row)) {
         struct pen pen = pen_at(pane->top + line);
         pen.selected = row == pane->selected && tree == browser_tree(browser);
@@ -222,12 +184,9 @@ void table_draw(const struct browser *browser, struct pane *pane)
             draw_guides(&painter, &pen, row);
             draw_arrow(&painter, &pen, row);
         }
-        draw_name(&painter, &pen, row);
-        draw_place(&painter, &pen, row);
-        pen_pad(&pen, pen.end);
+        draw_words(&painter, &pen, row, line);
     }
     draw_titles(&painter);
     buffer_free(&painter.text);
-    buffer_free(&painter.name);
-    buffer_free(&painter.suffix);
+    table_names_free(&painter.names);
 }

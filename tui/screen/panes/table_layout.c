@@ -4,9 +4,8 @@ enum {
     WIDE_SCREEN = 120,
     WIDE_BAR = 14,
     LEAST_NAME_WIDTH = 14,
-    LEAST_PLACE_WIDTH = 16,
+    LEAST_PLACE_WIDTH = 14,
     WIDEST_ALIGNED_NAME = 84,
-    ARROW_WIDTH = 2,
 };
 
 struct table_layout table_lay_out(const struct view *view)
@@ -23,7 +22,7 @@ struct table_layout table_lay_out(const struct view *view)
     layout.name_column = fields ? MARK_WIDTH + fields + (layout.gap == 1) : 0;
     int room = columns - layout.name_column;
     layout.place_column =
-        layout.name_column + MIN(room - MAX(room * 3 / 10, LEAST_PLACE_WIDTH), WIDEST_ALIGNED_NAME);
+        layout.name_column + MIN(room - MAX(room / 4, LEAST_PLACE_WIDTH), WIDEST_ALIGNED_NAME);
     layout.most_indent = MAX(room - ARROW_WIDTH - LEAST_NAME_WIDTH, 0);
     return layout;
 }

@@ -8,11 +8,11 @@ struct table_layout {
     struct fields fields;
     int gap;          /* after each field */
     int name_column;  /* where the tree starts */
-    int place_column; /* where places start, unless a long name pushes them on */
+    int place_column; /* where places start */
     int most_indent;  /* of any row */
 };
 
-enum { MARK_WIDTH = 1 };
+enum { MARK_WIDTH = 1, ARROW_WIDTH = 2 };
 
 struct table_layout table_lay_out(const struct view *view);
 

@@ -10,6 +10,8 @@ struct tree {
     struct pane pane;
     struct view *view;
     uint32_t first_level; /* deep trees are shifted: this level is at the left, or top, edge */
+    const struct row *unchosen; /* the row that it opened on, until the user chooses one */
+    bool cost_is_spread;        /* it found no hot spot to open on */
     struct flame flame;
     struct row *at_cursor; /* in the timeline view: the selected row, unless that has just moved */
 };
