@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# --list: source with its cost by line.
+# --list and --disasm: source and instructions with their costs.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -76,6 +76,39 @@ test_source_stays_text_and_a_newer_file_is_marked() {
     ok --list walk sites
     expect_in out '\x1b[2J'
     expect_in out 'a.py is newer than the profile'
+}
+
+disassemble() {
+    run --format json --metric samples --symfs "$data/perf-data/symfs" "${@:3}" --disasm "$2" \
+        "$data/perf-data/$1"
+}
+
+# The counts are those of the addresses that perf script prints; grind starts at 0x1279.
+test_instructions_have_the_samples_of_their_addresses() {
+    disassemble pie.data '^grind$'
+    expect_json '[.rows[] | select(.self > 10) | [.address - 4729, .self, .text[:2]]]' \
+        '[[38,19,"cm"],[43,25,"jg"]]'
+    expect_json '[.rows[0].text, .rows[-1].text]' '["push   %rbp","ret"]'
+}
+
+test_instructions_add_up_to_their_function_with_what_was_inlined() {
+    local rows
+    disassemble dwarf-inline-zstd.data '^(shake|nest|clean_grain|gear_turn|main)$'
+    rows=$(jq -c '.rows | group_by(.function) | map([.[0].function, (map(.self) | add)])' out)
+    ok --format json --view flat --metric samples --no-inline --symfs "$data/perf-data/symfs" \
+        "$data/perf-data/dwarf-inline-zstd.data"
+    expect_json "[${rows}[] as [\$name, \$self] | .rows[] | select(.function == \$name) | .self - \$self] | unique" '[0]'
+}
+
+test_a_missing_or_unfit_objdump_is_named() {
+    disassemble pie.data '^grind$' --objdump no-such-objdump
+    expect_status 2
+    expect_in err 'cannot run no-such-objdump'
+    printf '#!/bin/sh\necho "objdump: can'\''t use supplied machine aarch64" >&2\nexit 1\n' >narrow
+    chmod +x narrow
+    disassemble aarch64-fp.data '^squeeze$' --objdump ./narrow
+    expect_status 2
+    expect_in err 'does not know aarch64'
 }
 
 test_refusals() {

@@ -13,8 +13,9 @@ test_another_file_is_opened_compared_and_undone() {
     await 'earlier -> later  samples 30 -> 40'
     enter O missing
     await 'No such file'
-    press Escape
-    enter O earlier
+    press C-u
+    type_text earlier
+    press Enter
     await 'earlier  samples 30'
     press u u
     await 'later  samples 40'

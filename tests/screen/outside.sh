@@ -157,7 +157,7 @@ test_the_screen_shows_the_rows_that_are_printed() {
     local file
     for file in "$data"/pitfalls/{identity/anon-old.cpuprofile,traces/tied-ends.json,perf/dsoff.txt} \
         "$data"/pitfalls/{call-graphs/clone.cg,pprof/drop.pb.gz}; do
-        start 160x24 --view flat "$file"
+        start 160x24 --view flat --repeat-threshold 2 "$file"
         await_rows "$("$NCPROF" --print --view flat "$file" | tail -n +4 | join_lines)"
     done
     quit

@@ -27,7 +27,7 @@ test_it_opens_on_the_hot_path() {
 *       5   5.0 ▍              5  └─ idle
 
  main > parse > lex
- / search  \ filter  H hot path  c callers  d dedup  t threshold  ? help  q quit
+ / search  \ filter  H hot path  c callers  t threshold  s sort  ? help  q quit
 END
     press q
     expect_exit 0
@@ -150,7 +150,7 @@ test_depth_and_top_apply() {
 test_names_shorten_show_whole_and_scroll() {
     echo 'std::vector<Row, std::allocator<Row> >::insert(Row const&, unsigned long, bool) 1' >long
     start 80x24 long
-    await_rows '* 1 100.0 1 …vector<Row, std::allocator<Row>>::insert(…)'
+    await_rows '* 1 100.0 1 std::vector<Row,…>::insert(…)'
     press w
     await_rows '* 1 100.0 1 std::vector<Row, std::allocator<Row> >::inse'
     press '>' '>' '>'
@@ -163,10 +163,10 @@ test_names_shorten_show_whole_and_scroll() {
 test_odd_names_keep_the_columns() {
     printf '日本語 (a.py:1) 4\ne\xcc\x81 (a.py:2) 3\nbad\xff (a.py:3) 2\n\033[2J (a.py:4) 1\n' >odd
     start 80x24 odd
-    await '  日本語                      a.py'
-    await $'  e\xcc\x81                           a.py'
-    await '  bad\xff                     a.py'
-    await '  \x1b[2J                     a.py'
+    await '  日本語                        a.py'
+    await $'  e\xcc\x81                             a.py'
+    await '  bad\xff                       a.py'
+    await '  \x1b[2J                       a.py'
     quit
 }
 

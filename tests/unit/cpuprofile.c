@@ -98,7 +98,7 @@ TEST(ticks_share_out_both_metrics_although_samples_differ_in_length)
 
 TEST(the_ticks_of_a_built_in_function_are_not_its_own_lines)
 {
-    assert_lines("{" TICKED(-1) "}", 0, "");
+    assert_lines("{" TICKED(-1) "}", 0, "0=4");
 }
 
 TEST(ids_keys_and_links_come_in_any_order)

@@ -47,6 +47,10 @@ static struct machine_code *open_code(struct annotator *annotator, struct span m
 {
     const struct found_binary *binary =
         origin_binary(annotator->scope.profile->origin, module.data);
+    if (!binary && span_starts_with(module, SPAN("["))) {
+        error_set(error, "the code of %s is in no file that ncprof can read", module.data);
+        return NULL;
+    }
     if (!binary) {
         error_set(error, "there is no binary for %s; --binary or --symfs says where it is",
                   module.size ? module.data : "this function");
@@ -196,7 +200,8 @@ static bool add_hosts(struct disassembly *disassembly, struct error *error)
 {
     find_hosts(disassembly);
     if (!disassembly->hosts.count)
-        return error_set(error, "no symbol says where this code starts and ends");
+        return error_set(error,
+                         "no symbol covers the addresses that the profile has for this function");
     for (size_t i = 0; i < disassembly->hosts.count; i++)
         if (!add_host(disassembly, &disassembly->hosts.items[i], error))
             return false;
@@ -217,7 +222,8 @@ bool annotate_instructions(struct annotator *annotator, struct annotation *annot
     bool is_added = false;
     if (profile->recording->has_old_side)
         error_set(error, "two builds share no addresses: open one of them to see its instructions");
-    else if (!disassembly.costs.list.count || !array_last(&disassembly.costs.list).address)
+    else if (!profile->origin->has_used_binaries &&
+             (!disassembly.costs.list.count || !array_last(&disassembly.costs.list).address))
         error_set(error, "the profile has no addresses for this function, as perf.data would");
     else if ((disassembly.code = open_code(
                   annotator, symbols_function_spec(profile->symbols, annotation->function).module,

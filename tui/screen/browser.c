@@ -172,7 +172,7 @@ static void introduce(struct browser *browser)
     function_id hottest = NO_FUNCTION;
     for (function_id id = 0; id < profile->symbols->functions.count; id++)
         hottest = costs[id].self > costs[hottest].self ? id : hottest;
-    if (hottest == NO_FUNCTION)
+    if (hottest == NO_FUNCTION || costs[hottest].self < tree->view->root.cost[SIDE_NEW].total / 100)
         return;
     struct buffer name = {0}, key = {0};
     char *whole = text_safe_copy(function_name(profile->symbols, hottest));
