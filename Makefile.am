@@ -262,6 +262,7 @@ libncprof_a_SOURCES += \
 	model/converter.h \
 	model/details.c model/details.h \
 	model/graph.c model/graph.h \
+	model/graph_lines.c model/graph_lines.h \
 	model/labels.c model/labels.h \
 	model/metric.c model/metric.h \
 	model/metrics.c model/metrics.h \

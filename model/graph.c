@@ -23,7 +23,7 @@ void graph_release(struct graph *graph)
     for (size_t i = 0; i < graph->columns.count; i++)
         array_free(&graph->columns.items[i].values);
     array_free(&graph->columns);
-    array_free(&graph->lines.list);
+    buffer_free(&graph->lines.bytes);
     free(graph);
 }
 
@@ -55,6 +55,20 @@ bool graph_add(struct graph *graph, uint32_t entry, metric_id metric, enum side 
     return !__builtin_add_overflow(*sum, value, sum);
 }
 
+static bool scale_lines(struct graph_lines *lines, metric_id metric, int64_t factor)
+{
+    struct graph_lines scaled = {0};
+    bool fits = true;
+    for (struct graph_line_cursor at = graph_lines_start(lines); graph_lines_next(&at);) {
+        if (at.line.metric == metric)
+            fits &= !__builtin_mul_overflow(at.line.value, factor, &at.line.value);
+        graph_lines_add(&scaled, &at.line);
+    }
+    buffer_free(&lines->bytes);
+    *lines = scaled;
+    return fits;
+}
+
 bool graph_scale(struct graph *graph, metric_id metric, int64_t factor)
 {
     struct graph_column *column = column_of(graph, metric, SIDE_NEW);
@@ -62,12 +76,7 @@ bool graph_scale(struct graph *graph, metric_id metric, int64_t factor)
         if (__builtin_mul_overflow(column->values.items[entry], factor,
                                    &column->values.items[entry]))
             return false;
-    for (size_t i = 0; i < graph->lines.list.count && factor != 1; i++) {
-        struct graph_line *line = &graph->lines.list.items[i];
-        if (line->metric == metric && __builtin_mul_overflow(line->value, factor, &line->value))
-            return false;
-    }
-    return true;
+    return factor == 1 || scale_lines(&graph->lines, metric, factor);
 }
 
 bool graph_line_is_in_cycle(const struct graph *graph, const struct symbols *symbols,
@@ -80,8 +89,8 @@ bool graph_line_is_in_cycle(const struct graph *graph, const struct symbols *sym
 
 static void add_lines(struct graph *graph, const struct graph *source, struct graph_mapping mapping)
 {
-    for (size_t i = 0; i < source->lines.list.count; i++) {
-        struct graph_line line = source->lines.list.items[i];
+    for (struct graph_line_cursor at = graph_lines_start(&source->lines); graph_lines_next(&at);) {
+        struct graph_line line = at.line;
         metric_id target = mapping.metrics ? mapping.metrics[line.metric] : line.metric;
         if (target == NO_METRIC)
             continue;
@@ -91,9 +100,9 @@ static void add_lines(struct graph *graph, const struct graph *source, struct gr
             line.frame = mapping.frames[line.frame];
             line.callee = mapping.frames[line.callee];
         }
-        line.metric = (uint16_t)target;
-        line.side = (uint16_t)mapping.side;
-        array_push(&graph->lines.list, line);
+        line.metric = target;
+        line.side = mapping.side;
+        graph_lines_add(&graph->lines, &line);
     }
 }
 

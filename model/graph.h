@@ -9,6 +9,7 @@
 #pragma once
 
 #include "model/base/key_table.h"
+#include "model/graph_lines.h"
 #include "model/metrics.h"
 #include "model/symbols.h"
 
@@ -18,19 +19,6 @@ struct graph_pair {
 
 struct graph_column {
     ARRAY(int64_t) values; /* by entry; those past its end are 0 */
-};
-
-/* A part of what one line cost. A line may have many. */
-struct graph_line {
-    frame_id frame; /* its function, at a site that has only the file */
-    uint32_t number;
-    frame_id callee; /* NO_FRAME for self cost */
-    uint16_t metric, side;
-    int64_t value;
-};
-
-struct graph_lines {
-    ARRAY(struct graph_line) list;
 };
 
 /* Read-only once it is shared. */

@@ -122,12 +122,11 @@ static void tally_graph(struct tallying *tallying, const bool *functions)
             tallying->costs.list.items[unplaced].cost[side] = (struct cost){self, self};
         }
     }
-    for (size_t i = 0; i < profile->graph->lines.list.count; i++) {
-        const struct graph_line *line = &profile->graph->lines.list.items[i];
-        if (line->metric == tallying->metric &&
-            functions[frame_function_id(profile->symbols, line->frame)])
-            tally_graph_line(tallying, line);
-    }
+    for (struct graph_line_cursor at = graph_lines_start(&profile->graph->lines);
+         graph_lines_next(&at);)
+        if (at.line.metric == tallying->metric &&
+            functions[frame_function_id(profile->symbols, at.line.frame)])
+            tally_graph_line(tallying, &at.line);
 }
 
 static int by_place(const void *left, const void *right)
@@ -159,7 +158,7 @@ static struct place_costs finish(struct tallying *tallying)
 struct place_costs line_costs_new(struct site_scope scope, metric_id metric, const bool *functions)
 {
     struct tallying tallying = {scope.profile, metric};
-    if (scope.profile->graph && scope.profile->graph->lines.list.count && !scope.within)
+    if (scope.profile->graph && scope.profile->graph->lines.bytes.size && !scope.within)
         tally_graph(&tallying, functions);
     else
         tally_tree(&tallying, scope.within, functions);

@@ -23,7 +23,8 @@ void key_table_reserve(struct key_table *table, size_t count);
 
 /* Starts to fetch the memory that a key will need shortly. Room must have been reserved.
  * Unless it is inlined early, GCC takes it to have no effect and drops the call. */
-__attribute__((always_inline)) static inline void key_table_prefetch(struct key_table *table, uint64_t key)
+__attribute__((always_inline)) static inline void key_table_prefetch(struct key_table *table,
+                                                                     uint64_t key)
 {
     __builtin_prefetch(&table->index.slots[hash_index_look(&table->index, hash_number(key)).slot]);
 }

@@ -82,7 +82,8 @@ static bool read_regular(int fd, int most_mib, struct buffer *content, struct er
     return true;
 }
 
-bool source_file_read_up_to(const char *path, int most_mib, struct buffer *content, struct error *error)
+bool source_file_read_up_to(const char *path, int most_mib, struct buffer *content,
+                            struct error *error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     bool is_read = fd < 0 ? error_set(error, "%s", strerror(errno))

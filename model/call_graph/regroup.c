@@ -105,7 +105,7 @@ struct graph *graph_by_line(const struct graph *source, const struct metrics *me
             add_values(graph, (struct graph_pair){NO_FRAME, pair.caller}, source, entry, metrics,
                        true);
     }
-    for (size_t i = 0; i < source->lines.list.count; i++)
-        add_line(graph, source, symbols, &source->lines.list.items[i]);
+    for (struct graph_line_cursor at = graph_lines_start(&source->lines); graph_lines_next(&at);)
+        add_line(graph, source, symbols, &at.line);
     return graph;
 }

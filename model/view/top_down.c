@@ -52,8 +52,8 @@ static bool leads_to(const struct view *view, const struct row_source *source,
 }
 
 #define OF_NODES                                                                                   \
-    .rows_are_nodes = true, .list = list, .has_children = has_children,       \
-    .measure = measure, .measure_runs = measure_runs, .leads_to = leads_to
+    .rows_are_nodes = true, .list = list, .has_children = has_children, .measure = measure,        \
+    .measure_runs = measure_runs, .leads_to = leads_to
 
 const struct view_method method_top_down = {OF_NODES};
 const struct view_method method_flame = {OF_NODES, .needs_sums = true, .is_flame = true};

@@ -75,4 +75,17 @@ test_details_list_the_runs_of_a_row() {
     quit
 }
 
+test_a_jump_is_followed_among_the_instructions() {
+    start 80x24 --symfs "$data/perf-data/symfs" --focus '^grind$' --view flat "$data/perf-data/pie.data"
+    press A
+    await '1292> '
+    press Enter
+    await 'Esc back'
+    await_gone '1292> '
+    press Escape
+    await '1292> '
+    press q
+    quit
+}
+
 run_tests

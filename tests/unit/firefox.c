@@ -75,8 +75,9 @@ TEST(what_is_whole_is_kept)
 
 TEST(its_relatives_are_named)
 {
-    assert_json_refused("{'meta':{'version':19},'threads':[{'samples':{'schema':{},'data':[]}}]}",
-                        "raw Gecko profile, which ncprof does not read: open it in the Firefox Profiler");
+    assert_json_refused(
+        "{'meta':{'version':19},'threads':[{'samples':{'schema':{},'data':[]}}]}",
+        "raw Gecko profile, which ncprof does not read: open it in the Firefox Profiler");
     assert_refused(SPAN("\xdc\xdfJSLB\1\0"), "JSLB");
 }
 

@@ -92,6 +92,7 @@ static bool read_call(struct reader *reader, struct span value)
     vertex_id caller = current_vertex(reader);
     vertex_id callee = names_vertex(&reader->names, reader->target);
     reader->call = call_graph_call(&reader->graph, caller, callee);
+    reader->callee = vertex_frame(&reader->graph, callee);
     xdebug_add_callee(&reader->single_calls, callee, count);
     return count == 0 || count_calls(reader, callee, count);
 }
@@ -165,11 +166,8 @@ static void add_to_line(struct reader *reader, metric_id metric, int64_t cost)
         bool is_own = reader->inlined_file == reader->place.names[NAME_FILE];
         reader->site = is_own ? function : builder_site(builder, function, &site);
     }
-    frame_id callee = reader->call == NO_KEY
-                          ? NO_FRAME
-                          : vertex_frame(&reader->graph, call_callee(&reader->graph, reader->call));
-    array_push(&reader->lines.list, (struct graph_line){reader->site, current_line(reader), callee,
-                                                   (uint16_t)metric, SIDE_NEW, cost});
+    graph_lines_add(&reader->lines, &(struct graph_line){reader->site, current_line(reader),
+                                                         reader->callee, metric, SIDE_NEW, cost});
 }
 
 static bool add_cost(struct reader *reader, struct event *event, int64_t cost)
@@ -212,5 +210,6 @@ bool callgrind_read_costs(struct reader *reader)
     }
     xdebug_note_line(&reader->single_calls, current_line(reader), reader->call != NO_KEY);
     reader->call = NO_KEY;
+    reader->callee = NO_FRAME;
     return true;
 }

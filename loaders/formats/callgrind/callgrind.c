@@ -104,7 +104,7 @@ static bool load_callgrind(struct load *load)
         call_graph_build(&reader.graph);
         builder_graph(load->builder)->lines = reader.lines;
     } else {
-        array_free(&reader.lines.list);
+        buffer_free(&reader.lines.bytes);
     }
     xdebug_free(&reader.single_calls);
     call_graph_free(&reader.graph);

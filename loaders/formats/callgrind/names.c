@@ -51,13 +51,21 @@ static vertex_id new_vertex(struct names *names, struct place place)
 
 vertex_id names_vertex(struct names *names, struct place place)
 {
+    array_extend(&names->last_places, place.names[NAME_FUNCTION] + 1,
+                 (struct last_place){.vertex = NO_KEY});
+    struct last_place *last = &names->last_places.items[place.names[NAME_FUNCTION]];
+    if (last->vertex != NO_KEY && last->object == place.names[NAME_OBJECT] &&
+        last->file == place.names[NAME_FILE])
+        return last->vertex;
     uint32_t location = key_table_intern(
         &names->locations, key_of_pair(place.names[NAME_OBJECT], place.names[NAME_FILE]));
     uint32_t index =
         key_table_intern(&names->places, key_of_pair(location, place.names[NAME_FUNCTION]));
     if (index == names->vertices.count)
         array_push(&names->vertices, new_vertex(names, place));
-    return names->vertices.items[index];
+    *last = (struct last_place){place.names[NAME_OBJECT], place.names[NAME_FILE],
+                                names->vertices.items[index]};
+    return last->vertex;
 }
 
 void names_free(struct names *names)
@@ -69,5 +77,6 @@ void names_free(struct names *names)
     key_table_free(&names->locations);
     key_table_free(&names->places);
     array_free(&names->vertices);
+    array_free(&names->last_places);
     buffer_free(&names->scratch);
 }

@@ -10,13 +10,20 @@ struct place {
     string_id names[NAME_KIND_COUNT];
 };
 
+/* Where a name was last seen. Most have one place, and so need no search. */
+struct last_place {
+    string_id object, file;
+    vertex_id vertex;
+};
+
 /* All zeros but for the graph is a start. */
 struct names {
     struct call_graph *graph;
     struct key_table numbers[NAME_KIND_COUNT];
     ARRAY(string_id) numbered[NAME_KIND_COUNT];
     struct key_table locations, places;
-    ARRAY(vertex_id) vertices; /* by place */
+    ARRAY(vertex_id) vertices;            /* by place */
+    ARRAY(struct last_place) last_places; /* by the string of the name */
     struct buffer scratch;
 };
 

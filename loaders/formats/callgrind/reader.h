@@ -33,7 +33,8 @@ struct reader {
     int64_t line_number; /* of the last cost line, which the next may be relative to */
     struct place target;
     bool has_target[NAME_KIND_COUNT];
-    call_id call; /* that the next cost line is of, or NO_KEY */
+    call_id call;    /* that the next cost line is of, or NO_KEY */
+    frame_id callee; /* of that call, or NO_FRAME */
     metric_id calls_metric;
     struct xdebug_calls single_calls;
     struct graph_lines lines;

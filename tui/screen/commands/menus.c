@@ -15,7 +15,7 @@ void choose_metric(struct browser *browser)
         metric_add_compact(&menu->note, metric,
                            metric_amount(metric, metric->grand_total[SIDE_NEW]));
         menu_offer(menu, span_of(metric->name), SETTING_METRIC, metric->name,
-              id == view->options.metric);
+                   id == view->options.metric);
     }
     menu_show(browser, menu);
 }
@@ -99,7 +99,7 @@ static void offer_threads(struct menu *menu, const struct profile *profile, metr
             metric_add_compact(&menu->note, metric,
                                metric_amount(metric, totals[threads.items[i]]));
         menu_offer(menu, name, SETTING_THREAD, buffer_text(&pattern),
-              span_equal(span_of(current), buffer_span(&pattern)));
+                   span_equal(span_of(current), buffer_span(&pattern)));
     }
     buffer_free(&pattern);
     array_free(&threads);
@@ -117,11 +117,10 @@ void choose_thread(struct browser *browser)
     struct menu *menu = menu_new(ACTION_THREADS, "Threads");
     menu_offer(menu, SPAN("all threads"), SETTING_THREAD, "", !settings->thread);
     menu_offer(menu, merged ? SPAN("keep them apart") : SPAN("merge them"), SETTING_MERGE_THREADS,
-          merged ? "false" : "true", false);
+               merged ? "false" : "true", false);
     struct profile *profile = select_all_threads(scene);
     if (profile)
-        offer_threads(menu, profile, browser_tree(browser)->view->options.metric,
-                      settings->thread);
+        offer_threads(menu, profile, browser_tree(browser)->view->options.metric, settings->thread);
     profile_release(profile);
     menu_show(browser, menu);
 }
@@ -137,7 +136,8 @@ static void offer_anchor(struct menu *menu, const struct symbols *symbols, frame
     pattern_add_function(&value, symbols, frame_function_id(symbols, frame));
     buffer_add_text(&menu->note, "anchor");
     menu_offer(menu, buffer_span(&label), SETTING_NORMALIZE, buffer_text(&value),
-          now->mode == NORMALIZE_ANCHOR && strcmp(now->anchor, buffer_text(&value) + start) == 0);
+               now->mode == NORMALIZE_ANCHOR &&
+                   strcmp(now->anchor, buffer_text(&value) + start) == 0);
     buffer_free(&label);
     buffer_free(&value);
 }
@@ -155,10 +155,10 @@ void choose_scaling(struct browser *browser)
         menu_new(ACTION_NORMALIZE, "Scale OLD (:normalize takes any factor or regex)");
     buffer_add_text(&menu->note, "none");
     menu_offer(menu, SPAN("compare the numbers as they were recorded"), SETTING_NORMALIZE, "none",
-          now->mode == NORMALIZE_NONE);
+               now->mode == NORMALIZE_NONE);
     buffer_add_text(&menu->note, "total");
     menu_offer(menu, SPAN("make the grand totals equal"), SETTING_NORMALIZE, "total",
-          now->mode == NORMALIZE_TOTAL);
+               now->mode == NORMALIZE_TOTAL);
     const struct row *row = browser_row(browser);
     if (row && row->kind == ROW_FUNCTION)
         offer_anchor(menu, profile->symbols, row->source.frame, now);
