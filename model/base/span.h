@@ -83,8 +83,12 @@ static inline const char *span_find_last(struct span span, char byte)
     return span.size ? memrchr(span.data, byte, span.size) : NULL;
 }
 
+/* A text mostly lacks one of the needle's bytes, which is many times quicker to find out. */
 static inline const char *span_search(struct span span, struct span needle)
 {
+    for (size_t i = 0; i < needle.size; i++)
+        if (!span_find(span, needle.data[i]))
+            return NULL;
     return span.size ? memmem(span.data, span.size, needle.data, needle.size) : NULL;
 }
 

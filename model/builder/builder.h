@@ -173,6 +173,14 @@ static inline bool builder_add(struct builder *builder, node_id stack, metric_id
     return builder_add_value(builder, builder_sample(builder, stack, NO_LABELS), metric, value);
 }
 
+/* Starts to fetch what builder_sample() will need for this stack shortly. */
+__attribute__((always_inline)) static inline void
+builder_prefetch_sample(const struct builder *builder, node_id stack)
+{
+    if (stack < builder->first_samples.count)
+        __builtin_prefetch(&builder->first_samples.items[stack]);
+}
+
 /* The exact table of the input, which becomes a call graph. */
 struct graph *builder_graph(struct builder *builder);
 

@@ -39,6 +39,7 @@ node_id stack_new_child(struct stack_builder *builder, node_id parent, frame_id 
     if (stacks->count == builder->capacity)
         stack_builder_reserve(builder, builder->capacity + 1);
     stacks->nodes[stacks->count] = (struct node){parent, frame};
+    builder->highest_frame = MAX(builder->highest_frame, frame);
     return stacks->count++;
 }
 
@@ -90,7 +91,7 @@ node_id stack_find_child(struct stack_builder *builder, node_id parent, frame_id
 {
     struct node wanted = {parent, frame};
     node_id child = parent + 1;
-    if (child >= until)
+    if (child >= until || frame > builder->highest_frame)
         return NO_NODE;
     if (stacks_node_is(builder->stacks, child, wanted))
         return child;
@@ -104,6 +105,8 @@ node_id stack_later_child(struct stack_builder *builder, node_id parent, frame_i
 {
     const struct stacks *stacks = builder->stacks;
     node_id child = stacks->count;
+    if (parent + 1 < child && frame > builder->highest_frame)
+        return stack_new_child(builder, parent, frame);
     if (parent + 1 < child) {
         if (builder->indexed_until < stacks->count)
             index_children(builder, stacks->count);

@@ -8,6 +8,7 @@ struct stack_builder {
     size_t capacity;
     struct hash_index children; /* all but the children that directly follow their parent */
     node_id indexed_until;      /* later nodes enter that index when it is next needed */
+    frame_id highest_frame;     /* a later one is no node's yet, which saves looking */
     bool is_full;               /* a node was refused at LIMIT_NODES */
 };
 

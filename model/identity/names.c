@@ -126,13 +126,15 @@ static struct span without(struct namer *namer, struct built_in *rule, struct sp
     return rest.size ? rest : name;
 }
 
-/* Every generated part has a digit or one of a few signs, and most names have none. */
+/* Every generated part has one of a few signs or pairs, and most names have none. */
 static bool may_be_generated(struct span name)
 {
-    bool found = false;
-    for (size_t i = 0; i < name.size; i++)
-        found |= is_digit(name.data[i]) | (name.data[i] == ']') | (name.data[i] == '$') |
-                 (name.data[i] == ':');
+    bool found = name_has_v8_tier(name);
+    for (size_t i = 1; i < name.size; i++) {
+        char before = name.data[i - 1], c = name.data[i];
+        found |= (c == ']') | (before == '$') | ((before == ':') & (c == 'h')) |
+                 (((before == '.') | (before == 'r')) & is_digit(c));
+    }
     return found;
 }
 

@@ -6,7 +6,9 @@ import argparse
 import shlex
 from pathlib import Path
 
+import jfr
 import keys
+import python_and_heap
 import recordings
 from measure import RUNS, Bench, Command, Input, duration, medians, peak_megabytes, row, table
 
@@ -39,22 +41,24 @@ def run_text(bench: Bench) -> None:
     table(*LOAD_TITLES)
     folded, shuffled, perf = (bench.input(form, SIZES[form]) for form in ("folded", "folded-shuffled", "perf"))
     drifted, tiny = bench.input("folded", SIZES["folded"], drift=7), bench.input("folded", 3)
-    compare(bench, "folded", [folded], count_lines(folded), 8, 250)
-    compare(bench, "folded, shuffled", [shuffled], count_lines(shuffled), 18, 250)
-    compare(bench, "diff of two folded", [folded, drifted], count_lines(folded, drifted), 7, 350)
-    compare(bench, "perf script", [perf], count_lines(perf), 7, 100)
-    compare(bench, "a small file", [tiny], ("`cat`", ["cat", tiny.path]), 5, 10, runs=201)
+    compare(bench, "folded", [folded], count_lines(folded), 4, 150)
+    compare(bench, "folded, shuffled", [shuffled], count_lines(shuffled), 9, 150)
+    compare(bench, "diff of two folded", [folded, drifted], count_lines(folded, drifted), 3.5, 250)
+    compare(bench, "perf script", [perf], count_lines(perf), 6, 100)
+    graph = bench.input("callgrind", 400_000)
+    compare(bench, "callgrind", [graph], count_lines(graph), 30, 200)
+    compare(bench, "a small file", [tiny], ("`cat`", ["cat", tiny.path]), 3, 10, runs=201)
 
 
 def run_rivals(bench: Bench) -> None:
     table(*LOAD_TITLES)
-    pprof = bench.input("pprof", SIZES["pprof"])
+    pprof = bench.packed(bench.input("pprof", SIZES["pprof"]), "gzip")
     go = ["sh", "-c", 'go tool pprof -top -symbolize=none "$0" 2>&1', pprof.path]
-    compare(bench, "pprof", [pprof], ("`go tool pprof -top`", go), 1 / 25, 250)
+    compare(bench, "pprof, gzipped", [pprof], ("`go tool pprof -top`", go), 1 / 40, 250)
     parse = ["node", "-e", "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"]
     for form, memory in (("cpuprofile", 120), ("trace-event", 200)):
         file = bench.input(form, SIZES[form])
-        compare(bench, form, [file], ("Node's `JSON.parse`", [*parse, file.path]), 1 / 3, memory)
+        compare(bench, form, [file], ("Node's `JSON.parse`", [*parse, file.path]), 1 / 4, memory)
 
 
 def run_gzip(bench: Bench) -> None:
@@ -103,20 +107,21 @@ def run_features(bench: Bench) -> None:
 
 
 PARTS = {"text": run_text, "keys": keys.run, "gzip": run_gzip, "growth": run_growth, "features": run_features,
-         "recordings": recordings.run, "rivals": run_rivals}
+         "recordings": recordings.run, "rivals": run_rivals, "python-and-heap": python_and_heap.run, "jfr": jfr.run}
+NEED_OTHER_TOOLS = ("recordings", "rivals", "python-and-heap", "jfr")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("parts", nargs="*", metavar="PART",
-                        help=f"of {', '.join(PARTS)}; by default all but rivals (Go, Node) and recordings (Go, perf)")
+                        help=f"of {', '.join(PARTS)}; by default those that need no other profiler")
     parser.add_argument("--seed", type=int, default=1, help="other inputs of the same shapes")
     options = parser.parse_intermixed_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part named {unknown.pop()}")
     bench = Bench(options.build, options.seed)
-    for part in options.parts or [part for part in PARTS if part not in ("rivals", "recordings")]:
+    for part in options.parts or [part for part in PARTS if part not in NEED_OTHER_TOOLS]:
         PARTS[part](bench)
     print("\nMissed: " + "; ".join(bench.misses) if bench.misses else "\nEvery goal was met.")
 

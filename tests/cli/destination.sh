@@ -69,7 +69,8 @@ test_a_binary_that_no_loader_uses_is_refused() {
 
 test_json_keeps_utf8_in_any_locale() {
     echo 'main;größe 1' >a
-    LOCPATH=$PWD LC_ALL=C ok --format json a
+    # The C library never frees its copy of LOCPATH.
+    ASAN_OPTIONS=detect_leaks=0 LOCPATH=$PWD LC_ALL=C ok --format json a
     expect_json '.rows[1].function' größe
 }
 

@@ -53,7 +53,7 @@ static double random_normal(uint64_t *seed)
 /* Each function varies by 3% from run to run, and in NEW the first costs `factor` times as much. */
 static struct profile *simulate(uint64_t *seed, size_t old_count, size_t new_count, double factor)
 {
-    struct recording *runs[MOST_RUNS];
+    struct recording *runs[MOST_RUNS] = {0};
     for (size_t run = 0; run < old_count + new_count; run++) {
         struct builder *builder = builder_new("run", NULL);
         metric_id metric =

@@ -42,8 +42,10 @@ struct perf_layout perf_find_layout(struct head head)
         line = span_trim_end(line);
         if (!line.size || line.data[0] == '#')
             continue;
-        bool is_header = perf_parse_header(line, &header);
-        bool is_frame = !is_header && perf_parse_frame(line, &(struct perf_frame_line){0});
+        bool is_stack = !has_sample && span_find(line, ';') && could_be_folded(line);
+        bool is_header = !is_stack && perf_parse_header(line, &header);
+        bool is_frame =
+            !is_header && !is_stack && perf_parse_frame(line, &(struct perf_frame_line){0});
         if (is_header)
             add_columns(&layout, &header);
         bool starts_chain = is_frame && follows_header;

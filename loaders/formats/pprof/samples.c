@@ -12,6 +12,7 @@ enum {
     MOST_BATCH_FRAMES = 1 << 26,
     MOST_BATCH_SAMPLES = 1 << 20,
     LEAST_PART_SAMPLES = 4096,
+    PREFETCH_DISTANCE = 16,
 };
 
 struct part {
@@ -154,8 +155,9 @@ static void add_batch(struct batch *batch)
         leaves = builder_add_stacks(batch->samples->builder, batch->stacks, batch->count);
     for (size_t i = 0; i < batch->part_count; i++)
         array_free(&batch->parts[i].frames);
-    for (size_t i = 0; leaves && i < batch->count && add_cost(batch, i, leaves[i]); i++) {
-    }
+    for (size_t i = 0; leaves && i < batch->count && add_cost(batch, i, leaves[i]); i++)
+        builder_prefetch_sample(batch->samples->builder,
+                                leaves[MIN(i + PREFETCH_DISTANCE, batch->count - 1)]);
     free(leaves);
 }
 
