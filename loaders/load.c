@@ -158,6 +158,7 @@ struct recording *recording_load(const char *path, const struct load_options *op
     struct load load = {.path = path,
                         .options = options,
                         .builder = builder_new(load_display_name(path), options->renames)};
+    load.builder->needs_no_tree = options->needs_no_tree;
     bool loaded = open_input(&load) && run_loader(&load);
     input_close(load.input);
     if (loaded)

@@ -23,6 +23,8 @@ struct load_options {
         *unit; /* what the weights of collapsed stacks count, as the user typed it, or NULL */
     struct converter_list converters;
     const struct renames *renames; /* may be NULL */
+    bool needs_no_tree; /* only functions and their callers will be read, so a call graph can do
+                           without its estimated tree */
     struct progress *progress;
 };
 

@@ -28,6 +28,7 @@ sample_id samples_add(struct samples *samples, node_id stack, label_set labels, 
         for (sample_id earlier = 0; earlier < sample; earlier++)
             samples->times[earlier] = NO_TIME;
     }
+    samples->has_untimed |= time == NO_TIME;
     samples->stacks[sample] = stack;
     samples->labels[sample] = labels;
     if (samples->times)

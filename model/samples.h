@@ -12,6 +12,7 @@ typedef uint32_t sample_id;
 /* All zeros is none. */
 struct samples {
     uint32_t count, capacity;
+    bool has_untimed;
     node_id *stacks;
     label_set *labels;
     int64_t *times;     /* in nanoseconds, by the input's own clock; NULL if no sample has one */

@@ -168,3 +168,11 @@ struct site_spec symbols_site_spec(const struct symbols *symbols, frame_id frame
                               site->address,
                               site->is_inlined};
 }
+
+bool symbols_have_lines(const struct symbols *symbols)
+{
+    for (frame_id frame = 0; frame < symbols_frame_count(symbols); frame++)
+        if (symbols->sites.items[frame].line)
+            return true;
+    return false;
+}

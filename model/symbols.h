@@ -100,6 +100,9 @@ frame_id symbols_intern_site(struct symbols *symbols, frame_id frame, const stru
 struct function_spec symbols_function_spec(const struct symbols *symbols, function_id function);
 struct site_spec symbols_site_spec(const struct symbols *symbols, frame_id frame);
 
+/* Whether any site has a line. */
+bool symbols_have_lines(const struct symbols *symbols);
+
 /* The text ends in NUL and lives as long as the symbols. */
 static inline struct span symbols_string(const struct symbols *symbols, string_id string)
 {

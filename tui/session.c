@@ -4,8 +4,8 @@
 #include "model/filter/regroup.h"
 #include "model/filter/zoom.h"
 
-static struct recording *load_files(const struct settings *settings, struct progress *progress,
-                                    struct error *error)
+static struct recording *load_files(const struct settings *settings, bool needs_no_tree,
+                                    struct progress *progress, struct error *error)
 {
     struct renames renames;
     struct load_options options = {
@@ -23,6 +23,7 @@ static struct recording *load_files(const struct settings *settings, struct prog
         .unit = settings->unit,
         .converters = settings->converters,
         .renames = settings->renames.count ? &renames : NULL,
+        .needs_no_tree = needs_no_tree,
         .progress = progress,
     };
     const struct text_list *files = &settings->files;
@@ -36,10 +37,9 @@ static struct recording *load_files(const struct settings *settings, struct prog
     return recording;
 }
 
-struct recording *session_load(const struct settings *settings, struct progress *progress,
-                               struct error *error)
+static struct recording *check_binaries(const struct settings *settings,
+                                        struct recording *recording, struct error *error)
 {
-    struct recording *recording = load_files(settings, progress, error);
     if (!recording || recording->origin.has_used_binaries ||
         !settings_demands(settings, SETTING_BINARY) || !settings->binaries.count)
         return recording;
@@ -49,6 +49,18 @@ struct recording *session_load(const struct settings *settings, struct progress 
               recording->origin.format);
     recording_release(recording);
     return NULL;
+}
+
+struct recording *session_load(const struct settings *settings, struct progress *progress,
+                               struct error *error)
+{
+    return check_binaries(settings, load_files(settings, false, progress, error), error);
+}
+
+struct recording *session_load_to_print(const struct settings *settings, bool shows_only_functions,
+                                        struct error *error)
+{
+    return check_binaries(settings, load_files(settings, shows_only_functions, NULL, error), error);
 }
 
 struct recording *session_load_one(const struct settings *settings, const char *path,

@@ -14,6 +14,10 @@
 struct recording *session_load(const struct settings *settings, struct progress *progress,
                                struct error *error);
 
+/* The same, for settings that will not change, so that what they do not show can be left out. */
+struct recording *session_load_to_print(const struct settings *settings, bool shows_only_functions,
+                                        struct error *error);
+
 /* One of the files by itself. */
 struct recording *session_load_one(const struct settings *settings, const char *path,
                                    struct error *error);

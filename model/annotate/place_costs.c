@@ -118,8 +118,9 @@ static void tally_graph(struct tallying *tallying, const bool *functions)
             continue;
         uint32_t unplaced = place_of(tallying, profile->symbols->functions.items[id].frame, 0);
         for (enum side side = 0; side < profile->side_count; side++) {
-            int64_t self = totals_by_function(profile, tallying->metric, side)[id].self;
-            tallying->costs.list.items[unplaced].cost[side] = (struct cost){self, self};
+            struct cost cost = totals_by_function(profile, tallying->metric, side)[id];
+            cost.total = profile->graph->lines.bytes.size ? cost.self : cost.total;
+            tallying->costs.list.items[unplaced].cost[side] = cost;
         }
     }
     for (struct graph_line_cursor at = graph_lines_start(&profile->graph->lines);
@@ -158,7 +159,9 @@ static struct place_costs finish(struct tallying *tallying)
 struct place_costs line_costs_new(struct site_scope scope, metric_id metric, const bool *functions)
 {
     struct tallying tallying = {scope.profile, metric};
-    if (scope.profile->graph && scope.profile->graph->lines.bytes.size && !scope.within)
+    const struct graph *graph = scope.profile->graph;
+    if (graph && !scope.within &&
+        (graph->lines.bytes.size || !symbols_have_lines(scope.profile->symbols)))
         tally_graph(&tallying, functions);
     else
         tally_tree(&tallying, scope.within, functions);

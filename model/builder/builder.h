@@ -24,6 +24,7 @@ struct builder {
     struct label input; /* which every set of labels gets; its key is 0 if there is none */
     ARRAY(struct label) scratch;
     bool has_grafted_run;
+    bool needs_no_tree; /* see struct load_options */
 
     const struct renames *renames; /* borrowed; NULL for none */
     struct namer namer;

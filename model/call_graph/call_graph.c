@@ -91,8 +91,30 @@ static void run_task(void *context, size_t task)
         analysis->paths = paths_grow(analysis->graph);
 }
 
+/* In place of a tree: each function's self cost and notes, directly under the root. */
+static void list_functions(const struct call_graph *graph)
+{
+    struct builder *builder = graph->builder;
+    for (vertex_id vertex = 0; vertex < graph->vertices.keys.count; vertex++) {
+        frame_id frame = vertex_frame(graph, vertex);
+        sample_id sample = builder_sample(
+            builder, frame == NO_FRAME ? ROOT_NODE : builder_child(builder, ROOT_NODE, frame),
+            NO_LABELS);
+        for (metric_id metric = 0; metric < builder_metrics(builder)->count; metric++)
+            builder_add_value(builder, sample, metric, graph->self[metric].sums.items[vertex]);
+        struct detail_range details = details_of(&graph->details, vertex);
+        for (size_t i = 0; i < details.count; i++)
+            builder_attach_detail(builder, sample, &details.items[i]);
+    }
+}
+
 static void analyse(const struct call_graph *graph)
 {
+    if (graph->builder->needs_no_tree) {
+        call_graph_tabulate(graph);
+        list_functions(graph);
+        return;
+    }
     struct analysis analysis = {graph};
     if (parallel_parts(graph->calls.keys.count, LEAST_CALLS_FOR_A_THREAD) >= TASK_COUNT)
         parallel_run(TASK_COUNT, run_task, &analysis);

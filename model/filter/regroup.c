@@ -10,10 +10,8 @@ static bool is_regrouped(const struct function *function)
 
 static bool has_lines(const struct profile *profile)
 {
-    for (frame_id frame = 0; frame < symbols_frame_count(profile->symbols); frame++)
-        if (profile->symbols->sites.items[frame].line)
-            return true;
-    return profile->graph && profile->graph->lines.bytes.size;
+    return symbols_have_lines(profile->symbols) ||
+           (profile->graph && profile->graph->lines.bytes.size);
 }
 
 bool profile_has_granularity(const struct profile *profile, enum granularity granularity)

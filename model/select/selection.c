@@ -121,7 +121,7 @@ static struct profile *add_up(struct recording *recording, const struct selectio
     add_samples(profile);
     for (enum side side = 0; side < profile->side_count; side++) {
         count_samples(profile, side);
-        if (selection->filters[side].time.is_set)
+        if (selection->filters[side].time.is_set && recording->samples.has_untimed)
             find_untimed_cost(profile, side);
     }
     add_details(profile);

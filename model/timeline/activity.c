@@ -9,7 +9,9 @@ enum { VOTES_FOR_A_CELL = 64, MOST_THINNING = 6 };
 struct survey {
     const struct timeline *timeline;
     struct activity_request request;
-    uint32_t *row_of_set; /* `rows` or more for a set that is in none */
+    bool takes_only_marked;
+    const struct interval *blocks; /* NULL if the whole run is in sight */
+    uint32_t *row_of_set;          /* `rows` or more for a set that is in none */
     size_t part_count, cell_count;
     unsigned thinning; /* one in 2^thinning of the samples that fit in a column gets a vote */
     struct activity_cell *cells; /* by part, then as in the result */
@@ -64,31 +66,53 @@ static inline double votes_of(sample_id sample, unsigned thinning)
     return sample * golden_ratio <= UINT32_MAX >> thinning ? 1U << thinning : 0;
 }
 
-static void survey_part(void *context, size_t part)
+static void survey_block(const struct survey *survey, struct activity_cell *cells, size_t block)
 {
-    const struct survey *survey = context;
     const struct timeline timeline = *survey->timeline;
     const struct axis axis = survey->request.axis;
-    struct activity_cell *cells = survey->cells + part * survey->cell_count;
     double scale = axis.columns / (double)axis.shown.duration;
-    size_t count = timeline.samples.count, end = part_start(count, survey->part_count, part + 1);
-    for (sample_id sample = (sample_id)part_start(count, survey->part_count, part); sample < end;
-         sample++) {
-        size_t row = survey->row_of_set[timeline.samples.labels[sample]];
+    uint16_t taken[BLOCK_SAMPLES];
+    sample_id first = (sample_id)(block * BLOCK_SAMPLES);
+    size_t count = 0, size = MIN(BLOCK_SAMPLES, timeline.samples.count - first);
+    for (size_t i = 0; i < size; i++) {
+        taken[count] = (uint16_t)i;
+        bool is_taken =
+            survey->row_of_set[timeline.samples.labels[first + i]] < survey->request.rows;
+        if (survey->takes_only_marked && is_taken) {
+            node_id node = trail_node(&timeline.trail, first + (sample_id)i, timeline.metric);
+            is_taken = node != NO_NODE && survey->request.marks[node];
+        }
+        count += is_taken;
+    }
+    for (size_t i = 0; i < count; i++) {
+        sample_id sample = first + taken[i];
         struct stretch stretch;
-        if (row >= survey->request.rows || !timeline_stretch(&timeline, sample, &stretch) ||
+        if (!timeline_stretch(&timeline, sample, &stretch) ||
             stretch.time.start >= interval_end(axis.shown) ||
             interval_end(stretch.time) <= axis.shown.start)
             continue;
         double left = (double)(stretch.time.start - axis.shown.start) * scale,
                right = left + (double)stretch.time.duration * scale;
         int column = (int)MIN(MAX(left + SLACK, 0), axis.columns - 1);
-        struct activity_cell *own = cells + row * (size_t)axis.columns;
+        struct activity_cell *own =
+            cells + survey->row_of_set[timeline.samples.labels[sample]] * (size_t)axis.columns;
         if (left >= 0 && right <= column + 1)
             add_share(survey, &own[column], &stretch, 1, votes_of(sample, survey->thinning));
         else
             spread(survey, own, stretch, left, right);
     }
+}
+
+/* The parts take blocks in turns, so that each gets its share of any range. */
+static void survey_part(void *context, size_t part)
+{
+    const struct survey *survey = context;
+    struct interval shown = survey->request.axis.shown;
+    for (size_t block = part; block < timeline_block_count(survey->timeline);
+         block += survey->part_count)
+        if (!survey->blocks || (survey->blocks[block].start < interval_end(shown) &&
+                                interval_end(survey->blocks[block]) > shown.start))
+            survey_block(survey, survey->cells + part * survey->cell_count, block);
 }
 
 /* Finding a sample's function is most of the work, and a colour needs only so many. */
@@ -117,11 +141,14 @@ static uint32_t *list_rows(const struct timeline *timeline, const struct activit
     return rows;
 }
 
-struct activity activity_measure(const struct timeline *timeline, struct activity_request request)
+static struct activity run_survey(struct timeline *timeline, struct activity_request request,
+                                  bool takes_only_marked)
 {
     struct survey survey = {
         timeline,
         request,
+        takes_only_marked,
+        request.axis.shown.duration < timeline->duration ? timeline_blocks(timeline) : NULL,
         list_rows(timeline, &request),
         parallel_parts(timeline->samples.count, LEAST_SAMPLES_FOR_A_THREAD),
         (size_t)request.rows * (size_t)request.axis.columns,
@@ -145,4 +172,22 @@ struct activity activity_measure(const struct timeline *timeline, struct activit
         peak = MAX(peak, cell->all.running);
     }
     return (struct activity){request, survey.cells, peak};
+}
+
+struct activity activity_measure(struct timeline *timeline, struct activity_request request)
+{
+    return run_survey(timeline, request, false);
+}
+
+void activity_mark(struct activity *activity, struct timeline *timeline, const bool *marks)
+{
+    activity->request.marks = marks;
+    if (!activity->cells)
+        return;
+    struct activity_cell *marked =
+        marks ? run_survey(timeline, activity->request, true).cells : NULL;
+    for (size_t i = 0; i < (size_t)activity->request.rows * (size_t)activity->request.axis.columns;
+         i++)
+        activity->cells[i].marked = marked ? marked[i].marked : (struct usage){0};
+    free(marked);
 }

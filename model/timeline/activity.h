@@ -27,8 +27,11 @@ struct activity {
     double peak;                 /* what a full bar stands for */
 };
 
-/* Reads every sample, on all cores. The caller frees the cells. */
-struct activity activity_measure(const struct timeline *timeline, struct activity_request request);
+/* Reads the samples in sight, on all cores. The caller frees the cells. */
+struct activity activity_measure(struct timeline *timeline, struct activity_request request);
+
+/* Measures only what is marked again, which is several times quicker. */
+void activity_mark(struct activity *activity, struct timeline *timeline, const bool *marks);
 
 static inline const struct activity_cell *activity_row(const struct activity *activity,
                                                        uint32_t row)

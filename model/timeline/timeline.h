@@ -5,6 +5,8 @@
 #include "model/select/trail.h"
 #include "model/timeline/axis.h"
 
+enum { BLOCK_SAMPLES = 1 << 12 };
+
 struct timeline {
     struct profile *profile;
     struct trail trail;
@@ -17,6 +19,7 @@ struct timeline {
     bool *idle; /* by node: the program waited for work; NULL if it never says so */
     int64_t duration;
     int64_t period; /* the usual time from one point to the next of its thread; 0 without points */
+    struct interval *blocks; /* see timeline_blocks() */
 };
 
 /* A sample in time. A point lasts as long as the time that it stands for. */
@@ -33,6 +36,15 @@ int64_t timeline_duration(const struct profile *profile, enum side side);
 /* Shares the profile, which must have a duration and no time range. */
 struct timeline *timeline_new(struct profile *profile, metric_id id);
 void timeline_free(struct timeline *timeline);
+
+static inline size_t timeline_block_count(const struct timeline *timeline)
+{
+    return ((size_t)timeline->samples.count + BLOCK_SAMPLES - 1) / BLOCK_SAMPLES;
+}
+
+/* The time that each block of samples covers, so that most of a run can be passed over when a part
+ * of it is shown. It is worked out when it is first asked for. */
+const struct interval *timeline_blocks(struct timeline *timeline);
 
 /* By node, for the caller to free: whether its stack holds one of these functions. */
 bool *timeline_mark_stacks(const struct timeline *timeline, const bool *functions);
@@ -60,6 +72,17 @@ static inline int64_t timeline_time(const struct timeline *timeline, sample_id s
     return recording->samples.times[sample] - run->start_time;
 }
 
+/* Of a sample that has a time. */
+static inline struct interval timeline_interval(const struct timeline *timeline, sample_id sample)
+{
+    int64_t start = timeline_time(timeline, sample),
+            length = sample_duration(&timeline->samples, sample);
+    if (!length)
+        length = timeline->lengths ? timeline->lengths[sample] : timeline->period;
+    start = MIN(start, timeline->duration - 1); /* the last sample is inside the run too */
+    return (struct interval){start, MIN(MAX(length, 1), INT64_MAX - start)};
+}
+
 /* Takes a sample whose labels are admitted. False if it has no time or cost, or is filtered out. */
 static inline bool timeline_stretch(const struct timeline *timeline, sample_id sample,
                                     struct stretch *stretch)
@@ -69,12 +92,8 @@ static inline bool timeline_stretch(const struct timeline *timeline, sample_id s
     stretch->value = timeline->values[sample];
     if (samples->times[sample] == NO_TIME || (stretch->value <= 0 && !stretch->is_off_cpu))
         return false;
-    int64_t start = timeline_time(timeline, sample), length = sample_duration(samples, sample);
-    stretch->is_point = !length;
-    if (!length)
-        length = timeline->lengths ? timeline->lengths[sample] : timeline->period;
-    start = MIN(start, timeline->duration - 1); /* the last sample is inside the run too */
-    stretch->time = (struct interval){start, MIN(MAX(length, 1), INT64_MAX - start)};
+    stretch->is_point = !sample_duration(samples, sample);
+    stretch->time = timeline_interval(timeline, sample);
     stretch->node = trail_node(&timeline->trail, sample, timeline->metric);
     return stretch->node != NO_NODE;
 }

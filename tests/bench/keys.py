@@ -137,7 +137,7 @@ def run(bench: Bench) -> None:
     report("first frame", opening, "`--print`", printing, 1.1)
     big, little = Terminal([*bench.ncprof, large]), Terminal([*bench.ncprof, small])
     for name, action in WORK.items():
-        report(name, big.time(action, RUNS), "`wc -l`", counting, 3)
+        report(name, big.time(action, RUNS), "`wc -l`", counting, 1.5)
     for state, keys in {"top-down": "1", "all open": "E", "bottom-up, all open": "2E"}.items():
         big.press(keys)
         little.press(keys)

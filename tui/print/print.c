@@ -238,12 +238,24 @@ enum exit_status print_profile(const struct print_job *given, struct error *erro
     return status;
 }
 
+/* A filter or a second file can turn the exact table of a call graph into an estimate. */
+static bool shows_only_functions(const struct settings *settings)
+{
+    size_t filter_count;
+    free(settings_filters(settings, &filter_count));
+    return settings->view == VIEW_FLAT && !needs_rows(settings) && !filter_count &&
+           settings->recursion == RECURSION_KEEP && settings->files.count == 1 &&
+           settings->granularity == GRANULARITY_FUNCTION && !settings_ask_for_code(settings);
+}
+
 enum exit_status print_run(const struct settings *settings)
 {
     struct error error = {0};
     struct buffer warnings = {0};
     struct recording *loaded =
-        print_check_output(settings, &error) ? session_load(settings, NULL, &error) : NULL;
+        print_check_output(settings, &error)
+            ? session_load_to_print(settings, shows_only_functions(settings), &error)
+            : NULL;
     enum exit_status status =
         loaded ? print_profile(&(struct print_job){settings, loaded, &warnings}, &error)
                : STATUS_ERROR;

@@ -104,13 +104,16 @@ bool overview_highlight(const struct scene *scene)
                       wanted.function == overview->highlight.function))
         return false;
     overview->highlight = wanted;
-    forget_activity(&overview->strip);
-    forget_activity(&overview->bars);
     free(overview->marks);
     overview->marks =
         wanted.search     ? timeline_mark_stacks(overview->timeline, scene->search->functions)
         : wanted.function ? timeline_mark_function(overview->timeline, wanted.function)
                           : NULL;
+    activity_mark(&overview->strip, overview->timeline, overview->marks);
+    if (scene->spec.settings.view == VIEW_TIMELINE)
+        activity_mark(&overview->bars, overview->timeline, overview->marks);
+    else
+        forget_activity(&overview->bars);
     return true;
 }
 
