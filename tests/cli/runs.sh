@@ -7,7 +7,8 @@
 runs() {
     local number=0 pair
     for pair in "${@:2}"; do
-        printf 'main;a %s\nmain;b %s\n' "${pair% *}" "${pair#* }" >"$1$((++number))"
+        number=$((number + 1))
+        printf 'main;a %s\nmain;b %s\n' "${pair% *}" "${pair#* }" >"$1$number"
     done
 }
 

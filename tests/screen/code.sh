@@ -88,4 +88,13 @@ test_a_jump_is_followed_among_the_instructions() {
     quit
 }
 
+test_the_strip_and_the_timeline_follow_the_granularity() {
+    start 100x24 --symfs "$data/perf-data/symfs" --view flat "$data/perf-data/pie.data"
+    press L
+    await 'by module'
+    press 5
+    await 'libgear.so'
+    quit
+}
+
 run_tests

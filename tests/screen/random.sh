@@ -5,7 +5,7 @@
 
 keys=(j j j k k l l h Enter Space NPage PPage C-d C-u g G '[' ']' '*' E C H z z Escape 1 2 3 4 Tab c c i
     v n N f x p m M d r o u u u C-r U s I % a D w '<' '>' e y R C-l '?' / "\\" t T : BSpace Up Left
-    5 5 5 6 '=' '=' - ',' . '(' ')' b B S)
+    5 5 5 6 '=' '=' - ',' . '(' ')' b B S L L A +)
 # Each of these starts by leaving any prompt, so that no file gets a random name.
 phrases=($'\a/a\r' $'\a/e.*s\r' $'\a\\r\r' $'\a\\!s\r' $'\at5%\r' $'\aT2\r' $'\a:top 2\r' $'\a:depth 3\r'
     $'\a:top 0\r' $'\a:depth 0\r' $'\aPout.txt\ry\a' $'\aPout.svg\ry\a')

@@ -62,7 +62,7 @@ static void draw_highlight(const struct scene *scene, const struct activity *act
     time_cells_draw_name(&pen, ROLE_TEXT,
                          highlight.search ? SPAN("matches")
                          : highlight.function
-                             ? function_name(scene->recording->symbols, highlight.function)
+                             ? function_name(scene->shown->symbols, highlight.function)
                              : SPAN(""));
     for (int column = 0; column < activity->request.axis.columns; column++) {
         const char *glyph = time_cells_glyph(activity->cells[column].marked, activity);

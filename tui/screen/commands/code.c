@@ -3,22 +3,45 @@
 
 #include <inttypes.h>
 
+#include "model/base/source_file.h"
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/terminal/terminal.h"
+
+static bool has_source(const struct browser *browser, frame_id frame)
+{
+    const struct symbols *symbols = browser->scene->shown->symbols;
+    struct text_list folders = browser_settings(browser)->source_dirs;
+    char *path = source_file_find(symbols_string(symbols, frame_file(symbols, frame)).data,
+                                  folders.items, folders.count);
+    bool is_found = path;
+    free(path);
+    return is_found;
+}
+
+/* Code that was inlined from a library without source is shown where it was inlined. */
+static frame_id frame_with_source(const struct browser *browser)
+{
+    const struct symbols *symbols = browser->scene->shown->symbols;
+    const struct row *selected = browser_row(browser), *row = selected;
+    while (view_is_top_down(browser_tree(browser)->view) && row->parent->kind == ROW_FUNCTION &&
+           frame_is_inlined(symbols, row->source.frame) && !has_source(browser, row->source.frame))
+        row = row->parent;
+    return (has_source(browser, row->source.frame) ? row : selected)->source.frame;
+}
 
 static struct code_pane *open_code(struct browser *browser, bool is_disassembly)
 {
     const struct symbols *symbols = browser->scene->shown->symbols;
-    function_id selected = browser_function(browser);
-    if (!selected)
+    if (!browser_function(browser))
         return NULL;
+    frame_id frame = frame_with_source(browser);
+    function_id selected = frame_function_id(symbols, frame);
     struct code_spot spot = {function_of_line(symbols, selected), is_disassembly};
     if (symbols->functions.items[spot.function].flags & FUNCTION_GRANULE) {
         browser_say(browser, ROLE_WARNING, "this row is a whole %s, and code is shown by function",
                     granularity_names[browser_settings(browser)->granularity]);
         return NULL;
     }
-    frame_id frame = browser_row(browser)->source.frame;
     if (spot.function != selected || symbols->sites.items[frame].line) {
         spot.file = is_disassembly ? NO_STRING : frame_file(symbols, frame);
         spot.line = frame_line(symbols, frame);

@@ -62,7 +62,7 @@ static const struct chart_box *cause_of_wait(const struct scene *scene, const st
 {
     const struct chart_box *boxes = timeline_pane_chart(scene)->boxes.items;
     while (box->parent != NO_BOX && boxes[box->parent].is_off_cpu &&
-           flame_is_of_system(scene->recording->symbols, box->function))
+           flame_is_of_system(scene->shown->symbols, box->function))
         box = &boxes[box->parent];
     return box;
 }

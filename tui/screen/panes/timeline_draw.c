@@ -55,7 +55,7 @@ static struct style style_of_cell(const struct overview *overview, const struct 
     struct style style = overview->highlight.search ? canvas_style(is_lit ? ROLE_HOT : ROLE_FAINT)
                          : time_cells_is_off_cpu(cell->all, bars)
                              ? canvas_style(ROLE_TEXT)
-                             : flame_bar_style(overview->selected->symbols, cell->hottest);
+                             : flame_bar_style(overview->timeline->profile->symbols, cell->hottest);
     style.emphasis |= is_lit || !overview->marks ? 0 : EMPHASIS_DIM;
     return style;
 }
@@ -100,7 +100,7 @@ static void draw_lanes(const struct scene *scene, int top, uint32_t rows)
 static void add_name(struct buffer *out, const struct scene *scene, function_id function, int width)
 {
     struct buffer safe = {0};
-    text_add_safe(&safe, function_name(scene->recording->symbols, function));
+    text_add_safe(&safe, function_name(scene->shown->symbols, function));
     shorten_name(out, buffer_span(&safe), (size_t)MAX(width, 0), canvas_glyphs()->ellipsis);
     buffer_free(&safe);
 }
@@ -158,7 +158,7 @@ static void draw_numbers(const struct scene *scene, int line)
 static void draw_box(const struct scene *scene, const struct chart_box *box, int line)
 {
     const struct glyphs *glyphs = canvas_glyphs();
-    const struct symbols *symbols = scene->recording->symbols;
+    const struct symbols *symbols = scene->shown->symbols;
     bool is_idle = symbols->functions.items[box->function].flags & FUNCTION_IDLE;
     struct pen pen = pen_at(line);
     pen.column = time_cells_left() + box->start;
