@@ -243,7 +243,6 @@ libncprof_a_SOURCES += \
 	loaders/symbols/module.c loaders/symbols/module.h \
 	loaders/symbols/module_spec.h \
 	loaders/symbols/range_index.c loaders/symbols/range_index.h \
-	loaders/symbols/regular_file.c loaders/symbols/regular_file.h \
 	loaders/symbols/search.c loaders/symbols/search.h \
 	loaders/symbols/symbol_table.c loaders/symbols/symbol_table.h \
 	loaders/symbols/symbolizer.c loaders/symbols/symbolizer.h \
@@ -291,6 +290,7 @@ libncprof_a_SOURCES += \
 	model/base/process.c model/base/process.h \
 	model/base/progress.h \
 	model/base/regex.c model/base/regex.h \
+	model/base/regular_file.c model/base/regular_file.h \
 	model/base/source_file.c model/base/source_file.h \
 	model/base/span.c model/base/span.h \
 	model/base/string_table.c model/base/string_table.h \
@@ -376,7 +376,8 @@ libncprof_a_SOURCES += \
 	model/view/view.c model/view/view.h
 libncprof_a_SOURCES += \
 	tui/messages.c tui/messages.h \
-	tui/session.c tui/session.h
+	tui/session.c tui/session.h \
+	tui/session_view.c
 libncprof_a_SOURCES += \
 	tui/annotate/annotation.c tui/annotate/annotation.h \
 	tui/annotate/instructions.c tui/annotate/instructions.h \
@@ -464,6 +465,7 @@ libncprof_a_SOURCES += \
 	tui/screen/terminal/keyboard.c tui/screen/terminal/keyboard.h \
 	tui/screen/terminal/terminal.c tui/screen/terminal/terminal.h
 libncprof_a_SOURCES += \
+	tui/table/field_text.c \
 	tui/table/fields.c tui/table/fields.h \
 	tui/table/heading.c tui/table/heading.h \
 	tui/table/labels.c tui/table/labels.h \

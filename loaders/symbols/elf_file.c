@@ -11,7 +11,7 @@
 #include <zlib.h>
 
 #include "loaders/symbols/build_id.h"
-#include "loaders/symbols/regular_file.h"
+#include "model/base/regular_file.h"
 
 enum { CRC_READ_BYTES = 64 << 10 };
 

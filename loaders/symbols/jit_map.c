@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "loaders/symbols/regular_file.h"
 #include "model/base/number.h"
+#include "model/base/regular_file.h"
 
 static bool take_hex(struct span *line, uint64_t *value)
 {

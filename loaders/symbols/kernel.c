@@ -3,8 +3,8 @@
 #include <sys/utsname.h>
 
 #include "loaders/symbols/build_id.h"
-#include "loaders/symbols/regular_file.h"
 #include "model/base/number.h"
+#include "model/base/regular_file.h"
 
 enum {
     PAGE_BYTES = 4096,

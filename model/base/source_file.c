@@ -1,13 +1,13 @@
 #include "model/base/source_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "model/base/memory.h"
 #include "model/base/number.h"
+#include "model/base/regular_file.h"
 
 enum { MOST_MIB = 32 };
 
@@ -65,14 +65,12 @@ char *source_file_find(const char *recorded, const char *const *folders, size_t 
     return found;
 }
 
-static bool read_regular(int fd, int most_mib, struct buffer *content, struct error *error)
+static bool read_regular(int fd, off_t size, int most_mib, struct buffer *content,
+                         struct error *error)
 {
-    struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return error_set(error, "is not a regular file");
-    if (status.st_size > (off_t)most_mib << 20)
+    if (size > (off_t)most_mib << 20)
         return error_set(error, "is past the limit of %d MiB for a source file", most_mib);
-    for (size_t left = (size_t)status.st_size; left;) {
+    for (size_t left = (size_t)size; left;) {
         ssize_t got = read(fd, buffer_room(content, left), left);
         if (got <= 0)
             return got == 0 || error_set(error, "%s", strerror(errno));
@@ -85,9 +83,9 @@ static bool read_regular(int fd, int most_mib, struct buffer *content, struct er
 bool source_file_read_up_to(const char *path, int most_mib, struct buffer *content,
                             struct error *error)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    bool is_read = fd < 0 ? error_set(error, "%s", strerror(errno))
-                          : read_regular(fd, most_mib, content, error);
+    struct stat status;
+    int fd = regular_file_open(path, &status, error);
+    bool is_read = fd >= 0 && read_regular(fd, status.st_size, most_mib, content, error);
     if (fd >= 0)
         close(fd);
     return is_read || error_in_file(error, path);

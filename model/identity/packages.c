@@ -115,6 +115,8 @@ struct span package_of(const struct function_spec *function)
         return python_package(file);
     if (has_ending(file, ".js .mjs .cjs .jsx .ts .tsx") || span_starts_with(file, SPAN("node:")))
         return npm_package(file);
+    if (span_starts_with(file, SPAN("/rustc/")) && skip_past_last(&file, SPAN("/library/")))
+        return span_take_until(&file, '/'); /* "<u64>::add" does not name its crate */
     const char *class_end = span_search(name, SPAN(";::")); /* "Ljava/util/Map;::put" */
     if (class_end && name.data[0] == 'L') {
         const char *slash = span_find_last(span_between(name.data, class_end), '/');

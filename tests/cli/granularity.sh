@@ -56,6 +56,7 @@ main.server.Run|main
 serde_json::de::from_str|serde_json
 <alloc::vec::Vec<T> as core::ops::Drop>::drop|alloc
 <T as core::any::Any>::type_id|core
+<u64>::add (/rustc/5980/library/core/src/num.rs:4)|core
 void llvm::sort<std::string>(std::string*)|llvm
 std::vector<int>::operator<<(int)|std
 App\Http\Kernel::handle|App

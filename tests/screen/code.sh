@@ -93,7 +93,7 @@ test_the_strip_and_the_timeline_follow_the_granularity() {
     press L
     await 'by module'
     press 5
-    await 'libgear.so'
+    await '/tmp/app/mill for'
     quit
 }
 

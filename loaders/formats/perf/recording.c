@@ -8,7 +8,7 @@
 #include "loaders/convert.h"
 #include "loaders/formats/perf/line.h"
 #include "loaders/formats/perf_data/reader.h"
-#include "loaders/symbols/regular_file.h"
+#include "model/base/regular_file.h"
 
 #define STANDARD_INPUT "/dev/stdin"
 #define OLD_MAGIC "PERFFILE"

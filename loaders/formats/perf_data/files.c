@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "loaders/symbols/regular_file.h"
+#include "model/base/regular_file.h"
 
 enum {
     RELEASE_STEP_BYTES = 16 << 20,

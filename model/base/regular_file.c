@@ -1,4 +1,4 @@
-#include "loaders/symbols/regular_file.h"
+#include "model/base/regular_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
