@@ -14,8 +14,8 @@
 
 enum { FRAME_HEIGHT = 17, LINE_HEIGHT = 18, HEADER_HEIGHT = 4 * LINE_HEIGHT + 10, MARGIN = 8 };
 
-/* Names are shortened for a window of so many characters. A zoomed box only has room to spare. */
-enum { USUAL_COLUMNS = 200, LEAST_NAME_WIDTH = 32 };
+/* A box clips the end of its name, which tells most, so names are shortened for a narrow window. */
+enum { USUAL_COLUMNS = 64, LEAST_NAME_WIDTH = 40 };
 
 /* More frames than this would stall a browser, and no screen has the pixels for them. */
 enum { MOST_FRAMES = 100000, RANKS = 1024, RANKS_PER_HALVING = 8 };

@@ -17,7 +17,7 @@ struct print_job {
 };
 
 /* Selects from a recording and filters that, and prints it or the verdicts on it. */
-enum exit_status print_profile(const struct print_job *job, struct error *error);
+enum exit_status print_profile(const struct print_job *given, struct error *error);
 
 /* The format that the settings ask for, by name or by the extension of their output. */
 enum format print_format(const struct settings *settings);

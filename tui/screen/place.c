@@ -134,7 +134,7 @@ void keep_place(const struct scene_request *request, struct scene *scene, enum t
     bool starts_anew = !from ||
                        from->spec.settings.files.items != scene->spec.settings.files.items ||
                        from->shown->granularity != scene->shown->granularity ||
-                       (is_unchosen && old->view->options.kind != tree->view->options.kind &&
+                       (old && is_unchosen && old->view->options.kind != tree->view->options.kind &&
                         !tree->view->method->splits_samples && !request->earlier);
     struct row *row = id != TREE_MAIN ? place_in_neighbours(request, scene, id)
                       : starts_anew   ? NULL
