@@ -58,7 +58,7 @@ static struct profile *simulate(uint64_t *seed, size_t old_count, size_t new_cou
         struct builder *builder = builder_new("run", NULL);
         metric_id metric =
             builder_metric(builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-        for (int name = 'a'; name < 'a' + FUNCTIONS; name++) {
+        for (char name = 'a'; name < (char)('a' + FUNCTIONS); name++) {
             double cost = TRUE_COST * (name == 'a' && run >= old_count ? factor : 1) *
                           (1 + 0.03 * random_normal(seed));
             builder_add(
