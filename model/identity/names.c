@@ -129,13 +129,14 @@ static struct span without(struct namer *namer, struct built_in *rule, struct sp
 /* Every generated part has one of a few signs or pairs, and most names have none. */
 static bool may_be_generated(struct span name)
 {
-    bool found = name_has_v8_tier(name);
-    for (size_t i = 1; i < name.size; i++) {
-        char before = name.data[i - 1], c = name.data[i];
-        found |= (c == ']') | (before == '$') | ((before == ':') & (c == 'h')) |
-                 (((before == '.') | (before == 'r')) & is_digit(c));
+    struct span rest = name;
+    for (const char *dot; (dot = span_find(rest, '.'));) {
+        rest = span_between(dot + 1, span_end(rest));
+        if (rest.size && is_digit(rest.data[0]))
+            return true;
     }
-    return found;
+    return span_find(name, ']') || span_find(name, '$') || name_has_v8_tier(name) ||
+           span_search(name, SPAN("::h")) || span_search(name, SPAN("Accessor"));
 }
 
 struct span name_stable(struct namer *namer, struct span name)
