@@ -103,9 +103,6 @@ static void read_function(struct reader *reader, struct cursor body)
         .flags = flags_of(traits),
     };
     function.file = symbols_intern_string(symbols, file);
-    uint32_t *first_line = first_line_of(reader, &function);
-    if (!*first_line)
-        *first_line = function.line;
     if (!function.line && !traits)
         array_push(&reader->lineless, (uint32_t)reader->functions.count);
     array_push(&reader->functions, function);
@@ -114,6 +111,13 @@ static void read_function(struct reader *reader, struct cursor body)
 /* Writers leave the start line out of some entries of a function, such as its inlined copies. */
 static void fill_in_lines(struct reader *reader)
 {
+    if (!reader->lineless.count || reader->lineless.count == reader->functions.count)
+        return;
+    for (size_t i = 0; i < reader->functions.count; i++) {
+        uint32_t *first_line = first_line_of(reader, &reader->functions.items[i]);
+        if (!*first_line)
+            *first_line = reader->functions.items[i].line;
+    }
     for (size_t i = 0; i < reader->lineless.count; i++) {
         struct function *function = &reader->functions.items[reader->lineless.items[i]];
         function->line = *first_line_of(reader, function);
