@@ -291,6 +291,7 @@ libncprof_a_SOURCES += \
 	model/base/progress.h \
 	model/base/regex.c model/base/regex.h \
 	model/base/regular_file.c model/base/regular_file.h \
+	model/base/sorted.h \
 	model/base/source_file.c model/base/source_file.h \
 	model/base/span.c model/base/span.h \
 	model/base/string_table.c model/base/string_table.h \

@@ -2,6 +2,7 @@
 
 #include "model/base/key_table.h"
 #include "model/base/number.h"
+#include "model/base/sorted.h"
 
 #define NO_RUN UINT32_MAX
 enum { LONGEST_RUN = 16 };
@@ -113,23 +114,12 @@ void details_seal(struct details *details)
     details->list.capacity = count;
 }
 
-static size_t first_owned_from(const struct details *details, uint64_t owner)
-{
-    size_t low = 0, high = details->list.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (details->list.items[middle].owner < owner)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 struct detail_range details_of(const struct details *details, uint32_t owner)
 {
-    size_t start = first_owned_from(details, owner);
-    size_t count = first_owned_from(details, (uint64_t)owner + 1) - start;
+    struct sorted_keys owners = {details->list.items, details->list.count, sizeof(struct detail),
+                                 offsetof(struct detail, owner)};
+    size_t start = sorted_count_below(owners, owner);
+    size_t count = sorted_count_below(owners, (uint64_t)owner + 1) - start;
     return (struct detail_range){count ? details->list.items + start : NULL, count};
 }
 

@@ -1,6 +1,7 @@
 #include "model/annotate/place_costs.h"
 
 #include "model/base/number.h"
+#include "model/base/sorted.h"
 #include "model/totals.h"
 
 struct tallying {
@@ -179,22 +180,12 @@ struct place_costs address_costs_new(struct site_scope scope, metric_id metric,
     return finish(&tallying);
 }
 
-static size_t first_from(const struct place_costs *costs, uint64_t function)
-{
-    size_t low = 0, high = costs->list.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (costs->list.items[middle].function < function)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 struct place_range place_costs_of(const struct place_costs *costs, function_id function)
 {
-    size_t start = first_from(costs, function), end = first_from(costs, (uint64_t)function + 1);
+    struct sorted_keys functions = {costs->list.items, costs->list.count, sizeof(struct place_cost),
+                                    offsetof(struct place_cost, function)};
+    size_t start = sorted_count_below(functions, function),
+           end = sorted_count_below(functions, (uint64_t)function + 1);
     return (struct place_range){end > start ? &costs->list.items[start] : NULL, end - start};
 }
 
@@ -205,11 +196,12 @@ void costs_add(struct cost sums[SIDE_COUNT], const struct cost more[SIDE_COUNT])
                                    saturating_sum(sums[side].total, more[side].total)};
 }
 
-bool costs_are_hotter(const struct cost a[SIDE_COUNT], const struct cost b[SIDE_COUNT])
+int costs_hottest_first(const struct cost a[SIDE_COUNT], const struct cost b[SIDE_COUNT])
 {
     amount of_a = fabsl((amount)a[SIDE_NEW].total - a[SIDE_OLD].total),
            of_b = fabsl((amount)b[SIDE_NEW].total - b[SIDE_OLD].total);
-    return of_a != of_b ? of_a > of_b : magnitude(a[SIDE_NEW].self) > magnitude(b[SIDE_NEW].self);
+    return of_a != of_b ? COMPARE(of_b, of_a)
+                        : COMPARE(magnitude(b[SIDE_NEW].self), magnitude(a[SIDE_NEW].self));
 }
 
 void site_scope_free(struct site_scope *scope)

@@ -41,7 +41,8 @@ struct place_range place_costs_of(const struct place_costs *costs, function_id f
 
 void costs_add(struct cost sums[SIDE_COUNT], const struct cost more[SIDE_COUNT]);
 
-/* By its total, and in a diff by the change in it. Self cost decides a tie. */
-bool costs_are_hotter(const struct cost a[SIDE_COUNT], const struct cost b[SIDE_COUNT]);
+/* Orders as strcmp does: by the total, and in a diff by the change in it. Self cost decides a tie.
+ */
+int costs_hottest_first(const struct cost a[SIDE_COUNT], const struct cost b[SIDE_COUNT]);
 
 void site_scope_free(struct site_scope *scope);

@@ -38,7 +38,7 @@ static bool is_hotter(const struct code_row *a, const struct code_row *b)
 {
     if (a->kind != CODE_INSTRUCTION ||
         !a->place.cost[SIDE_NEW].self == !b->place.cost[SIDE_NEW].self)
-        return costs_are_hotter(a->place.cost, b->place.cost);
+        return costs_hottest_first(a->place.cost, b->place.cost) < 0;
     return a->place.cost[SIDE_NEW].self != 0;
 }
 

@@ -75,7 +75,7 @@ static struct machine_code *open_code(struct annotator *annotator, struct span m
 static int heaviest_first(const void *left, const void *right)
 {
     const struct host *a = left, *b = right;
-    int order = costs_are_hotter(b->cost, a->cost) - costs_are_hotter(a->cost, b->cost);
+    int order = costs_hottest_first(a->cost, b->cost);
     return order ? order : COMPARE(a->start, b->start);
 }
 

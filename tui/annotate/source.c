@@ -15,7 +15,7 @@ struct weighed_file {
 static int heaviest_first(const void *left, const void *right)
 {
     const struct weighed_file *a = left, *b = right;
-    int order = costs_are_hotter(b->cost, a->cost) - costs_are_hotter(a->cost, b->cost);
+    int order = costs_hottest_first(a->cost, b->cost);
     return order ? order : COMPARE(a->file, b->file);
 }
 
@@ -152,7 +152,7 @@ static int by_line(const void *left, const void *right, void *own)
         return COMPARE(a->line, b->line);
     if (a->function == function || b->function == function)
         return (b->function == function) - (a->function == function);
-    int order = costs_are_hotter(b->cost, a->cost) - costs_are_hotter(a->cost, b->cost);
+    int order = costs_hottest_first(a->cost, b->cost);
     return order ? order : COMPARE(a->function, b->function);
 }
 

@@ -31,7 +31,7 @@ struct ranked {
 static int heaviest_first(const void *left, const void *right)
 {
     const struct ranked *a = left, *b = right;
-    int order = costs_are_hotter(b->cost, a->cost) - costs_are_hotter(a->cost, b->cost);
+    int order = costs_hottest_first(a->cost, b->cost);
     return order ? order : COMPARE(a->function, b->function);
 }
 

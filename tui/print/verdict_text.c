@@ -116,12 +116,6 @@ void verdict_add_numbers(struct buffer *out, const struct verdict *verdict,
     add_qualifiers(out, verdict, profile);
 }
 
-/* A name must not be able to start a line of its own. */
-static void add_name(struct buffer *out, const struct profile *profile, frame_id frame)
-{
-    label_add_frame(out, profile->symbols, frame);
-}
-
 static void add_path(struct buffer *out, const struct verdict *verdict, struct profile *profile)
 {
     struct path path = culprit_path(verdict, profile);
@@ -129,7 +123,7 @@ static void add_path(struct buffer *out, const struct verdict *verdict, struct p
         buffer_printf(out, "%s: %s", verdict->of_increase ? "grew most" : "costs most",
                       path.frames.count > MOST_PATH_FRAMES ? "... > " : "");
     for (size_t i = MIN(path.frames.count, MOST_PATH_FRAMES); i--;) {
-        add_name(out, profile, path.frames.items[i]);
+        label_add_frame(out, profile->symbols, path.frames.items[i]);
         buffer_add_text(out, i ? " > " : "\n");
     }
     array_free(&path.frames);
@@ -143,7 +137,8 @@ void verdict_add_notes(struct buffer *out, const struct verdict *verdict, struct
         metric_add_readable(out, metric, verdict->moved);
         buffer_add_text(out,
                         " of callees that have vanished from under it, as by inlining, above all ");
-        add_name(out, profile, profile->symbols->functions.items[verdict->moved_from].frame);
+        label_add_frame(out, profile->symbols,
+                        profile->symbols->functions.items[verdict->moved_from].frame);
         buffer_add_char(out, '\n');
     }
     add_path(out, verdict, profile);
