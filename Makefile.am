@@ -351,10 +351,12 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	model/timeline/activity.c model/timeline/activity.h \
 	model/timeline/axis.c model/timeline/axis.h \
+	model/timeline/blocks.c model/timeline/blocks.h \
 	model/timeline/chart.c model/timeline/chart.h \
 	model/timeline/lanes.c model/timeline/lanes.h \
 	model/timeline/timeline.c model/timeline/timeline.h \
-	model/timeline/track.c model/timeline/track.h
+	model/timeline/track.c model/timeline/track.h \
+	model/timeline/usage.h
 libncprof_a_SOURCES += \
 	model/view/carry.c model/view/carry.h \
 	model/view/chains.c \

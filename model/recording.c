@@ -16,6 +16,7 @@ void recording_release(struct recording *recording)
     stacks_release(&recording->stacks);
     labels_free(&recording->labels);
     samples_free(&recording->samples);
+    free(recording->first_samples);
     for (size_t i = 0; i < recording->runs.count; i++)
         graph_release(recording->runs.items[i].graph);
     array_free(&recording->runs);
@@ -32,14 +33,6 @@ bool recording_is_empty(const struct recording *recording)
             if (samples->values.items[metric][sample])
                 return false;
     return recording->stacks.count == 1;
-}
-
-bool *recording_used_sets(const struct recording *recording)
-{
-    bool *used = xcalloc(labels_set_count(&recording->labels), sizeof *used);
-    for (sample_id sample = 0; sample < recording->samples.count; sample++)
-        used[recording->samples.labels[sample]] = true;
-    return used;
 }
 
 static int compare_keys(const void *left, const void *right)

@@ -25,6 +25,7 @@ struct recording {
     struct stacks stacks;
     struct labels labels;
     struct samples samples;
+    sample_id *first_samples; /* by label set; NO_SAMPLE if no sample has it */
     ARRAY(struct run) runs;
     struct details details; /* by sample, plus one */
     bool has_old_side;      /* it is a diff, whose OLD samples have LABEL_BASE */
@@ -49,9 +50,6 @@ static inline enum side recording_side_of(const struct recording *recording, lab
 {
     return recording_label(recording, set, SPAN(LABEL_BASE)) ? SIDE_OLD : SIDE_NEW;
 }
-
-/* By label set, for the caller to free: whether a sample has it. */
-bool *recording_used_sets(const struct recording *recording);
 
 struct label_keys {
     ARRAY(struct span) list;

@@ -66,7 +66,8 @@ int64_t window_share(struct window window, struct interval sample, int64_t value
 }
 
 int64_t scope_add_values(const struct scope *scope, const struct recording *recording,
-                         enum side side, metric_id metric, const node_id *places, int64_t *sums)
+                         enum side side, metric_id metric, const node_id *places, bool is_only_side,
+                         int64_t *sums)
 {
     /* Copies, which the compiler need not read again after each store. */
     const struct samples samples = recording->samples;
@@ -81,8 +82,10 @@ int64_t scope_add_values(const struct scope *scope, const struct recording *reco
             node_id ahead = places[MIN(sample + PREFETCH_DISTANCE, bounds.end - 1)];
             __builtin_prefetch(&sums[ahead == NO_NODE ? ROOT_NODE : ahead], 1);
             int64_t value = values[sample];
-            if (!value || !admits[samples.labels[sample]] ||
-                (window.is_set && !window_takes(window, &samples, sample, origin)))
+            if (!value || places[sample] == NO_NODE ||
+                (!is_only_side &&
+                 (!admits[samples.labels[sample]] ||
+                  (window.is_set && !window_takes(window, &samples, sample, origin)))))
                 continue;
             if (window.is_set && sample_duration(&samples, sample)) {
                 struct interval time = {samples.times[sample] - origin, samples.durations[sample]};
@@ -96,8 +99,9 @@ int64_t scope_add_values(const struct scope *scope, const struct recording *reco
     return total;
 }
 
-void scope_mark_samples(const struct scope *scope, const struct recording *recording,
-                        enum side side, struct sample_range part, node_id *places)
+void scope_key_samples(const struct scope *scope, const struct recording *recording, enum side side,
+                       struct sample_range part, const uint32_t *offsets, uint32_t *keys,
+                       bool *taken_sets)
 {
     const struct samples samples = recording->samples;
     const bool *admits = scope->admits[side];
@@ -106,10 +110,13 @@ void scope_mark_samples(const struct scope *scope, const struct recording *recor
         const struct sample_range bounds = scope->bounds[side][run];
         const int64_t origin = recording->runs.items[run].start_time;
         for (sample_id sample = MAX(bounds.first, part.first); sample < MIN(bounds.end, part.end);
-             sample++)
-            if (admits[samples.labels[sample]] &&
-                (!window.is_set || window_takes(window, &samples, sample, origin)))
-                places[sample] = ROOT_NODE;
+             sample++) {
+            label_set set = samples.labels[sample];
+            if (admits[set] && (!window.is_set || window_takes(window, &samples, sample, origin))) {
+                keys[sample] = offsets[set] + samples.stacks[sample];
+                taken_sets[set] = true;
+            }
+        }
     }
 }
 

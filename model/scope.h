@@ -67,13 +67,16 @@ static inline bool window_takes(struct window window, const struct samples *samp
 }
 
 /* Adds what a side takes of each sample to the sum at its place, and returns the total. It is
- * several times as fast as a cursor. */
+ * several times as fast as a cursor, and faster still if no other side has samples in `places`. */
 int64_t scope_add_values(const struct scope *scope, const struct recording *recording,
-                         enum side side, metric_id metric, const node_id *places, int64_t *sums);
+                         enum side side, metric_id metric, const node_id *places, bool is_only_side,
+                         int64_t *sums);
 
-/* Sets the place of each sample of this part that the side takes to ROOT_NODE. */
-void scope_mark_samples(const struct scope *scope, const struct recording *recording,
-                        enum side side, struct sample_range part, node_id *places);
+/* For each sample of this part that the side takes, sets its key to its stack plus the offset of
+ * its label set, and marks that set in `taken_sets`. */
+void scope_key_samples(const struct scope *scope, const struct recording *recording, enum side side,
+                       struct sample_range part, const uint32_t *offsets, uint32_t *keys,
+                       bool *taken_sets);
 
 /* Goes through the samples that one side takes, in the order of the recording:
  *

@@ -4,7 +4,7 @@
 #include "model/builder/stack_builder.h"
 #include "model/select/resolve.h"
 
-enum { NO_GROUP = 0, MOST_COPIES_AT_ONCE = 1 << 22, PREFETCH_DISTANCE = 32 };
+enum { NO_GROUP = 0, MOST_COPIES_AT_ONCE = 1 << 22, PREFETCH_DISTANCE = 64 };
 
 struct grouper {
     const struct recording *recording;
@@ -14,10 +14,17 @@ struct grouper {
     uint32_t *group_of;      /* by label set */
     bool drops_samples;
 
+    /* The samples of threads are mixed, so as many groups as memory allows are placed in one pass.
+     * A sample's key is where `copies` has its stack for its group. */
+    uint32_t batch_size, batch_count;
+    uint32_t *offsets; /* by label set: the key of the root */
+    node_id *copies;   /* by key: the latest copy of a node, which may be of an earlier batch */
+
     struct stack_builder builder;
     node_id *group_nodes;
-    node_id *places; /* by sample */
-    node_id *moves;  /* of the finished tree */
+    node_id *places;   /* by sample: first its key, then its node */
+    bool **taken_sets; /* by part, then by label set */
+    node_id *moves;    /* of the finished tree */
     size_t part_count;
     ARRAY(node_id) path;
 };
@@ -43,17 +50,16 @@ static bool find_groups(struct grouper *grouper, const struct selection *selecti
 {
     const struct recording *recording = grouper->recording;
     size_t set_count = labels_set_count(&recording->labels);
-    bool *used = recording_used_sets(recording);
     key_table_intern(&grouper->groups, key_of_pair(NO_GROUP, NO_FRAME));
     grouper->group_of = xcalloc(set_count, sizeof *grouper->group_of);
     for (label_set set = 0; set < set_count; set++) {
         bool is_taken =
             grouper->scope->admits[SIDE_NEW][set] || grouper->scope->admits[SIDE_OLD][set];
-        grouper->drops_samples |= used[set] && !is_taken;
-        if (used[set] && is_taken)
+        bool is_used = recording->first_samples[set] != NO_SAMPLE;
+        grouper->drops_samples |= is_used && !is_taken;
+        if (is_used && is_taken)
             grouper->group_of[set] = group_for(grouper, selection, set);
     }
-    free(used);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         grouper->drops_samples |= selection->filters[side].time.is_set;
     if (grouper->groups.keys.count > (selection->grouping == GROUP_BY_THREADS ? 2 : 1))
@@ -76,18 +82,19 @@ static void place_group(struct grouper *grouper, uint32_t group)
     }
 }
 
-/* `copies` has the latest copy of each node of the recording, which is of this group if it is not
- * before `first_copy`. */
-static node_id place_stack(struct grouper *grouper, node_id node, uint32_t group, node_id *copies,
+/* Copies what the group's tree lacks of a stack. Copies before `first_copy` are another batch's. */
+static node_id place_stack(struct grouper *grouper, uint32_t key, uint32_t first_group,
                            node_id first_copy)
 {
-    const struct node *nodes = grouper->recording->stacks.nodes;
-    for (; node != ROOT_NODE && copies[node] < first_copy; node = nodes[node].parent)
+    const struct stacks *stacks = &grouper->recording->stacks;
+    node_id node = key % stacks->count, *copies = grouper->copies + (key - node);
+    for (; node != ROOT_NODE && copies[node] < first_copy; node = stacks->nodes[node].parent)
         array_push(&grouper->path, node);
-    node_id copy = node == ROOT_NODE ? grouper->group_nodes[group] : copies[node];
+    node_id copy =
+        node == ROOT_NODE ? grouper->group_nodes[first_group + key / stacks->count] : copies[node];
     while (grouper->path.count) {
         node = grouper->path.items[--grouper->path.count];
-        copy = copies[node] = stack_new_child(&grouper->builder, copy, nodes[node].frame);
+        copy = copies[node] = stack_new_child(&grouper->builder, copy, stacks->nodes[node].frame);
     }
     return copy;
 }
@@ -99,13 +106,16 @@ static struct sample_range part_of(const struct grouper *grouper, size_t part)
                                  (sample_id)part_start(count, grouper->part_count, part + 1)};
 }
 
-static void mark_part(void *context, size_t index)
+static void key_part(void *context, size_t index)
 {
     const struct grouper *grouper = context;
     struct sample_range part = part_of(grouper, index);
     memset(grouper->places + part.first, 0xff, (part.end - part.first) * sizeof(node_id));
+    bool *taken = xcalloc(labels_set_count(&grouper->recording->labels), sizeof *taken);
     for (enum side side = 0; side < grouper->side_count; side++)
-        scope_mark_samples(grouper->scope, grouper->recording, side, part, grouper->places);
+        scope_key_samples(grouper->scope, grouper->recording, side, part, grouper->offsets,
+                          grouper->places, taken);
+    grouper->taken_sets[index] = taken;
 }
 
 static void renumber_part(void *context, size_t index)
@@ -115,68 +125,92 @@ static void renumber_part(void *context, size_t index)
     nodes_renumber(grouper->places + part.first, part.end - part.first, grouper->moves);
 }
 
-/* Links the samples that are taken into a list for each batch of 2^shift groups, in order, and
- * notes which groups have any. Returns the heads of the lists. */
-static sample_id *link_samples(const struct grouper *grouper, unsigned shift, bool *has_samples)
+/* Gives each sample that is taken its key. Returns which groups have any, for the caller to free.
+ */
+static bool *key_samples(struct grouper *grouper)
 {
-    const struct samples samples = grouper->recording->samples;
-    const uint32_t *group_of = grouper->group_of;
-    size_t batches = ((grouper->groups.keys.count - 1) >> shift) + 1;
-    sample_id *heads = xmalloc(batches, sizeof *heads), *next = grouper->places;
-    for (size_t batch = 0; batch < batches; batch++)
-        heads[batch] = samples.count;
-    for (sample_id sample = samples.count; sample--;) {
-        if (next[sample] == NO_NODE)
-            continue;
-        uint32_t group = group_of[samples.labels[sample]];
-        has_samples[group] = true;
-        next[sample] = heads[group >> shift];
-        heads[group >> shift] = sample;
+    size_t set_count = labels_set_count(&grouper->recording->labels);
+    grouper->offsets = xmalloc(set_count, sizeof *grouper->offsets);
+    for (label_set set = 0; set < set_count; set++)
+        grouper->offsets[set] =
+            grouper->group_of[set] % grouper->batch_size * grouper->recording->stacks.count;
+    grouper->taken_sets = xmalloc(grouper->part_count, sizeof *grouper->taken_sets);
+    parallel_run(grouper->part_count, key_part, grouper);
+    bool *has_samples = xcalloc(grouper->groups.keys.count, sizeof *has_samples);
+    for (size_t part = 0; part < grouper->part_count; part++) {
+        for (label_set set = 0; set < set_count; set++)
+            has_samples[grouper->group_of[set]] |= grouper->taken_sets[part][set];
+        free(grouper->taken_sets[part]);
     }
-    return heads;
+    free(grouper->taken_sets);
+    free(grouper->offsets);
+    return has_samples;
 }
 
-/* Each sample's link gives way to its node as the list is followed. */
-static void place_batch(struct grouper *grouper, sample_id head, uint32_t mask, node_id *copies)
+/* Lists the samples that are taken batch by batch, and says where each batch ends in the list. */
+static sample_id *sort_into_batches(const struct grouper *grouper, uint32_t *ends)
 {
     const struct samples samples = grouper->recording->samples;
-    const uint32_t *group_of = grouper->group_of;
-    size_t node_count = grouper->recording->stacks.count;
-    node_id *places = grouper->places, first_copy = grouper->builder.stacks->count;
-    for (sample_id sample = head, next; sample < samples.count; sample = next) {
-        sample_id ahead = MIN(sample + PREFETCH_DISTANCE, samples.count - 1);
-        __builtin_prefetch(
-            &copies[(group_of[samples.labels[ahead]] & mask) * node_count + samples.stacks[ahead]]);
-        uint32_t group = group_of[samples.labels[sample]];
-        node_id *own = &copies[(group & mask) * node_count], node = samples.stacks[sample];
-        next = places[sample];
-        places[sample] = own[node] >= first_copy
-                             ? own[node]
-                             : place_stack(grouper, node, group, own, first_copy);
+    for (sample_id sample = 0; sample < samples.count; sample++)
+        ends[grouper->group_of[samples.labels[sample]] / grouper->batch_size] +=
+            grouper->places[sample] != NO_NODE;
+    uint32_t taken = 0;
+    for (uint32_t batch = 0; batch < grouper->batch_count; batch++) {
+        taken += ends[batch];
+        ends[batch] = taken - ends[batch];
+    }
+    sample_id *order = xmalloc(taken, sizeof *order);
+    for (sample_id sample = 0; sample < samples.count; sample++)
+        if (grouper->places[sample] != NO_NODE)
+            order[ends[grouper->group_of[samples.labels[sample]] / grouper->batch_size]++] = sample;
+    return order;
+}
+
+/* `order` is NULL if there is one batch, which then has all samples. */
+static void place_batch(struct grouper *grouper, uint32_t first_group, const sample_id *order,
+                        uint32_t count)
+{
+    node_id *places = grouper->places, *copies = grouper->copies,
+            first_copy = grouper->builder.stacks->count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t next = MIN(i + PREFETCH_DISTANCE, count - 1),
+                 ahead = places[order ? order[next] : next];
+        __builtin_prefetch(&copies[ahead == NO_NODE ? ROOT_NODE : ahead]);
+        node_id *place = &places[order ? order[i] : i];
+        if (*place != NO_NODE)
+            *place = copies[*place] >= first_copy
+                         ? copies[*place]
+                         : place_stack(grouper, *place, first_group, first_copy);
     }
 }
 
 /* The samples of threads are mixed, so as many groups as memory allows are placed in one pass. */
 static void copy_stacks(struct grouper *grouper)
 {
-    size_t group_count = grouper->groups.keys.count, node_count = grouper->recording->stacks.count;
-    unsigned shift = 0;
-    while ((size_t)1 << shift < group_count && node_count << (shift + 1) <= MOST_COPIES_AT_ONCE)
-        shift++;
-    bool *has_samples = xcalloc(group_count, sizeof *has_samples);
-    sample_id *heads = link_samples(grouper, shift, has_samples);
-    node_id *copies = xcalloc(node_count << shift, sizeof *copies);
+    uint32_t group_count = (uint32_t)grouper->groups.keys.count,
+             node_count = grouper->recording->stacks.count;
+    grouper->batch_size = MIN(MAX(MOST_COPIES_AT_ONCE / node_count, 1), group_count);
+    grouper->batch_count = (group_count - 1) / grouper->batch_size + 1;
+    bool *has_samples = key_samples(grouper);
+    uint32_t *ends = xcalloc(grouper->batch_count, sizeof *ends);
+    sample_id *order = grouper->batch_count > 1 ? sort_into_batches(grouper, ends) : NULL;
+    grouper->copies = xcalloc((size_t)node_count * grouper->batch_size, sizeof *grouper->copies);
     grouper->group_nodes = no_nodes(group_count);
     grouper->group_nodes[NO_GROUP] = ROOT_NODE;
-    for (uint32_t first = 0, size = 1U << shift; first < group_count; first += size) {
-        for (uint32_t group = first; group < MIN(first + size, group_count); group++)
+    for (uint32_t batch = 0, done = 0; batch < grouper->batch_count; done = ends[batch++]) {
+        uint32_t first = batch * grouper->batch_size;
+        for (uint32_t group = first; group < MIN(first + grouper->batch_size, group_count); group++)
             if (has_samples[group])
                 place_group(grouper, group);
-        place_batch(grouper, heads[first >> shift], size - 1, copies);
+        if (order)
+            place_batch(grouper, first, order + done, ends[batch] - done);
+        else
+            place_batch(grouper, first, NULL, grouper->recording->samples.count);
     }
     free(has_samples);
-    free(heads);
-    free(copies);
+    free(ends);
+    free(order);
+    free(grouper->copies);
     free(grouper->group_nodes);
     array_free(&grouper->path);
 }
@@ -188,7 +222,6 @@ static node_id *grow_tree(struct grouper *grouper, struct stacks *stacks)
     stacks->repeats_siblings = grouper->recording->stacks.repeats_siblings;
     grouper->places = xmalloc(count, sizeof *grouper->places);
     grouper->part_count = parallel_parts(count, LEAST_SAMPLES_FOR_A_THREAD);
-    parallel_run(grouper->part_count, mark_part, grouper);
     copy_stacks(grouper);
     grouper->moves = stack_builder_finish(&grouper->builder);
     parallel_run(grouper->part_count, renumber_part, grouper);

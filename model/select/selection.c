@@ -18,9 +18,9 @@ static void add_columns(void *context, size_t part)
          i += summing->part_count) {
         metric_id metric = (metric_id)(i / profile->side_count);
         enum side side = (enum side)(i % profile->side_count);
-        profile->metrics.items[metric].grand_total[side] =
-            scope_add_values(profile->scope, profile->recording, side, metric,
-                             profile->placement.cost_to, profile_self(profile, metric, side));
+        profile->metrics.items[metric].grand_total[side] = scope_add_values(
+            profile->scope, profile->recording, side, metric, profile->placement.cost_to,
+            !profile_is_diff(profile), profile_self(profile, metric, side));
     }
 }
 

@@ -17,11 +17,12 @@ static inline struct sample_cursor trail_samples(const struct trail *trail, enum
     return scope_samples(trail->selected->scope, trail->selected->recording, side);
 }
 
-/* The node that has a taken sample's value of this metric, or NO_NODE if the filters dropped it. */
+/* The node that has a sample's value of this metric, or NO_NODE if no side takes the sample or the
+ * filters dropped it. */
 static inline node_id trail_node(const struct trail *trail, sample_id sample,
                                  const struct metric *metric)
 {
     node_id node = trail->selected->placement.cost_to[sample];
     const node_id *moved = metric->per_node ? trail->nodes.node_to : trail->nodes.cost_to;
-    return moved ? moved[node] : node;
+    return moved && node != NO_NODE ? moved[node] : node;
 }

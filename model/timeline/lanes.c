@@ -1,58 +1,44 @@
 #include "model/timeline/lanes.h"
 
-#include "model/base/key_table.h"
-
-static node_id group_of(const struct timeline *timeline, sample_id sample)
-{
-    const struct profile *selected = timeline->trail.selected;
-    node_id node = selected->placement.cost_to[sample];
-    while (node_is_call(selected, node))
-        node = selected->stacks.nodes[node].parent;
-    return node;
-}
-
 static int busier_first(const void *left, const void *right)
 {
     const struct lane *a = left, *b = right;
     return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->group, b->group);
 }
 
-static void sort_lanes(struct lanes *lanes, size_t set_count)
+static uint32_t *list_lanes_of_sets(const struct lanes *lanes, const struct blocks *blocks)
 {
-    qsort(lanes->list.items, lanes->list.count, sizeof *lanes->list.items, busier_first);
-    uint32_t *ranks = xmalloc(lanes->list.count, sizeof *ranks);
-    for (uint32_t rank = 0; rank < lanes->list.count; rank++)
-        ranks[lanes->of_set[lanes->list.items[rank].set]] = rank;
-    for (label_set set = 0; set < set_count; set++)
-        if (lanes->of_set[set] != NO_LANE)
-            lanes->of_set[set] = ranks[lanes->of_set[set]];
-    free(ranks);
+    uint32_t *of_group = xmalloc(blocks->groups.count, sizeof *of_group);
+    for (size_t group = 0; group < blocks->groups.count; group++)
+        of_group[group] = NO_LANE;
+    for (uint32_t lane = 0; lane < lanes->list.count; lane++)
+        of_group[blocks->group_of_set[lanes->list.items[lane].set]] = lane;
+    size_t set_count = labels_set_count(&blocks->timeline->profile->recording->labels);
+    uint32_t *of_set = xmalloc(set_count, sizeof *of_set);
+    for (label_set set = 0; set < set_count; set++) {
+        uint32_t group = blocks->group_of_set[set];
+        of_set[set] = group == NO_GROUP_INDEX ? NO_LANE : of_group[group];
+    }
+    free(of_group);
+    return of_set;
 }
 
-struct lanes lanes_new(const struct timeline *timeline)
+struct lanes lanes_new(const struct blocks *blocks)
 {
-    const struct samples *samples = &timeline->samples;
-    size_t set_count = labels_set_count(&timeline->profile->recording->labels);
-    struct lanes lanes = {.of_set = xmalloc(set_count, sizeof *lanes.of_set)};
-    for (label_set set = 0; set < set_count; set++)
-        lanes.of_set[set] = NO_LANE;
+    struct activity_cell *sums = xcalloc(blocks->groups.count, sizeof *sums);
+    for (size_t block = 0; block < blocks->count; block++)
+        for (size_t group = 0; group < blocks->groups.count; group++)
+            cell_add_cell(&sums[group], &block_cells(blocks, block)[group]);
+    struct lanes lanes = {0};
     array_reserve(&lanes.list, 1);
-    struct key_table groups = {0};
-    for (sample_id sample = 0; sample < samples->count; sample++) {
-        label_set set = samples->labels[sample];
-        struct stretch stretch;
-        if (!timeline_admits(timeline, set) || !timeline_stretch(timeline, sample, &stretch))
-            continue;
-        if (lanes.of_set[set] == NO_LANE) {
-            node_id group = group_of(timeline, sample);
-            lanes.of_set[set] = key_table_intern(&groups, group);
-            array_extend(&lanes.list, groups.keys.count, (struct lane){group, set});
-        }
-        if (!stretch.is_off_cpu && !timeline_is_idle(timeline, stretch.node))
-            lanes.list.items[lanes.of_set[set]].weight += stretch.value;
+    for (size_t i = 0; i < blocks->groups.count; i++) {
+        struct sample_group group = blocks->groups.items[i];
+        if (sums[i].has_samples)
+            array_push(&lanes.list, (struct lane){group.node, group.set, sums[i].all.running});
     }
-    key_table_free(&groups);
-    sort_lanes(&lanes, set_count);
+    free(sums);
+    qsort(lanes.list.items, lanes.list.count, sizeof *lanes.list.items, busier_first);
+    lanes.of_set = list_lanes_of_sets(&lanes, blocks);
     return lanes;
 }
 

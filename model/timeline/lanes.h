@@ -1,14 +1,14 @@
 /* The threads, or other groups, of a timeline. */
 #pragma once
 
-#include "model/timeline/timeline.h"
+#include "model/timeline/blocks.h"
 
 #define NO_LANE UINT32_MAX
 
 struct lane {
-    node_id group;  /* its innermost one, in the selected profile; the root if there are none */
-    label_set set;  /* one of those in it */
-    int64_t weight; /* how much it ran in the whole run */
+    node_id group; /* its innermost one, in the selected profile; the root if there are none */
+    label_set set; /* one of those in it */
+    double weight; /* how much it ran in the whole run */
 };
 
 struct lanes {
@@ -16,7 +16,7 @@ struct lanes {
     uint32_t *of_set;        /* by label set; NO_LANE if nothing of it is left */
 };
 
-struct lanes lanes_new(const struct timeline *timeline);
+struct lanes lanes_new(const struct blocks *blocks);
 void lanes_free(struct lanes *lanes);
 
 /* Appends the names of its groups, or else of its thread or input. They are not safe to show. */

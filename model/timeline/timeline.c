@@ -1,5 +1,4 @@
 #include "model/timeline/timeline.h"
-#include "model/base/parallel.h"
 
 enum { SAMPLES_FOR_PERIOD = 1 << 15 };
 
@@ -98,40 +97,7 @@ void timeline_free(struct timeline *timeline)
     trail_free(&timeline->trail);
     profile_release(timeline->profile);
     free(timeline->idle);
-    free(timeline->blocks);
     free(timeline);
-}
-
-static size_t block_parts(const struct timeline *timeline)
-{
-    return parallel_parts(timeline->samples.count, LEAST_SAMPLES_FOR_A_THREAD);
-}
-
-static void measure_blocks(void *context, size_t part)
-{
-    const struct timeline timeline = *(struct timeline *)context;
-    size_t parts = block_parts(&timeline);
-    for (size_t block = part; block < timeline_block_count(&timeline); block += parts) {
-        int64_t start = INT64_MAX, end = 0;
-        size_t until = MIN((block + 1) * BLOCK_SAMPLES, timeline.samples.count);
-        for (sample_id sample = (sample_id)(block * BLOCK_SAMPLES); sample < until; sample++) {
-            if (timeline.samples.times[sample] == NO_TIME)
-                continue;
-            struct interval time = timeline_interval(&timeline, sample);
-            start = MIN(start, time.start);
-            end = MAX(end, interval_end(time));
-        }
-        timeline.blocks[block] = end ? (struct interval){start, end - start} : (struct interval){0};
-    }
-}
-
-const struct interval *timeline_blocks(struct timeline *timeline)
-{
-    if (!timeline->blocks) {
-        timeline->blocks = xmalloc(timeline_block_count(timeline), sizeof *timeline->blocks);
-        parallel_run(block_parts(timeline), measure_blocks, timeline);
-    }
-    return timeline->blocks;
 }
 
 bool *timeline_mark_stacks(const struct timeline *timeline, const bool *functions)

@@ -5,8 +5,6 @@
 #include "model/select/trail.h"
 #include "model/timeline/axis.h"
 
-enum { BLOCK_SAMPLES = 1 << 12 };
-
 struct timeline {
     struct profile *profile;
     struct trail trail;
@@ -19,7 +17,6 @@ struct timeline {
     bool *idle; /* by node: the program waited for work; NULL if it never says so */
     int64_t duration;
     int64_t period; /* the usual time from one point to the next of its thread; 0 without points */
-    struct interval *blocks; /* see timeline_blocks() */
 };
 
 /* A sample in time. A point lasts as long as the time that it stands for. */
@@ -36,15 +33,6 @@ int64_t timeline_duration(const struct profile *profile, enum side side);
 /* Shares the profile, which must have a duration and no time range. */
 struct timeline *timeline_new(struct profile *profile, metric_id id);
 void timeline_free(struct timeline *timeline);
-
-static inline size_t timeline_block_count(const struct timeline *timeline)
-{
-    return ((size_t)timeline->samples.count + BLOCK_SAMPLES - 1) / BLOCK_SAMPLES;
-}
-
-/* The time that each block of samples covers, so that most of a run can be passed over when a part
- * of it is shown. It is worked out when it is first asked for. */
-const struct interval *timeline_blocks(struct timeline *timeline);
 
 /* By node, for the caller to free: whether its stack holds one of these functions. */
 bool *timeline_mark_stacks(const struct timeline *timeline, const bool *functions);
@@ -84,8 +72,8 @@ static inline struct interval timeline_interval(const struct timeline *timeline,
 }
 
 /* Takes a sample whose labels are admitted. False if it has no time or cost, or is filtered out. */
-static inline bool timeline_stretch(const struct timeline *timeline, sample_id sample,
-                                    struct stretch *stretch)
+__attribute__((always_inline)) static inline bool
+timeline_stretch(const struct timeline *timeline, sample_id sample, struct stretch *stretch)
 {
     const struct samples *samples = &timeline->samples;
     stretch->is_off_cpu = timeline->off_cpu && timeline->off_cpu[sample];

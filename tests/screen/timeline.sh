@@ -161,6 +161,21 @@ test_dragging_selects_a_range() {
     quit
 }
 
+test_a_drag_shows_what_it_covers_before_the_release() {
+    write_trace
+    start 80x24 trace
+    type_text $'\e[<0;27;3M'
+    type_text $'\e[<32;36;3M'
+    await 'release to select 100 ms'
+    local column moves=
+    for column in {37..56}; do
+        moves+=$'\e'"[<32;$column;3M"
+    done
+    type_text "$moves"$'\e[<0;56;3m'
+    await 'range 100ms..400ms'
+    quit
+}
+
 test_samples_join_into_boxes_and_zoom_down_to_one() {
     write_samples
     start_in_ascii --view timeline samples

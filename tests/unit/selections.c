@@ -1,6 +1,8 @@
 /* Groups, labels and slices of time against the naive reference, over random samples. */
+#include "model/builder/builder.h"
 #include "model/view/labels.h"
 #include "model/view/timeline.h"
+#include "tests/unit/support.h"
 #include "tests/unit/trial.h"
 
 static int64_t weight_of(const struct plain_samples *stacks, enum side side)
@@ -53,6 +55,36 @@ TEST(groups_hold_the_samples_of_their_labels)
         view_free(view);
         profile_release(trial.profile);
     }
+}
+
+/* There are too many pairs of a thread and a stack for one pass. */
+TEST(thousands_of_threads_each_keep_their_own_stacks)
+{
+    enum { THREADS = 3000, TURNS = 3 };
+    struct builder *builder = builder_new("test", NULL);
+    metric_id metric = builder_metric(builder, &(struct metric_spec){SPAN("count")});
+    for (int i = 0; i < THREADS * TURNS; i++) {
+        char thread[16], function[16];
+        snprintf(thread, sizeof thread, "%d", i % THREADS);
+        snprintf(function, sizeof function, "%d", (i % THREADS + i / THREADS % 2) % THREADS);
+        frame_id frame = builder_function(builder, &(struct function_spec){span_of(function)});
+        label_set labels = builder_thread(builder, &(struct thread_spec){span_of(thread)}, NULL, 0);
+        builder_add_value(
+            builder,
+            builder_timed_sample(builder, builder_child(builder, ROOT_NODE, frame), labels, i),
+            metric, 1);
+    }
+    struct profile *profile = whole_profile(builder_finish(builder, &(struct error){0}));
+    ck_assert_uint_eq(profile->stacks.count, 1 + THREADS * 3);
+    const int64_t *self = profile_self(profile, metric, SIDE_NEW);
+    for (node_id node = 1; node < profile->stacks.count; node++) {
+        long thread = (node - 1) / 3, place = (node - 1) % 3;
+        const char *name = frame_name(profile->symbols, profile->stacks.nodes[node].frame).data;
+        if (strtol(name, NULL, 10) != (thread + (place == 2)) % THREADS ||
+            self[node] != (3 - place) % 3)
+            ck_abort_msg("node %u is '%s' with %d", node, name, (int)self[node]);
+    }
+    profile_release(profile);
 }
 
 TEST(the_values_of_a_key_add_up_to_the_whole)

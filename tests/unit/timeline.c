@@ -48,12 +48,13 @@ static const struct step steps[] = {
 TEST(lanes_tell_running_from_waiting_and_idling)
 {
     struct timeline *timeline = timeline_of(steps, ARRAY_LEN(steps), 100);
-    struct lanes lanes = lanes_new(timeline);
+    struct blocks blocks = blocks_new(timeline);
+    struct lanes lanes = lanes_new(&blocks);
     ck_assert_uint_eq(lanes.list.count, 2);
-    ck_assert_int_eq(lanes.list.items[0].weight, 40);
-    ck_assert_int_eq(lanes.list.items[1].weight, 10);
+    ck_assert_double_eq(lanes.list.items[0].weight, 40);
+    ck_assert_double_eq(lanes.list.items[1].weight, 10);
     struct activity activity =
-        activity_measure(timeline, (struct activity_request){{{0, 100}, 4}, &lanes, .rows = 2});
+        activity_measure(&blocks, (struct activity_request){{{0, 100}, 4}, &lanes, .rows = 2});
     const double running[] = {25, 5, 0, 10, 10, 0, 0, 0}, off_cpu[] = {0, 20, 25, 5, 0, 0, 0, 0};
     for (size_t i = 0; i < ARRAY_LEN(running); i++) {
         ck_assert_double_eq_tol(activity.cells[i].all.running, running[i], 1e-6);
@@ -63,6 +64,47 @@ TEST(lanes_tell_running_from_waiting_and_idling)
                      "a");
     free(activity.cells);
     lanes_free(&lanes);
+    blocks_free(&blocks);
+    timeline_free(timeline);
+}
+
+/* Each sample fills one nanosecond, so a bar is a count of samples. Some blocks lie within a
+ * column, some reach into two, and some are out of sight. */
+TEST(bars_from_the_sums_of_blocks_are_those_of_the_samples)
+{
+    enum { COUNT = 60000, FROM = 5000, WIDTH = 10000, COLUMNS = 4 };
+    static struct step run[COUNT];
+    double all[2][COLUMNS] = {0}, marked[2][COLUMNS] = {0};
+    uint64_t seed = 14;
+    for (int i = 0; i < COUNT; i++) {
+        bool is_rare_thread = !random_below(&seed, 3), is_marked = !random_below(&seed, 5);
+        run[i] = (struct step){is_rare_thread ? "y" : "x", is_marked ? "mb" : "ma", i, 1};
+        if (i < FROM || i >= FROM + COLUMNS * WIDTH)
+            continue;
+        all[is_rare_thread][(i - FROM) / WIDTH]++;
+        marked[is_rare_thread][(i - FROM) / WIDTH] += is_marked;
+    }
+    struct timeline *timeline = timeline_of(run, COUNT, COUNT);
+    const struct profile *profile = timeline->profile;
+    bool *marks = xcalloc(profile->stacks.count, sizeof *marks);
+    for (node_id node = 1; node < profile->stacks.count; node++)
+        marks[node] = function_name(profile->symbols, node_function(profile, node)).data[0] == 'b';
+    struct blocks blocks = blocks_new(timeline);
+    blocks_mark(&blocks, marks);
+    struct lanes lanes = lanes_new(&blocks);
+    struct activity bars = activity_measure(
+        &blocks,
+        (struct activity_request){{{FROM, (int64_t)COLUMNS * WIDTH}, COLUMNS}, &lanes, .rows = 2});
+    for (uint32_t i = 0; i < 2 * COLUMNS; i++) {
+        const struct activity_cell *cell = &activity_row(&bars, i / COLUMNS)[i % COLUMNS];
+        ck_assert_double_eq_tol(cell->all.running, all[i / COLUMNS][i % COLUMNS], 1e-3);
+        ck_assert_double_eq_tol(cell->marked.running, marked[i / COLUMNS][i % COLUMNS], 1e-3);
+        ck_assert_str_eq(function_name(profile->symbols, cell->hottest).data, "a");
+    }
+    free(bars.cells);
+    free(marks);
+    lanes_free(&lanes);
+    blocks_free(&blocks);
     timeline_free(timeline);
 }
 
@@ -84,7 +126,8 @@ static void assert_level(const struct chart *chart, const struct timeline *timel
 TEST(a_chart_is_in_order_of_time_and_a_box_reaches_beyond_the_axis)
 {
     struct timeline *timeline = timeline_of(steps, ARRAY_LEN(steps), 100);
-    struct lanes lanes = lanes_new(timeline);
+    struct blocks blocks = blocks_new(timeline);
+    struct lanes lanes = lanes_new(&blocks);
     struct track track = track_new(timeline, &lanes, 0);
     struct chart whole = chart_new(&track, (struct axis){{0, 100}, 10}),
                  part = chart_new(&track, (struct axis){{24, 8}, 4});
@@ -99,6 +142,7 @@ TEST(a_chart_is_in_order_of_time_and_a_box_reaches_beyond_the_axis)
     chart_free(&part);
     array_free(&track.samples);
     lanes_free(&lanes);
+    blocks_free(&blocks);
     timeline_free(timeline);
 }
 
@@ -108,7 +152,8 @@ TEST(a_function_that_only_leads_in_its_box_says_how_much_it_has)
     for (int i = 0; i < 100; i++)
         mixed[i] = (struct step){"x", i % 4 == 1 ? "b" : "a", i * 10L, 10};
     struct timeline *timeline = timeline_of(mixed, ARRAY_LEN(mixed), 1000);
-    struct lanes lanes = lanes_new(timeline);
+    struct blocks blocks = blocks_new(timeline);
+    struct lanes lanes = lanes_new(&blocks);
     struct track track = track_new(timeline, &lanes, 0);
     struct chart chart = chart_new(&track, (struct axis){{0, 1000}, 5});
     assert_level(&chart, timeline, 0, "aaaaa");
@@ -118,6 +163,7 @@ TEST(a_function_that_only_leads_in_its_box_says_how_much_it_has)
     chart_free(&chart);
     array_free(&track.samples);
     lanes_free(&lanes);
+    blocks_free(&blocks);
     timeline_free(timeline);
 }
 
@@ -147,7 +193,8 @@ TEST(a_wait_without_a_stack_has_a_box_of_its_own)
 {
     const struct step waits[] = {{"x", "a", 0, 10}, {"x", "", 10, 30, OFF_CPU}, {"x", "a", 40, 10}};
     struct timeline *timeline = timeline_of(waits, ARRAY_LEN(waits), 50);
-    struct lanes lanes = lanes_new(timeline);
+    struct blocks blocks = blocks_new(timeline);
+    struct lanes lanes = lanes_new(&blocks);
     struct track track = track_new(timeline, &lanes, 0);
     struct chart chart = chart_new(&track, (struct axis){{0, 50}, 5});
     const struct chart_box *box = chart_box_at(&chart, 2, 0);
@@ -157,5 +204,6 @@ TEST(a_wait_without_a_stack_has_a_box_of_its_own)
     chart_free(&chart);
     array_free(&track.samples);
     lanes_free(&lanes);
+    blocks_free(&blocks);
     timeline_free(timeline);
 }

@@ -24,6 +24,7 @@ struct drag {
     struct axis axis;
     int column;
     bool is_in_strip;
+    struct interval covered; /* so far; of no length until the mouse has moved */
 };
 
 struct browser {

@@ -100,7 +100,7 @@ void frame_draw(struct browser *browser, bool hints)
     header_draw_heading(browser, layout.heading_lines);
     header_draw_tabs(browser, layout.tabs);
     if (layout.strip >= 0)
-        strip_draw(browser->scene, layout.strip);
+        strip_draw(browser->scene, browser->drag.covered, layout.strip);
     for (size_t i = 0; i < layout.pane_count; i++)
         layout.panes[i]->kind->draw(browser, layout.panes[i]);
     if (hints)

@@ -4,6 +4,7 @@
 #include "tui/screen/frame.h"
 #include "tui/screen/panes/timeline.h"
 #include "tui/screen/strip.h"
+#include "tui/screen/terminal/keyboard.h"
 #include "tui/screen/time_cells.h"
 
 enum { WHEEL_LINES = 3 };
@@ -22,27 +23,50 @@ static void give_focus(struct browser *browser, const struct pane *pane)
 static void start_drag(struct browser *browser, struct axis axis, int column, bool is_in_strip)
 {
     /* The cell before the axis counts, so that its start is easy to hit. */
-    if (column >= time_cells_left() - 1)
-        browser->drag = (struct drag){axis, column - time_cells_left(), is_in_strip};
+    if (column < time_cells_left() - 1)
+        return;
+    browser->drag = (struct drag){axis, column - time_cells_left(), is_in_strip};
+    keyboard_follow_mouse(true);
 }
 
-/* A drag selects the columns at both its ends. A click in the strip moves the range there. */
+/* A drag covers the columns at both its ends. */
+static struct interval covered_by(struct drag drag, int column)
+{
+    int64_t start = axis_time(drag.axis, MIN(column, drag.column));
+    return (struct interval){start, axis_time(drag.axis, MAX(column, drag.column) + 1) - start};
+}
+
+static void continue_drag(struct browser *browser, int column)
+{
+    struct drag *drag = &browser->drag;
+    if (!drag->axis.columns)
+        return;
+    drag->covered = covered_by(*drag, column - time_cells_left());
+    struct buffer length = {0};
+    units_add_readable(&length, (amount)drag->covered.duration, UNIT_NANOSECONDS);
+    browser_say(browser, ROLE_TEXT, "release to select %s", buffer_text(&length));
+    buffer_free(&length);
+}
+
+/* A click in the strip moves the range there. */
 static void end_drag(struct browser *browser, int column)
 {
     struct drag drag = browser->drag;
     browser->drag = (struct drag){0};
-    column -= time_cells_left();
-    if (!drag.axis.columns || (column == drag.column && !drag.is_in_strip))
+    if (!drag.axis.columns)
         return;
-    int64_t start = axis_time(drag.axis, MIN(column, drag.column)),
-            length = axis_time(drag.axis, MAX(column, drag.column) + 1) - start;
-    struct interval range = {start, length};
+    keyboard_follow_mouse(false);
+    browser->message.size = 0;
+    column -= time_cells_left();
+    if (column == drag.column && !drag.is_in_strip)
+        return;
+    struct interval covered = covered_by(drag, column), range = covered;
     if (column == drag.column && browser_settings(browser)->times[SIDE_NEW].is_set) {
         range.duration = scene_range(browser->scene, SIDE_NEW).duration;
-        range.start += (length - range.duration) / 2;
+        range.start += (covered.duration - range.duration) / 2;
     }
     browser_overlay(browser, NULL);
-    if (length)
+    if (covered.duration)
         select_rounded_range(browser, range);
 }
 
@@ -70,6 +94,10 @@ static void handle_in_pane(struct browser *browser, struct pane *pane, struct ev
 
 void mouse_handle(struct browser *browser, struct event event)
 {
+    if (event.kind == EVENT_DRAG) {
+        continue_drag(browser, event.column);
+        return;
+    }
     if (event.kind == EVENT_RELEASE) {
         end_drag(browser, event.column);
         return;

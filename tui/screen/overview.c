@@ -77,6 +77,7 @@ void overview_release(struct overview *overview)
     if (!overview || --overview->references)
         return;
     free(overview->marks);
+    blocks_free(&overview->blocks);
     lanes_free(&overview->lanes);
     forget_activity(&overview->strip);
     forget_activity(&overview->bars);
@@ -85,6 +86,13 @@ void overview_release(struct overview *overview)
     timeline_free(overview->timeline);
     profile_release(overview->selected);
     free(overview);
+}
+
+static struct blocks *blocks_of(struct overview *overview)
+{
+    if (!overview->blocks.timeline)
+        overview->blocks = blocks_new(overview->timeline);
+    return &overview->blocks;
 }
 
 static struct highlight highlight_of(const struct scene *scene)
@@ -109,29 +117,26 @@ bool overview_highlight(const struct scene *scene)
         wanted.search     ? timeline_mark_stacks(overview->timeline, scene->search->functions)
         : wanted.function ? timeline_mark_function(overview->timeline, wanted.function)
                           : NULL;
-    activity_mark(&overview->strip, overview->timeline, overview->marks);
-    if (scene->spec.settings.view == VIEW_TIMELINE)
-        activity_mark(&overview->bars, overview->timeline, overview->marks);
-    else
-        forget_activity(&overview->bars);
+    blocks_mark(blocks_of(overview), overview->marks);
+    forget_activity(&overview->strip);
+    forget_activity(&overview->bars);
     return true;
 }
 
 const struct lanes *overview_lanes(struct overview *overview)
 {
     if (!overview->lanes.of_set)
-        overview->lanes = lanes_new(overview->timeline);
+        overview->lanes = lanes_new(blocks_of(overview));
     return &overview->lanes;
 }
 
-static const struct activity *measure(const struct overview *overview, struct activity *kept,
+static const struct activity *measure(struct overview *overview, struct activity *kept,
                                       struct activity_request request)
 {
     if (!axis_equals(kept->request.axis, request.axis) || kept->request.rows != request.rows ||
         kept->request.first_lane != request.first_lane) {
         forget_activity(kept);
-        request.marks = overview->marks;
-        *kept = activity_measure(overview->timeline, request);
+        *kept = activity_measure(blocks_of(overview), request);
     }
     return kept;
 }

@@ -33,6 +33,7 @@ struct overview {
 
     /* The rest is filled in by the functions below, when it is first asked for. */
     bool *marks;
+    struct blocks blocks;
     struct lanes lanes;
     struct activity strip, bars;
     struct track track;

@@ -14,7 +14,7 @@ static void handle(struct browser *browser, struct event event)
 {
     if (event.kind == EVENT_RESIZE)
         return;
-    if (event.kind != EVENT_RELEASE)
+    if (event.kind != EVENT_RELEASE && event.kind != EVENT_DRAG)
         browser->message.size = 0;
     if (event.kind != EVENT_KEY) {
         mouse_handle(browser, event);

@@ -13,13 +13,17 @@ struct axis strip_axis(const struct scene *scene)
 }
 
 /* Empty if the side has no range of its own. */
-static struct column_range columns_of(const struct scene *scene, enum side side)
+static struct column_range columns_of(const struct scene *scene, struct interval period)
 {
-    if (!scene->spec.settings.times[side].is_set)
-        return (struct column_range){0};
-    struct interval range = scene_range(scene, side);
-    return (struct column_range){axis_column(strip_axis(scene), range.start),
-                                 axis_column(strip_axis(scene), interval_end(range) - 1) + 1};
+    return (struct column_range){axis_column(strip_axis(scene), period.start),
+                                 axis_column(strip_axis(scene), interval_end(period) - 1) + 1};
+}
+
+/* Empty if the side has no range of its own. */
+static struct column_range columns_of_side(const struct scene *scene, enum side side)
+{
+    return scene->spec.settings.times[side].is_set ? columns_of(scene, scene_range(scene, side))
+                                                   : (struct column_range){0};
 }
 
 static bool holds(struct column_range range, int column)
@@ -36,7 +40,8 @@ static void draw_ends(int line, struct column_range range, enum role role, const
     pen_write(&pen, role, (struct span){ends + 1, 1});
 }
 
-static void draw_everything(const struct scene *scene, const struct activity *activity, int line)
+static void draw_everything(const struct scene *scene, const struct activity *activity,
+                            struct interval dragged, int line)
 {
     struct buffer name = {0};
     buffer_add_text(&name, "all ");
@@ -44,7 +49,9 @@ static void draw_everything(const struct scene *scene, const struct activity *ac
     struct pen pen = pen_at(line);
     time_cells_draw_name(&pen, ROLE_FAINT, buffer_span(&name));
     buffer_free(&name);
-    struct column_range new = columns_of(scene, SIDE_NEW), old = columns_of(scene, SIDE_OLD);
+    struct column_range new =
+        dragged.duration ? columns_of(scene, dragged) : columns_of_side(scene, SIDE_NEW),
+                        old = columns_of_side(scene, SIDE_OLD);
     for (int column = 0; column < activity->request.axis.columns; column++) {
         const char *glyph = time_cells_glyph(activity->cells[column].all, activity);
         enum role role = !new.end || holds(new, column) ? ROLE_BAR : ROLE_FAINT;
@@ -70,9 +77,9 @@ static void draw_highlight(const struct scene *scene, const struct activity *act
     }
 }
 
-void strip_draw(const struct scene *scene, int line)
+void strip_draw(const struct scene *scene, struct interval dragged, int line)
 {
     const struct activity *activity = overview_strip(scene->overview, strip_axis(scene).columns);
-    draw_everything(scene, activity, line);
+    draw_everything(scene, activity, dragged, line);
     draw_highlight(scene, activity, line + 1);
 }

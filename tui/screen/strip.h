@@ -7,4 +7,5 @@ enum { STRIP_LINES = 2 };
 
 bool strip_is_shown(const struct scene *scene);
 struct axis strip_axis(const struct scene *scene);
-void strip_draw(const struct scene *scene, int line);
+/* A period that is being dragged over, if it has a length, is marked in place of the range. */
+void strip_draw(const struct scene *scene, struct interval dragged, int line);

@@ -37,11 +37,12 @@ static struct {
 static void take_bunch(void)
 {
     for (MEVENT mouse; bunch.count < MOST_BUNCHED_EVENTS && getmouse(&mouse) == OK;) {
-        enum event_kind kind = mouse.bstate & BUTTON1_PRESSED    ? EVENT_CLICK
-                               : mouse.bstate & BUTTON1_RELEASED ? EVENT_RELEASE
-                               : mouse.bstate & BUTTON4_PRESSED  ? EVENT_WHEEL_UP
-                               : mouse.bstate & BUTTON5_PRESSED  ? EVENT_WHEEL_DOWN
-                                                                 : EVENT_NONE;
+        enum event_kind kind = mouse.bstate & BUTTON1_PRESSED         ? EVENT_CLICK
+                               : mouse.bstate & BUTTON1_RELEASED      ? EVENT_RELEASE
+                               : mouse.bstate & BUTTON4_PRESSED       ? EVENT_WHEEL_UP
+                               : mouse.bstate & BUTTON5_PRESSED       ? EVENT_WHEEL_DOWN
+                               : mouse.bstate & REPORT_MOUSE_POSITION ? EVENT_DRAG
+                                                                      : EVENT_NONE;
         if (kind != EVENT_NONE)
             bunch.events[bunch.count++] =
                 (struct event){.kind = kind, .line = mouse.y, .column = mouse.x};
@@ -83,8 +84,17 @@ void keyboard_start(void)
         define_key(variants[i].sequence, variants[i].code);
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
-    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED |
+                  REPORT_MOUSE_POSITION,
+              NULL);
     mouseinterval(0);
+}
+
+/* Terminfo has no name for this mode. Any terminal that has sent a click has it or ignores it. */
+void keyboard_follow_mouse(bool follows)
+{
+    fputs(follows ? "\033[?1002h" : "\033[?1002l\033[?1000h", stdout);
+    fflush(stdout);
 }
 
 /* In application mode the keypad sends Esc, 'O' and a letter that is 64 above the key's sign. */

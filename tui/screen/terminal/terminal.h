@@ -7,6 +7,7 @@ enum event_kind {
     EVENT_NONE,
     EVENT_KEY,
     EVENT_CLICK,
+    EVENT_DRAG,
     EVENT_RELEASE,
     EVENT_WHEEL_UP,
     EVENT_WHEEL_DOWN,
