@@ -92,7 +92,7 @@ bool convert_file(struct load *load, const struct converter *converter)
             : (program.input = open_for_program(load->path, load->options->progress)) < 0)
         return error_set(&load->error, "%s", strerror(errno));
     bool started = convert_with(load, program, load->path,
-                                "it is the converter that the configuration names for this file");
+                                "install it, or change 'converters' in the configuration");
     if (program.input >= 0)
         close(program.input);
     return started;

@@ -248,11 +248,12 @@ void event_log_free(struct event_log *event_log)
 void event_nester_finish(struct event_nester *builder)
 {
     if (builder->stray_leaves)
-        load_warn(builder->load, "end events that matched no open call were ignored: %" PRIu64,
+        load_warn(builder->load, "ignored end events that have no start event (%" PRIu64 " in all)",
                   builder->stray_leaves);
     if (builder->unfinished_calls)
         load_warn(builder->load,
-                  "calls with no end event last as long as their caller or thread: %" PRIu64,
+                  "calls without an end event were ended with their caller or thread (%" PRIu64
+                  " in all)",
                   builder->unfinished_calls);
     free(builder->open_counts);
 }

@@ -24,7 +24,7 @@ static const struct loader *find_loader(struct load *load)
         return loader_choose(load);
     const struct loader *loader = loader_named(load->options->loader);
     if (!loader)
-        error_set(&load->error, "there is no loader '%s'; --list-loaders names those there are",
+        error_set(&load->error, "there is no loader '%s'; see --list-loaders",
                   load->options->loader);
     return loader;
 }
@@ -34,8 +34,7 @@ static bool check_unit(struct load *load, const struct loader *loader)
 {
     return !load->options->unit || loader->takes_unit || !loader->summary ||
            error_set(&load->error,
-                     "--unit is for collapsed stacks, but this is a %s profile, "
-                     "which has units of its own",
+                     "--unit is only for collapsed stacks; the %s format has units of its own",
                      loader->name);
 }
 
@@ -50,7 +49,7 @@ static void read_to_end(struct input *input)
 static void name_source(const struct load *load, struct error *error)
 {
     if (load->converter && !error->file[0])
-        snprintf(error->file, sizeof error->file, "%s (as '%s' prints it)",
+        snprintf(error->file, sizeof error->file, "%s (output of '%s')",
                  load_display_name(load->path), load->converter);
 }
 
@@ -58,7 +57,7 @@ static void note_losses(struct load *load)
 {
     if (load->ignored.count)
         load_warn(load,
-                  "skipped %" PRIu64 " line%s that held no data, the first being line %" PRIu64,
+                  "skipped %" PRIu64 " line%s without profile data (the first is line %" PRIu64 ")",
                   load->ignored.count, load->ignored.count == 1 ? "" : "s", load->ignored.first);
     if (load->lost.count)
         load_incomplete(load, at_line(load->lost.first, 0),
@@ -89,7 +88,8 @@ static const struct loader *read_input(struct load *load)
     bool loaded = loader && check_unit(load, loader) && loader->load(load);
     if (has_cr_lines && (!loader || load->input->line_number)) {
         load->error = (struct error){0};
-        loaded = error_set(&load->error, "its lines end in CR alone: tr '\\r' '\\n' converts it");
+        loaded = error_set(&load->error,
+                           "its lines end in CR without LF: convert it with tr '\\r' '\\n'");
     }
     return loaded ? loader : NULL;
 }

@@ -62,7 +62,7 @@ void load_ignore_line(struct load *load, struct span line)
 {
     if (load->input->line_unended && span_ends_with(line, SPAN("\0")))
         load_incomplete(load, at_line(load->input->line_number, 0),
-                        "the text ends in zero bytes, so its end was never written");
+                        "the text ends in NUL bytes, so it was not completely written");
     else
         skip_line(&load->ignored, load->input);
 }

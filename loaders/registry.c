@@ -108,8 +108,7 @@ const struct loader *loader_choose(struct load *load)
         error_set(&load->error, "this could be %s or %s: choose with --loader", best->name,
                   rival->name);
     else if (!best)
-        error_set(&load->error,
-                  "not in a format that ncprof knows; --list-loaders names those it does, and "
-                  "--loader folded reads any lines that end in a number");
+        error_set(&load->error, "not in a format that ncprof knows: see --list-loaders, or use "
+                                "--loader folded if its lines end in a number");
     return rival ? NULL : best;
 }

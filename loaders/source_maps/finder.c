@@ -109,10 +109,11 @@ static const struct source_map *choose_given(struct map_finder *finder, struct s
     free(profile);
     finder->has_matched_given |= best != NULL;
     if (rival)
-        load_warn(finder->load,
-                  "the source maps %s and %s fit equally, so neither was used: keep each profile "
-                  "in the folder of its own map",
-                  rival->spelling, best->spelling);
+        load_warn(
+            finder->load,
+            "the source maps %s and %s match equally well, so neither was used: keep each profile "
+            "in the folder of its own map",
+            rival->spelling, best->spelling);
     return best && !rival ? finder->maps.items[best->index] : NULL;
 }
 
@@ -203,7 +204,7 @@ void map_finder_report(struct map_finder *finder)
     if (!finder->given.count || finder->has_matched_given)
         return;
     const struct given_map *first = &finder->given.items[0];
-    load_warn(finder->load, "the source map %s fits no script in %s", first->spelling,
+    load_warn(finder->load, "the source map %s matches no script in %s", first->spelling,
               load_display_name(finder->load->path));
 }
 

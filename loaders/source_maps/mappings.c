@@ -95,7 +95,7 @@ bool mappings_decode(struct mappings *segments, struct span text, struct text_pl
     while (find_segment(&decoder)) {
         size_t count = read_fields(&decoder);
         if (count != COLUMN + 1 && count <= SOURCE_COLUMN)
-            return fail(&decoder, "is not 1, 4 or 5 numbers within their limits", error);
+            return fail(&decoder, "must have 1, 4 or 5 valid numbers", error);
         struct segment segment = {
             .start = {(uint32_t)(offset.line + decoder.line),
                       (uint32_t)(fields[COLUMN] + (decoder.line ? 0 : offset.column))},

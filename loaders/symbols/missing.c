@@ -4,8 +4,7 @@
 
 enum { MOST_MODULES = 5, LEAST_STRIPPED_PERCENT = 1 };
 
-#define GIVE_BINARY                                                                                \
-    "give the profiled file with --binary FILE, or a copy of its tree with --symfs DIR"
+#define GIVE_BINARY "give the profiled binary with --binary FILE or --symfs DIR"
 
 void describe_share(uint64_t samples, uint64_t all_samples, struct buffer *out)
 {
@@ -36,7 +35,7 @@ static void describe_problem(const struct module *module, struct buffer *out)
                       rejected);
         break;
     case PROBLEM_ONLY_DEBUG_FILE:
-        buffer_printf(out, "%s, of which only the debug file was found: " GIVE_BINARY, path);
+        buffer_printf(out, "%s, for which only the debug file was found: " GIVE_BINARY, path);
         break;
     case PROBLEM_STRIPPED:
         buffer_printf(out,
@@ -46,16 +45,17 @@ static void describe_problem(const struct module *module, struct buffer *out)
         break;
     case PROBLEM_NO_JIT_MAP:
         buffer_printf(out,
-                      "generated code: have the runtime write /tmp/perf-%" PRIu32
+                      "JIT-compiled code: have the runtime write /tmp/perf-%" PRIu32
                       ".map, as 'node --perf-basic-prof' does",
                       module->spec.pid);
         break;
     case PROBLEM_OTHER_KERNEL:
-        buffer_add_text(out, "the kernel, which is not known to be the one that runs here: unpack "
-                             "what 'perf archive' makes on the profiled machine into ~/.debug");
+        buffer_add_text(out,
+                        "the kernel, which may differ from the running one: run 'perf archive' on "
+                        "the profiled machine, and unpack the result into ~/.debug");
         break;
     case PROBLEM_KERNEL_HIDDEN:
-        buffer_add_text(out, "the kernel, whose addresses need permission: run as root, or set the "
+        buffer_add_text(out, "the kernel, which hides its addresses: run as root, or set the "
                              "sysctls kernel.kptr_restrict=0 and kernel.perf_event_paranoid=1");
         break;
     }
@@ -101,7 +101,8 @@ void missing_names_report(struct load *load, struct missing_names *list, size_t 
         load_warn(load, "%s", buffer_text(&message));
     }
     if (worth_telling > MOST_MODULES)
-        load_warn(load, "fewer %s lack names in other modules (%zu in all)", counted,
-                  worth_telling - MOST_MODULES);
+        load_warn(load,
+                  "names are also missing in other modules (%zu in all), which affect fewer %s",
+                  worth_telling - MOST_MODULES, counted);
     buffer_free(&message);
 }

@@ -59,13 +59,13 @@ test_what_is_allocated_outside_the_program_is_accounted_for() {
 
 test_the_wrong_binary_is_refused() {
     refuses 'its build id is' "$heap/shop-raw4.memprofraw" --binary "$heap/shop-clang22"
-    refuses 'another place or size' "$heap/shop-raw2.memprofraw" --binary "$heap/ring-clang22"
+    refuses 'a different address or size' "$heap/shop-raw2.memprofraw" --binary "$heap/ring-clang22"
     refuses 'expected an ELF' "$heap/shop-raw4.memprofraw" --binary "$heap/shop.cpp"
     refuses 'absent: No such file' "$heap/shop-raw4.memprofraw" --binary absent
     head -c 9000 "$heap/shop-clang19" >short
     refuses 'cut short' "$heap/shop-raw4.memprofraw" --binary short
     flat "$heap/shop-v3-llvm19.profdata" --binary "$heap/ring-clang22"
-    expect_in err 'is --binary the profiled program'
+    expect_in err 'check that --binary is the profiled program'
 }
 
 test_each_side_of_a_diff_finds_its_own_binary() {
@@ -81,7 +81,7 @@ test_native_calls_of_hermes_are_named_by_their_distance_from_a_symbol() {
         '2 1 0 0x00000120 NativeCall' '0 0 0 0x00000001 NativeCall' >calls
     flat calls --binary "$heap/ring-clang22" --binary "$heap/shop-clang19"
     expect_rows 'shop::gift_wrap(unsigned long) 7 7|main 2 2'
-    refuses 'lacks the symbol' calls --binary "$heap/ring-clang22"
+    refuses 'lacks the base symbol' calls --binary "$heap/ring-clang22"
     echo '1 1 1 0x00000121 NativeCall' >>calls
     refuses 'other offsets' calls --binary "$heap/shop-clang19"
 }

@@ -82,7 +82,7 @@ test_a_failure_is_status_2_with_the_converters_own_words() {
     refuses 'printed nothing: 1 2 3' a.x
     expect_in err '99999 100000'
     program convert-x 'echo "a;b 1,5"'
-    refuses "a.x (as 'convert-x' prints it):1:5: the comma" a.x
+    refuses "a.x (output of 'convert-x'):1:5: the comma" a.x
     refuses 'missing.x: No such file' missing.x
 }
 

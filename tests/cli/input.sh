@@ -79,7 +79,7 @@ test_bad_files_get_one_clear_line() {
     refuses 'missing: No such file' missing
     refuses 'folder: is a folder' folder
     refuses 'empty: is empty' empty
-    refuses 'letter: not in a format that ncprof knows; --list-loaders' letter
+    refuses 'letter: not in a format that ncprof knows: see --list-loaders' letter
     refuses 'letter:1: expected a stack and a weight' --loader folded letter
     refuses "no loader 'fold'" --loader fold letter
     refuses 'no ./perf.data'
@@ -128,9 +128,9 @@ END
 test_lines_that_end_in_cr_alone_are_named_in_every_format() {
     printf 'events: Ir\rfn=a\r1 5\r' >callgrind
     printf '  5 | a  x:1\r  2 | b  x:2\rTotal time: 5 ms\r' >traceprof
-    refuses 'its lines end in CR alone' callgrind
-    refuses 'its lines end in CR alone' traceprof
-    refuses 'its lines end in CR alone' --loader traceprof traceprof
+    refuses 'its lines end in CR without LF' callgrind
+    refuses 'its lines end in CR without LF' traceprof
+    refuses 'its lines end in CR without LF' --loader traceprof traceprof
 }
 
 test_a_text_that_ends_in_zeros_is_incomplete() {
@@ -141,7 +141,7 @@ test_a_text_that_ends_in_zeros_is_incomplete() {
         head -c 4096 /dev/zero >>"$file"
         run "$file"
         expect_status 3
-        expect_in err 'ends in zero bytes'
+        expect_in err 'ends in NUL bytes'
     done
 }
 

@@ -43,7 +43,7 @@ test_hermes_frames_are_named_by_the_place_that_ran() {
     expect_function 'drawRow feed.js:6 181 278' --source-map "$maps/hermes/release.map" "$maps/hermes/hermes-release.json.gz"
     expect_function 'drawRow feed.js:6 226 338' --source-map "$maps/hermes/index.bundle.map" "$maps/hermes/hermes-debug.json.gz"
     ok --source-map "$maps/hermes/index.bundle.map" --print "$maps/hermes/hermes-release.json.gz"
-    expect_in err 'fits no script'
+    expect_in err 'matches no script'
     expect_not_in out drawRow
 }
 
@@ -69,7 +69,7 @@ test_a_named_map_fits_by_its_name_or_its_file_key() {
     expect_function 'byName a.ts:3 4 4' --source-map app.js.map --source-map 'my app.js.map' p
     expect_function 'byKey a.ts:3 4 4' --source-map other.json p
     ok --print --source-map app.js.map p
-    expect_in err 'app.js.map fits no script'
+    expect_in err 'app.js.map matches no script'
 }
 
 test_of_maps_with_one_name_the_longer_ending_wins() {
@@ -106,7 +106,7 @@ test_each_side_of_a_diff_takes_the_map_beside_it() {
     ok --format json --view flat "${both[@]}" --diff old/p new/p
     expect_json '[.rows[] | [.function, .delta_self]]' '[["parse",2]]'
     expect_function 'f app.js:1 4 4' "${both[@]}" p
-    expect_in err 'fit equally'
+    expect_in err 'match equally well'
 }
 
 test_renames_see_the_original_names() {

@@ -91,9 +91,9 @@ TEST(a_wrong_checksum_keeps_the_counts)
 {
     struct buffer file = read_data("ark/v16.ap");
     file.data[12] = 0;
-    struct profile *profile =
-        load_damaged(buffer_span(&file),
-                     "byte 12: the checksum is 0xe8b19900, but the content gives 0xe8b199ab");
+    struct profile *profile = load_damaged(
+        buffer_span(&file),
+        "byte 12: the stored checksum is 0xe8b19900, but the computed one is 0xe8b199ab");
     ck_assert_int_eq(grand_total(profile, "count"), 224);
     profile_release(profile);
     buffer_free(&file);
@@ -105,7 +105,7 @@ TEST(records_whose_pools_are_cut_off_get_stand_in_names)
     struct span bytes = buffer_span(&file);
     const char *first_name = span_search(bytes, SPAN("com.example.shop/entry/ets/pages/Index"));
     struct profile *profile =
-        load_damaged(span_between(bytes.data, first_name), "the header promises 1861 bytes");
+        load_damaged(span_between(bytes.data, first_name), "the header gives a size of 1861 bytes");
     ck_assert_int_eq(function_cost(profile, "count", "record#0").total, 8180);
     ck_assert_int_eq(grand_total(profile, "count"), 18805);
     profile_release(profile);
@@ -155,7 +155,7 @@ TEST(headerless_names_may_hold_separators_or_be_missing)
 
 TEST(records_are_not_run_together_at_a_bare_cr)
 {
-    assert_refused(SPAN("r:[1/2/f]\rs:[2/4/g]\r"), "lines end in CR alone");
+    assert_refused(SPAN("r:[1/2/f]\rs:[2/4/g]\r"), "lines end in CR without LF");
 }
 
 TEST(only_methods_of_one_id_and_name_merge)

@@ -54,12 +54,13 @@ TEST(the_kind_of_weight_chooses_the_metric)
 
 TEST(damaged_tables_are_refused_with_their_place)
 {
-    assert_json_refused(WITH_STACKS("'prefix':[1,0],'frame':[0,1]"),
-                        "expected an earlier stack at stackTable.prefix[0], found 1");
+    assert_json_refused(
+        WITH_STACKS("'prefix':[1,0],'frame':[0,1]"),
+        "expected a reference to an earlier stack at stackTable.prefix[0], found 1");
     assert_json_refused(WITH_STACKS("'prefixOffset':[0,2],'frame':[0,1]"), "prefixOffset[1]");
     assert_json_refused(WITH_STACKS("'frame':[0,1]"), "stackTable.prefix[1], found nothing");
     assert_json_refused(WITH_STACKS("'prefix':[null,0],'frame':[0,2]"), "stackTable.frame[1]");
-    assert_json_refused(ONE_THREAD("'stack':[0,2]"), "byte 97: expected the index of an entry");
+    assert_json_refused(ONE_THREAD("'stack':[0,2]"), "byte 97: expected a valid index");
     assert_json_refused(ONE_THREAD("'stack':[0,0],'timeDeltas':[9e12,9e12]"), "2^63");
     assert_json_refused("{" META "}", "'threads'");
 }

@@ -90,7 +90,7 @@ TEST(ambiguous_and_oversized_weights_are_refused)
 
 TEST(lines_that_end_in_cr_alone_are_not_taken_for_one)
 {
-    assert_refused(SPAN("a;b 1\ra;c 2\r"), "lines end in CR alone");
+    assert_refused(SPAN("a;b 1\ra;c 2\r"), "lines end in CR without LF");
     assert_loads_as("a;b 1\r\n", "a=0(b=1)");
 }
 

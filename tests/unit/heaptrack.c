@@ -56,10 +56,10 @@ TEST(a_last_line_that_may_have_lost_digits_is_left_out)
 
 TEST(damage_is_refused_with_its_position)
 {
-    assert_refused(SPAN(START "t 2 0\n"), "6:3: expected the number of an address below 2");
-    assert_refused(SPAN(START "t 1 2\n"), "6:5: expected the number of a stack below 2");
-    assert_refused(SPAN(START "i 10 1 3\n"), "6:8: expected the number of a string below 3");
-    assert_refused(SPAN(START "+ 0\n"), "6:3: expected the number of a kind of block");
+    assert_refused(SPAN(START "t 2 0\n"), "6:3: expected an address index below 2");
+    assert_refused(SPAN(START "t 1 2\n"), "6:5: expected a stack index below 2");
+    assert_refused(SPAN(START "i 10 1 3\n"), "6:8: expected a string index below 3");
+    assert_refused(SPAN(START "+ 0\n"), "6:3: expected an allocation index");
     assert_refused(SPAN(START "a 1x 1\n"), "6:3: expected a size in hexadecimal, found '1x'");
     assert_refused(SPAN(START "a 10000000000000001 1\n"), "6:3: expected a size");
     assert_refused(SPAN(START "a 1 1 1\n"), "6:7: expected the end of the line");

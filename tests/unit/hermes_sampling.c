@@ -42,7 +42,7 @@ TEST(a_second_trace_is_a_loss)
 
 TEST(an_unknown_frame_is_refused)
 {
-    assert_json_refused(TRACE(2), "frame 2 is named but is not in 'stackFrames'");
+    assert_json_refused(TRACE(2), "frame 2 is used, but is not defined in 'stackFrames'");
 }
 
 TEST(no_cut_passes_for_whole)

@@ -55,7 +55,7 @@ TEST(damage_is_refused_with_its_offset)
     buffer_add_char(&file, 'x');
     assert_refused(buffer_span(&file), "1 bytes follow the last target profile");
     file.data[0xd1] = 0x08;
-    assert_refused(buffer_span(&file), "cannot have run down from 2000 to 2255");
+    assert_refused(buffer_span(&file), "from 2000 cannot have the value 2255");
     buffer_free(&file);
 }
 

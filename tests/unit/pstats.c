@@ -125,7 +125,7 @@ TEST(a_sampled_file_that_has_lost_its_mark_is_still_sampled)
 
 TEST(damage_is_refused_with_its_offset)
 {
-    assert_refused(SPAN("{)\3r\0\0\0\0"), "byte 8: a reference is to object 0");
+    assert_refused(SPAN("{)\3r\0\0\0\0"), "byte 8: found a reference to object 0");
     assert_refused(SPAN("{\251\3r\0\0\0\0"), "unfinished object");
     assert_refused(SPAN("{)\3)\0"), "nested");
     assert_refused(SPAN("{)\3["), "byte 4: expected a Python object, found the type 0x5b");

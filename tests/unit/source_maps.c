@@ -99,10 +99,10 @@ TEST(sources_are_resolved_against_the_root_and_the_folder)
 
 TEST(damage_is_named)
 {
-    assert_damaged(MAP("AAAA,AA"), "character 6 of 'mappings' is not 1, 4 or 5 numbers");
-    assert_damaged(MAP("AAAAAA"), "is not 1, 4 or 5 numbers");
-    assert_damaged(MAP("AA*A"), "is not 1, 4 or 5 numbers");
-    assert_damaged(MAP("AADA"), "within their limits");
+    assert_damaged(MAP("AAAA,AA"), "character 6 of 'mappings' must have 1, 4 or 5 valid numbers");
+    assert_damaged(MAP("AAAAAA"), "must have 1, 4 or 5 valid numbers");
+    assert_damaged(MAP("AA*A"), "must have 1, 4 or 5 valid numbers");
+    assert_damaged(MAP("AADA"), "1, 4 or 5 valid numbers");
     assert_damaged(MAP("AEAA"), "a source that is not listed");
     assert_damaged(MAP("AAAAE"), "a name that is not listed");
     assert_damaged("{'version':2,'mappings':''}", "version 3");

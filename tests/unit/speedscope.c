@@ -36,7 +36,7 @@ TEST(broken_lists_of_events_are_mended)
 TEST(what_does_not_fit_together_is_refused)
 {
     assert_json_refused(FILE_WITH("'unit':'none','samples':[[2]],'weights':[1]"), "no frame 2");
-    assert_json_refused(EVENTED(EVENT(O, -1, 0)), "the number of a frame");
+    assert_json_refused(EVENTED(EVENT(O, -1, 0)), "a frame index");
     assert_json_refused(FILE_WITH("'unit':'none','samples':[[0]],'weights':[]"),
                         "1 samples but 0 weights");
     assert_json_refused(FILE_WITH("'unit':'hours'"), "found 'hours'");

@@ -49,7 +49,7 @@ TEST(serialized_strings_go_by_their_length_and_fractions_are_rounded)
 TEST(bad_serialization_is_refused_with_its_offset)
 {
     assert_refused(SPAN("a:2:{" ROOT_ENTRY "}"), "byte 37: expected 's:', found '}'");
-    assert_refused(SPAN("a:1:{" ROOT_ENTRY "}a:0:{}"), "byte 38: expected nothing after the run");
+    assert_refused(SPAN("a:1:{" ROOT_ENTRY "}a:0:{}"), "byte 38: expected the end of the file");
     assert_refused(SPAN("a:99999999999:{" ROOT_ENTRY "}"), "entries");
     assert_refused(SPAN("a:1:{s:1:\"f\";a:1:{s:2:\"wt\";i:9223372036854776;}}"), "overflows");
 }

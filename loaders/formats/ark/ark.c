@@ -12,8 +12,8 @@ void ark_set_version(struct load *load, unsigned version, const char *variant)
         version < FIRST_TO_COUNT_FEEDBACK ? "interpreted calls" : "type feedback updates";
     load_set_version(load, "0.0.0.%u%s%s", version, variant ? ", " : "", variant ? variant : "");
     if (version > ARK_NEWEST_VERSION)
-        load_warn(load, "version 0.0.0.%u is newer than ncprof knows: read as 0.0.0.%d", version,
-                  ARK_NEWEST_VERSION);
+        load_warn(load, "version 0.0.0.%u is newer than ncprof knows, and was read as 0.0.0.%d",
+                  version, ARK_NEWEST_VERSION);
 }
 
 /* The first form that bids, else the last, which has no signature to go by. */

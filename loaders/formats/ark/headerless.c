@@ -117,8 +117,8 @@ static bool load_headerless(struct load *load, struct ark_tree *tree)
             read_line(load, tree, line, &record);
     array_free(&record.methods);
     return tree->method_count ||
-           error_set(&load->error, "expected an ArkCompiler profile, but it has no signature and "
-                                   "no line like 'record:[ID/COUNT/NAME]'");
+           error_set(&load->error, "expected an ArkCompiler profile, but found no signature and no "
+                                   "line like 'record:[ID/COUNT/NAME]'");
 }
 
 const struct ark_form ark_headerless = {bid, load_headerless, is_record};

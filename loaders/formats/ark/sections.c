@@ -42,8 +42,8 @@ static void check_size(struct ark_file *file, uint64_t expected)
     size_t size = file->cursor.file.size;
     if (size != expected)
         load_incomplete(file->load, at_byte(MIN(size, expected)),
-                        "the header promises %" PRIu64 " bytes, but the file has %zu", expected,
-                        size);
+                        "the header gives a size of %" PRIu64 " bytes, but the file has %zu",
+                        expected, size);
 }
 
 static void read_integrity_fields(struct ark_file *file)
@@ -61,8 +61,8 @@ static void read_integrity_fields(struct ark_file *file)
     uint32_t computed = checksum_of(cursor->file);
     if (stored != computed)
         load_incomplete(file->load, at_byte(CHECKSUM_OFFSET),
-                        "the checksum is 0x%08" PRIx32 ", but the content gives 0x%08" PRIx32
-                        ": the file is damaged",
+                        "the stored checksum is 0x%08" PRIx32
+                        ", but the computed one is 0x%08" PRIx32 ": the file is damaged",
                         stored, computed);
 }
 
@@ -98,7 +98,8 @@ bool ark_find_sections(struct ark_file *file, struct ark_section sections[ARK_SE
     }
     for (enum ark_section_role role = 0; role < ARK_SECTION_ROLES; role++)
         if (file->version >= places[role].since && !sections[role].exists)
-            return cursor_fail(cursor, "%zu sections are too few for this version", count);
+            return cursor_fail(
+                cursor, "the file has %zu sections, which is too few for its version", count);
     check_size(file, end);
     return cursor_ok(cursor);
 }

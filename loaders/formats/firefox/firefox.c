@@ -34,7 +34,7 @@ static bool use_stacks(const struct firefox_document *document, const struct sta
         is_sound = firefox_stacks_use(stacks_of(sets, i), &document->threads.items[i].tables);
     if (!is_sound && document->is_cut)
         error_at(&load->error, load->damage.position,
-                 "the JSON is cut short here, before any thread has all its tables");
+                 "the JSON is cut short here, before any thread is complete");
     return is_sound;
 }
 

@@ -38,7 +38,7 @@ static bool choose_metrics(const struct firefox_document *document,
         metrics->count = builder_metric(builder, &(struct metric_spec){SPAN("bytes"), UNIT_BYTES});
     } else {
         return error_at(&load->error, thread->tables.columns[SAMPLE_STACK].position,
-                        "expected the 'weightType' samples, tracing-ms or bytes, found '%.*s'",
+                        "expected 'weightType' to be samples, tracing-ms or bytes, found '%.*s'",
                         SPAN_ARG(thread->weight_type));
     }
     if (metrics->time_per_weight)

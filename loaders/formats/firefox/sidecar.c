@@ -91,7 +91,7 @@ static bool parse(struct sidecar *sidecar, struct span text, struct error *error
     array_free(&symbols.list);
     if (damaged)
         error_at(error, json_batch_position(&sidecar->storage, damaged->offset),
-                 "expected samply's tables of symbols, with indexes that are within them");
+                 "expected samply's symbol tables, with valid indexes");
     return root && !damaged;
 }
 
@@ -120,7 +120,7 @@ static void read_file(struct sidecar *sidecar, struct load *load)
     struct error error = {0};
     if (path && !(source_file_read_up_to(path, LIMIT_COMPANION_MIB, &text, &error) &&
                   parse(sidecar, buffer_span(&text), &error))) {
-        json_warn_unusable(load, "file of symbols", path, &error);
+        json_warn_unusable(load, "symbol file", path, &error);
         sidecar_free(sidecar);
     }
     sidecar->is_read = true;

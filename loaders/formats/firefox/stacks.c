@@ -68,7 +68,7 @@ static bool read_index(const struct firefox_stacks *stacks, enum column_id id, i
 {
     *index = cell(stacks, id, row);
     return (*index < 0 ? presence == OPTIONAL : (uint64_t)*index < count) ||
-           fail_at(stacks->load, column_of(stacks, id), id, row, "the index of an entry");
+           fail_at(stacks->load, column_of(stacks, id), id, row, "a valid index");
 }
 
 static bool read_string(const struct firefox_stacks *stacks, enum column_id id, int64_t row,
@@ -167,7 +167,7 @@ static bool use_stack(struct firefox_stacks *stacks, int64_t stack)
         int64_t frame, caller = caller_of(stacks, stack);
         if (caller >= stack)
             return fail_at(stacks->load, column_of(stacks, prefix_column(stacks)),
-                           prefix_column(stacks), stack, "an earlier stack");
+                           prefix_column(stacks), stack, "a reference to an earlier stack");
         if (!read_index(stacks, STACK_FRAME, stack, row_count(stacks, FRAME_FUNCTION), REQUIRED,
                         &frame) ||
             (!stacks->frames[frame].is_used && !use_frame(stacks, frame)))
@@ -184,8 +184,7 @@ bool firefox_stacks_use(struct firefox_stacks *stacks, const struct tables *thre
     int64_t count = (int64_t)row_count(stacks, STACK_FRAME);
     for (size_t i = 0; i < samples->cells.count; i++) {
         if (samples->cells.items[i] >= count)
-            return fail_at(stacks->load, samples, SAMPLE_STACK, (int64_t)i,
-                           "the index of an entry");
+            return fail_at(stacks->load, samples, SAMPLE_STACK, (int64_t)i, "a valid index");
         if (!use_stack(stacks, samples->cells.items[i]))
             return false;
         stacks->samples[MAX(samples->cells.items[i], -1) + 1] +=

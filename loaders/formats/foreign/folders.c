@@ -10,7 +10,7 @@ void foreign_explain_folder(const char *path, struct error *error)
     span_take_suffix(&name, SPAN("/"));
     struct stat status;
     if (span_ends_with(name, SPAN(".trace")) && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        foreign_refuse(error, "a recording of Instruments",
+        foreign_refuse(error, "an Instruments recording",
                        "open it with xctrace export --input FILE --xpath "
                        "'//table[@schema=\"time-profile\"]' | inferno-collapse-xctrace | ncprof");
 }

@@ -8,12 +8,12 @@ static const struct foreign_json {
     const char *path, *name;
     const char *advice; /* optional */
 } formats[] = {
-    {"dhatFileVersion", "a profile of DHAT",
+    {"dhatFileVersion", "a DHAT profile",
      "no converter is known; open it in Valgrind's dh_view.html, or record with heaptrack"},
-    {"missed_samples", "a profile of stackprof", STACKPROF_ADVICE},
+    {"missed_samples", "a stackprof profile", STACKPROF_ADVICE},
     {"root_frame", "pyinstrument's JSON report",
      "no converter is known; record with 'pyinstrument -r speedscope -o FILE' instead"},
-    {"frame_records", "a session of pyinstrument",
+    {"frame_records", "a pyinstrument session",
      "open it with 'pyinstrument --load FILE -r speedscope | ncprof'"},
     {"code.#.type", "a V8 tick log, as JSON", TICK_LOG_ADVICE},
     {"cost_centres", "GHC's time profile, as JSON", GHC_ADVICE},
@@ -51,8 +51,9 @@ static bool refuse(struct load *load)
         return foreign_refuse(&load->error, format->name, format->advice);
     if (format)
         return error_set(&load->error, "this is %s: ncprof does not read it", format->name);
-    return error_set(&load->error, "this is JSON, but not in a format that ncprof knows, or too "
-                                   "damaged to tell; --list-loaders names those it does");
+    return error_set(
+        &load->error,
+        "this is JSON, but it is damaged or not in a format that ncprof knows: see --list-loaders");
 }
 
 const struct loader loader_foreign_json = {

@@ -119,7 +119,7 @@ static bool read_suppression(struct reader *reader)
 
 static bool take_string(struct reader *reader, uint64_t *string)
 {
-    return take_number(reader, "the number of a string", reader->code.strings.count, string);
+    return take_number(reader, "a string index", reader->code.strings.count, string);
 }
 
 static bool read_address(struct reader *reader)
@@ -132,8 +132,8 @@ static bool read_address(struct reader *reader)
         uint64_t function = 0, file = 0, line = 0;
         if (has_fields(reader) && !take_string(reader, &function))
             return false;
-        if (has_fields(reader) &&
-            !(take_string(reader, &file) && take_number(reader, "a line", UINT64_MAX, &line)))
+        if (has_fields(reader) && !(take_string(reader, &file) &&
+                                    take_number(reader, "a line number", UINT64_MAX, &line)))
             return false;
         array_push(&reader->places,
                    (struct code_place){function, file, line <= INT32_MAX ? (uint32_t)line : 0});
@@ -144,13 +144,13 @@ static bool read_address(struct reader *reader)
 
 static bool take_stack(struct reader *reader, uint64_t *stack)
 {
-    return take_number(reader, "the number of a stack", reader->code.stacks.count, stack);
+    return take_number(reader, "a stack index", reader->code.stacks.count, stack);
 }
 
 static bool read_stack(struct reader *reader)
 {
     uint64_t address, parent;
-    if (!take_number(reader, "the number of an address", reader->code.addresses.count, &address) ||
+    if (!take_number(reader, "an address index", reader->code.addresses.count, &address) ||
         !take_stack(reader, &parent))
         return false;
     code_add_stack(&reader->code, address, parent);
@@ -180,7 +180,7 @@ static bool replay_events(struct reader *reader)
 static bool read_event(struct reader *reader, bool is_allocation)
 {
     uint64_t kind;
-    if (!take_number(reader, "the number of a kind of block", reader->heap.kinds.count, &kind) ||
+    if (!take_number(reader, "an allocation index", reader->heap.kinds.count, &kind) ||
         !check_end(reader))
         return false;
     reader->events[reader->event_count] = (struct heap_event){kind, is_allocation};
@@ -256,13 +256,13 @@ static bool read_line(struct reader *reader)
         return true;
     case 'x':
     case 'm':
-        return fail_at(reader, line.data,
-                       "this is raw data from 'heaptrack --raw', which must be interpreted first: "
-                       "open it with 'zstd -dc FILE | heaptrack_interpret | ncprof'; that program "
-                       "is in heaptrack's libexec folder");
+        return fail_at(
+            reader, line.data,
+            "this is raw data from 'heaptrack --raw': open it with 'zstd -dc FILE | "
+            "heaptrack_interpret | ncprof' (heaptrack_interpret is in heaptrack's libexec folder)");
     case 'v':
         return fail_at(reader, line.data,
-                       "a second recording starts here: give each as a file of its own");
+                       "a second recording starts here: keep recordings in separate files");
     default:
         if (span_trim(line).size)
             load_lose_line(reader->load);

@@ -159,15 +159,16 @@ static void finish(struct reader *reader, uint64_t timed, uint64_t counted)
             &(struct detail_spec){SPAN("peak stack (registers)"), DETAIL_MAX, .number = peak});
     if (reader->interruption && (has_both || has_peak))
         load_incomplete(load, at_line(reader->interruption, 0),
-                        "this line breaks off a block of the function profile");
+                        "this line interrupts the function profile, so later stacks were not read");
     if (has_both && timed != counted)
         load_incomplete(load, at_line(load->input->line_number, 0),
                         "%" PRIu64 " stacks have cycles but %" PRIu64
                         " have opcodes: the function profile is cut short or damaged",
                         timed, counted);
     if (!has_both)
-        load_warn(load, "the function profile has only one of its two blocks: "
-                        "unless the program printed it so, the file is cut short");
+        load_warn(
+            load,
+            "the function profile has only one of its two blocks, so the file may be cut short");
 }
 
 bool dump_read_functions(struct dump_lines *lines)

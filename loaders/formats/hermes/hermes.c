@@ -62,14 +62,15 @@ static void mention_other_dumps(struct load *load, const size_t *counts, enum du
                                 bool was_chosen)
 {
     if (counts[loaded] > 1)
-        load_warn(load, "this is the last %s of %zu", formats[loaded].title, counts[loaded]);
+        load_warn(load, "the file has %zu %ss, and only the last was loaded", counts[loaded],
+                  formats[loaded].title);
     struct buffer others = {0};
     for (size_t kind = DUMP_KIND_COUNT - 1; !was_chosen && kind > NO_DUMP; kind--)
         if (counts[kind] && kind != loaded)
             buffer_printf(&others, "%s--loader %s shows the %s", others.size ? " and " : "",
                           formats[kind].loader, formats[kind].title);
     if (others.size)
-        load_warn(load, "this is the %s; %s", formats[loaded].title, buffer_text(&others));
+        load_warn(load, "loaded the %s; %s", formats[loaded].title, buffer_text(&others));
     buffer_free(&others);
 }
 
@@ -93,7 +94,7 @@ static bool load_dump(struct load *load, enum dump_kind chosen)
         }
     }
     if (!loaded)
-        return error_set(&load->error, "it holds no Hermes %s",
+        return error_set(&load->error, "found no Hermes %s",
                          chosen ? formats[chosen].title : "dump");
     load_set_version(load, "%s", formats[loaded].title);
     mention_other_dumps(load, counts, loaded, chosen);
@@ -122,7 +123,7 @@ static bool load_native_calls(struct load *load)
 
 const struct loader loader_hermes = {
     .name = "hermes",
-    .summary = "the output of a profiling Hermes VM: the first of the next three that it holds",
+    .summary = "a profiling Hermes VM's output; chooses one of the next three loaders",
     .bid = bid,
     .search = search,
     .is_heading = is_heading,

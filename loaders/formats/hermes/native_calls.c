@@ -131,9 +131,10 @@ static bool add_named_rows(struct dump_lines *lines, struct table *table,
                          binaries->items[0].file->path,
                          find_base(&binaries->items[0], table->fragment)
                              ? "its functions are at other offsets"
-                             : "it lacks the symbol that offsets count from");
-    load_warn(lines->load, "functions show as offsets: "
-                           "give the unstripped VM with --binary FILE for their names");
+                             : "it lacks the base symbol that the offsets are relative to");
+    load_warn(
+        lines->load,
+        "functions are shown as offsets: to get names, give the unstripped VM with --binary FILE");
     return add_rows(lines, table, SPAN(""));
 }
 
@@ -147,7 +148,7 @@ bool dump_read_native_calls(struct dump_lines *lines)
     bool added = binaries_open(&binaries, load) && add_named_rows(lines, &table, &binaries);
     builder_detail(load->builder, ROOT_NODE,
                    &(struct detail_spec){SPAN("cycles"), DETAIL_ANY,
-                                         SPAN("of each function's last call only")});
+                                         SPAN("measured only for each function's last call")});
     binaries_close(&binaries);
     array_free(&table.rows);
     arena_free(&table.texts);

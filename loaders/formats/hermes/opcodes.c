@@ -43,8 +43,8 @@ bool dump_read_opcodes(struct dump_lines *lines)
                 builder_detail(
                     builder, node,
                     &(struct detail_spec){SPAN("includes callees"), DETAIL_ANY, .is_caveat = true,
-                                          .text = SPAN("a native callee, and any JavaScript that "
-                                                       "it calls back, count in these cycles")});
+                                          .text = SPAN("these cycles include native callees, and "
+                                                       "any JavaScript that they call")});
             if (!dump_add(lines, node, cycles, row.cycles) ||
                 !dump_add(lines, node, opcodes, row.frequency))
                 return false;

@@ -206,8 +206,7 @@ static bool read_frame(struct json *json, const struct json_value *item, void *c
     struct id_tree *tree = &trace->tree;
     int64_t id, parent;
     if (!parse_i64(json->name, &id) || !json_get(item, NAME))
-        return json_fail(json, item,
-                         "expected a frame with a 'name', under a key that is a number");
+        return json_fail(json, item, "expected a frame with a numeric key and a 'name'");
     uint32_t index = id_tree_index(tree, id);
     if (!id_tree_define(tree, index, intern_frame(json->load->builder, trace->maps, item), json,
                         item))
@@ -223,7 +222,8 @@ static bool build(struct trace *trace, struct load *load, bool is_cut)
     struct id_tree *tree = &trace->tree;
     const struct id_node *undefined = id_tree_first_undefined(tree);
     if (undefined && !is_cut)
-        return error_set(&load->error, "frame %" PRId64 " is named but is not in 'stackFrames'",
+        return error_set(&load->error,
+                         "frame %" PRId64 " is used, but is not defined in 'stackFrames'",
                          undefined->id);
     if (!id_tree_build(tree, load))
         return false;

@@ -95,12 +95,14 @@ bool hhvm_later_refuse(struct load *load)
     add_time(&facts, header.time);
     error_set(
         &load->error,
-        "an HHVM jumpstart file (HHVM %s%s), which only the build that wrote it can decode. %s",
+        "this is an HHVM jumpstart file (HHVM %s%s), which only the build that wrote it can "
+        "decode. %s",
         header.versions, buffer_text(&facts),
-        header.has_magic ? "From 4.73 on, have that build load it and open the trace instead: "
-                           "TRACE=print_profiles:1 HPHP_TRACE_FILE=profile.txt hhvm USUAL-OPTIONS "
-                           "-vEval.JitSerdesFile=FILE -vEval.JitSerdesMode=DeserializeAndExit"
-                         : "The text trace that ncprof reads instead needs HHVM 4.73 or later");
+        header.has_magic
+            ? "With HHVM 4.73 or later, open the trace that this command writes: "
+              "TRACE=print_profiles:1 HPHP_TRACE_FILE=profile.txt hhvm USUAL-OPTIONS "
+              "-vEval.JitSerdesFile=FILE -vEval.JitSerdesMode=DeserializeAndExit"
+            : "ncprof reads the print_profiles trace instead, which needs HHVM 4.73 or later");
     buffer_free(&facts);
     return false;
 }

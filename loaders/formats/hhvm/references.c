@@ -45,7 +45,7 @@ static struct reference read_token(struct hhvm_dump *dump, enum hhvm_kind kind,
         return (struct reference){hhvm_objects_add(&dump->objects, kind, token - 1), true};
     if (is_new || !known)
         cursor_fail(&dump->cursor, "the token 0x%" PRIx64 " %s %s", token,
-                    is_new ? "cannot define a new" : "stands for no known", kind_names[kind]);
+                    is_new ? "cannot define a new" : "refers to an undefined", kind_names[kind]);
     return (struct reference){known};
 }
 
@@ -180,7 +180,7 @@ hhvm_object_id hhvm_read_function(struct hhvm_dump *dump, enum hhvm_presence pre
         read_place(dump, &function);
     }
     if (hhvm_objects_find(&dump->objects, HHVM_FUNCTION_ID, id))
-        cursor_fail(&dump->cursor, "a second function has the id %" PRIu32, id);
+        cursor_fail(&dump->cursor, "two functions have the id %" PRIu32, id);
     if (!cursor_ok(&dump->cursor))
         return HHVM_NULL;
     *hhvm_object(&dump->objects, reference.object) = function;
@@ -199,7 +199,7 @@ struct hhvm_position hhvm_read_position(struct hhvm_dump *dump)
     uint32_t id = (uint32_t)word;
     hhvm_object_id function = hhvm_objects_find(&dump->objects, HHVM_FUNCTION_ID, id);
     if (!function)
-        cursor_fail(&dump->cursor, "no known function has the id %" PRIu32, id);
+        cursor_fail(&dump->cursor, "no function has the id %" PRIu32, id);
     return (struct hhvm_position){function, word >> 32 & 0x1fffffff, resumed[word >> 62]};
 }
 

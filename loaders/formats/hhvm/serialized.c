@@ -50,8 +50,8 @@ static bool read_profiled_function(struct hhvm_dump *dump)
 {
     if (hhvm_read_function(dump, HHVM_OPTIONAL))
         return true;
-    dump->counter_start =
-        (int64_t)hhvm_expect_at_most(dump, cursor_u64(&dump->cursor), INT64_MAX, "a counter start");
+    dump->counter_start = (int64_t)hhvm_expect_at_most(dump, cursor_u64(&dump->cursor), INT64_MAX,
+                                                       "an initial counter value");
     return false;
 }
 

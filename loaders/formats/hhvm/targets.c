@@ -140,7 +140,8 @@ bool hhvm_read_target(struct hhvm_dump *dump)
     struct hhvm_object name = *hhvm_object(&dump->objects, string);
     uint32_t kind = cursor_u32(cursor);
     if (!is_possible(kind, size))
-        cursor_fail(cursor, "no target profile is of kind %" PRIu32 " and size %" PRIu32, kind,
+        cursor_fail(cursor,
+                    "found an unknown target profile, of kind %" PRIu32 " and size %" PRIu32, kind,
                     size);
     cursor_u32(cursor); /* padding */
     struct hhvm_target target = {.translation = (int32_t)cursor_u32(cursor)};

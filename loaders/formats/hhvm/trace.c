@@ -228,8 +228,9 @@ static bool fail_without_records(struct reader *reader)
         load->error = reader->first_syntax_error;
         return false;
     }
-    return error_at(&load->error, at_line(load->lost.first, 0),
-                    "expected a print_profiles trace, but no line has 'json:' and a translation");
+    return error_at(
+        &load->error, at_line(load->lost.first, 0),
+        "expected a print_profiles trace, but found no 'json:' line with a translation");
 }
 
 bool hhvm_trace_load(struct load *load)

@@ -58,7 +58,7 @@ static struct location read_location(struct hhvm_dump *dump)
 
 static void skip_bool(struct hhvm_dump *dump)
 {
-    hhvm_expect_at_most(dump, cursor_u8(&dump->cursor), 1, "a truth value");
+    hhvm_expect_at_most(dump, cursor_u8(&dump->cursor), 1, "a boolean");
 }
 
 static void skip_type(struct hhvm_dump *dump)
@@ -162,7 +162,8 @@ static int64_t read_executions(struct hhvm_dump *dump)
 {
     int64_t counter = (int64_t)cursor_u64(&dump->cursor), executions;
     if (__builtin_sub_overflow(dump->counter_start, counter, &executions) || executions < 0)
-        cursor_fail(&dump->cursor, "a counter cannot have run down from %" PRId64 " to %" PRId64,
+        cursor_fail(&dump->cursor,
+                    "a counter that counts down from %" PRId64 " cannot have the value %" PRId64,
                     dump->counter_start, counter);
     return executions;
 }

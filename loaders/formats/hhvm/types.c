@@ -42,7 +42,8 @@ struct hhvm_type hhvm_read_basic_type(struct hhvm_dump *dump)
     struct hhvm_type type = {.bits = cursor_u64(&dump->cursor)};
     type.pointer = cursor_u16(&dump->cursor);
     if (type.pointer > LARGEST_POINTER || !type.pointer != !type.bits)
-        cursor_fail(&dump->cursor, "no type has the bits 0x%" PRIx64 " and the pointer kind 0x%x",
+        cursor_fail(&dump->cursor,
+                    "found an invalid type, with the bits 0x%" PRIx64 " and the pointer kind 0x%x",
                     type.bits, type.pointer);
     return type;
 }
@@ -77,8 +78,8 @@ static void read_constant(struct hhvm_dump *dump, struct hhvm_type *type)
 struct hhvm_type hhvm_read_type(struct hhvm_dump *dump)
 {
     struct hhvm_type type = hhvm_read_basic_type(dump);
-    type.narrowing = (enum hhvm_narrowing)hhvm_expect_at_most(dump, cursor_u8(&dump->cursor),
-                                                              HHVM_ARRAY_DETAIL, "a type's form");
+    type.narrowing = (enum hhvm_narrowing)hhvm_expect_at_most(
+        dump, cursor_u8(&dump->cursor), HHVM_ARRAY_DETAIL, "a type specialization");
     if (type.narrowing == HHVM_CONSTANT)
         read_constant(dump, &type);
     else if (type.narrowing == HHVM_ARRAY_DETAIL)

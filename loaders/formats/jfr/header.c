@@ -50,9 +50,10 @@ bool jfr_header_read(struct jfr_header *header, struct span bytes, struct error 
     if (header->major != SUPPORTED_MAJOR)
         return refuse_version(header, error);
     if (!checkpoint_offset || !header->metadata_offset)
-        return error_at(error, at_byte(0),
-                        "this chunk has no types or constants: its writer was killed, or is still "
-                        "recording");
+        return error_at(
+            error, at_byte(0),
+            "this chunk has no metadata or constant pools: the JVM was killed, or is still "
+            "recording");
     if (!(flags & FLAG_VARINTS))
         return error_at(error, at_byte(0),
                         "this chunk has fixed-width integers, which ncprof does not read");
@@ -61,7 +62,8 @@ bool jfr_header_read(struct jfr_header *header, struct span bytes, struct error 
                         "a chunk of %" PRIu64 " bytes cannot have its metadata at offset %" PRIu64,
                         header->size, header->metadata_offset);
     if (header->ticks_per_second <= 0)
-        return error_at(error, at_byte(0), "this chunk's clock has %" PRId64 " ticks a second",
+        return error_at(error, at_byte(0),
+                        "this chunk has an invalid clock rate of %" PRId64 " ticks a second",
                         header->ticks_per_second);
     return true;
 }

@@ -89,8 +89,8 @@ static void add_notes(struct reading *reading, const struct jfr_chunk *chunk, ui
     reading->lost_samples = saturating_sum(reading->lost_samples, chunk->lost_samples);
     if (chunk->data_loss_offset)
         load_incomplete(load, at_byte(offset + chunk->data_loss_offset),
-                        "the JVM lost events because its buffers were full; "
-                        "-XX:FlightRecorderOptions=memorysize=64m makes them larger");
+                        "the JVM lost events because its buffers were full: record with "
+                        "-XX:FlightRecorderOptions=memorysize=64m");
     if (!chunk->header.is_finished)
         load_incomplete(load, at_byte(offset),
                         "this chunk was never finished: the JVM was killed, or is still recording");
@@ -144,8 +144,8 @@ static bool load_jfr(struct load *load)
         load_warn(load, "the JVM lost %" PRId64 " of its CPU-time samples", reading.lost_samples);
     if (reading.samples.truncated_count)
         load_warn(load,
-                  "%" PRId64 " of its events lack their outer frames and stand under [truncated]; "
-                  "-XX:FlightRecorderOptions=stackdepth=1024 keeps more than the usual 64",
+                  "stacks that were too deep are shown under [truncated] (%" PRId64
+                  " in all): record with -XX:FlightRecorderOptions=stackdepth=1024",
                   reading.samples.truncated_count);
     return true;
 }

@@ -55,7 +55,7 @@ static void read_pool(struct jfr_pools *pools, struct cursor *body)
     uint64_t type_id = jfr_varint(body);
     const struct jfr_type *type = jfr_type_with_id(pools->metadata, type_id);
     if (!type) {
-        cursor_fail(body, "a pool of constants has the undeclared type %" PRIu64, type_id);
+        cursor_fail(body, "a constant pool has the undeclared type %" PRIu64, type_id);
         return;
     }
     for (size_t left = jfr_count(body, "constants"); left && cursor_ok(body); left--) {

@@ -87,9 +87,8 @@ static void drop_invented_lifetimes(struct allocations *allocations, struct span
         return;
     allocations->has_invented_lifetimes = true;
     schema->fields[FIELD_LIFETIME].size = 0;
-    load_warn(
-        allocations->load,
-        "it was merged with --memprof-random-hotness, which erases lifetimes: they show as 0");
+    load_warn(allocations->load, "it was merged with --memprof-random-hotness, which erases "
+                                 "lifetimes, so they are shown as 0");
 }
 
 static void add_details(struct allocations *allocations, node_id node, struct span statistics)

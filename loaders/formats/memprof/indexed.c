@@ -157,7 +157,8 @@ static void read_record(struct reader *reader, struct cursor *item)
     size_t left = cursor_count(&record, cursor_u64(&record), sizeof(uint32_t) + reader->schema.size,
                                "allocation sites");
     if (left && function == NO_KEY)
-        cursor_fail(&record, "a function allocates but is in no stack: the file is damaged");
+        cursor_fail(&record,
+                    "a function has allocations but is not in any stack: the file is damaged");
     for (; left && cursor_ok(&record); left--)
         read_site(reader, &record, function);
 }

@@ -26,11 +26,12 @@ static void mention_later_version(struct load *load, uint32_t version)
     struct error cause = load->error;
     if (error_is_set(&cause))
         error_at(&load->error, cause.position,
-                 "this is .profdata version %u, and it does not read as version %d: %s", version,
+                 "this is .profdata version %u, and reading it as version %d failed: %s", version,
                  NEWEST_CONTAINER, cause.message);
     else
-        load_warn(load, "this is .profdata version %u, read as version %d", version,
-                  NEWEST_CONTAINER);
+        load_warn(load,
+                  ".profdata version %u is newer than ncprof knows, and was read as version %d",
+                  version, NEWEST_CONTAINER);
 }
 
 static void load_container(struct load *load, struct cursor file, const struct binaries *binaries)
@@ -43,8 +44,9 @@ static void load_container(struct load *load, struct cursor file, const struct b
     container_check_end(&container, load);
     const char *second = span_search(file.rest, INDEXED_MAGIC);
     if (second)
-        load_incomplete(load, at_byte((uint64_t)(second - file.file.data)),
-                        "a second .profdata starts here, and was not read: name both files");
+        load_incomplete(
+            load, at_byte((uint64_t)(second - file.file.data)),
+            "a second .profdata starts here, and was not read: keep profiles in separate files");
     if (container.version > NEWEST_CONTAINER)
         mention_later_version(load, container.version);
 }
@@ -58,8 +60,8 @@ static bool load_memprof(struct load *load)
     if (span_take_prefix(&file.rest, INDEXED_MAGIC))
         load_container(load, file, &binaries);
     else if (is_raw_counters(file.rest))
-        error_set(&load->error, "these are raw counters: "
-                                "run 'llvm-profdata merge -o FILE.profdata' on it and open that");
+        error_set(&load->error, "this file holds raw counters: convert it with 'llvm-profdata "
+                                "merge -o app.profdata FILE'");
     else
         raw_load(load, file, &binaries);
     binaries_close(&binaries);

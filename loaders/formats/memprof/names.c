@@ -144,10 +144,10 @@ frame_id *name_functions(struct load *load, const struct container *container,
     search_binaries(&naming, binaries, debug_infos);
     search_counters(&naming, container);
     if (naming.named_count < count)
-        load_warn(load, "%zu of %zu functions show as hashes: %s", count - naming.named_count,
-                  count,
-                  binaries->count ? "is --binary the profiled program, with its debug information?"
-                                  : "give the profiled program with --binary FILE for their names");
+        load_warn(
+            load, "%zu of %zu functions are shown as hashes: %s", count - naming.named_count, count,
+            binaries->count ? "check that --binary is the profiled program, with debug information"
+                            : "to get names, give the profiled program with --binary FILE");
 
     frame_id *frames = xmalloc(count, sizeof *frames);
     struct buffer scratch = {0};

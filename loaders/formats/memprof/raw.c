@@ -84,9 +84,8 @@ static void read_stacks(struct reader *reader, struct cursor stacks,
         reader->leaves.items[stack] = read_stack(&addresses, &stacks);
     }
     if (addresses.lacks_functions)
-        load_warn(reader->load,
-                  "the debug information leaves functions out, and their callers show "
-                  "their cost: build with -g or -fdebug-info-for-profiling");
+        load_warn(reader->load, "some functions have no debug information, so their cost goes to "
+                                "their callers: build with -g or -fdebug-info-for-profiling");
     addresses_free(&addresses);
 }
 
@@ -146,7 +145,7 @@ static bool is_followed_by_dump(struct reader *reader, struct cursor file)
     file.error = &damage;
     struct cursor start = file;
     if (take_dump(&file).version != reader->version)
-        cursor_fail(&start, "this dump is of another version than the first");
+        cursor_fail(&start, "this dump has a different version from the first");
     if (error_is_set(&damage))
         load_incomplete(reader->load, damage.position, "%s", damage.message);
     return !error_is_set(&damage);
@@ -157,9 +156,8 @@ static void say_what_is_missing(struct load *load, const struct binaries *binari
     if (!binaries->count)
         load_warn(
             load,
-            "functions show as addresses: "
-            "give the profiled program with --binary FILE for their names. "
-            "The total then leaves out what libraries allocated before it started, as LLVM does");
+            "functions are shown as addresses: to get names, give the profiled program with "
+            "--binary FILE. As in LLVM, the total then leaves out allocations outside the program");
     else if (builder_stacks(load->builder)->count == 1 && !builder_is_empty(load->builder))
         load_warn(load, "no allocation comes from code that --binary has debug information for");
 }

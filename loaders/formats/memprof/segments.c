@@ -63,7 +63,9 @@ static bool assign(struct segment *segment, const struct binary *binary, struct 
 {
     const struct binary *rival = segment->binary;
     if (rival && !span_equal(rival->file->build_id, binary->file->build_id))
-        return error_set(error, "it has no build ids to tell whether it is of %s or of %s",
+        return error_set(error,
+                         "the profile has no build ids, and both %s and %s match it: give only one "
+                         "with --binary",
                          rival->file->path, binary->file->path);
     if (!rival || !rival->file->has_debug_info)
         segment->binary = binary;
@@ -92,10 +94,10 @@ static bool fail_mismatch(const struct segment *program, const struct binary *bi
         buffer_add_text(&reason,
                         binary->file->build_id.size ? "its build id is " : "it has no build id");
         buffer_add(&reason, binary->file->build_id);
-        buffer_add_text(&reason, ", and the program's was ");
+        buffer_add_text(&reason, ", but the profiled program's was ");
         buffer_add(&reason, program->build_id);
     } else {
-        buffer_add_text(&reason, "its code has another place or size");
+        buffer_add_text(&reason, "its code has a different address or size");
     }
     error_set(error, "%s is not the binary that was profiled: %s", binary->file->path,
               buffer_text(&reason));

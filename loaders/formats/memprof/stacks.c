@@ -43,7 +43,7 @@ void stored_stacks_read_frame_table(struct stored_stacks *stacks, const struct c
     uint64_t payload_size = index_offset - payload_offset;
     stacks->has_short_frames = !items_fill(&table, payload_size, SHORT_ITEM_BYTES + LENGTHS_BYTES);
     if (stacks->has_short_frames && !items_fill(&table, payload_size, SHORT_ITEM_BYTES))
-        cursor_fail(&table.buckets, "the size of the frame table fits neither of its layouts: "
+        cursor_fail(&table.buckets, "the frame table has an invalid size: "
                                     "the file is damaged");
     while (table_next(&table)) {
         cursor_bytes(&table.item, stacks->has_short_frames ? 0 : LENGTHS_BYTES);

@@ -41,7 +41,8 @@ static bool add_siblings(struct data_files *files, const struct header *header)
             load->options->progress->bytes_expected += (uint64_t)status.st_size;
     }
     if (files->list.count == 1)
-        load_incomplete(load, NOWHERE, "its samples are in data.0 and so on, which are missing");
+        load_incomplete(load, NOWHERE,
+                        "the files that hold its samples (data.0, data.1, ...) are missing");
     buffer_free(&path);
     return !error_is_set(&load->error);
 }

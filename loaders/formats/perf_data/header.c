@@ -173,7 +173,8 @@ static void read_attrs(struct attrs *attrs, struct fields list, uint64_t entry_s
         struct fields attr = fields_take(&list, MAX(entry_size, SECTION_BYTES) - SECTION_BYTES);
         struct section ids = take_section(&list);
         if (ids.size > room)
-            cursor_fail(&list.cursor, "an event has more ids than fit: the file is damaged");
+            cursor_fail(&list.cursor,
+                        "an event has more ids than fit in the file: the file is damaged");
         room -= ids.size;
         if (fields_ok(&list))
             attrs_add(attrs, attr, fields_of(&list, ids));

@@ -55,7 +55,7 @@ static const char *find_foreign_feature(const struct reader *reader, const struc
         return "samples of virtual machines";
     if (sample->stack.has_dump && sample->stack.registers.size &&
         (!reader->context.architecture || sample->is_32_bit))
-        return "DWARF stacks of another architecture than x86-64 and aarch64";
+        return "DWARF stacks of architectures other than x86-64 and aarch64";
     return NULL;
 }
 

@@ -170,7 +170,7 @@ bool sample_read(const struct header *header, const struct record *record, struc
 {
     *sample = (struct sample){attr_of(header, record), .stack.mode = record->misc & MISC_MODE};
     if (sample->attr == NO_ATTR)
-        return error_set(error, "a sample is of no event that is described: the file is damaged");
+        return error_set(error, "a sample belongs to an unknown event: the file is damaged");
     const struct attr *attr = &header->attrs.list.items[sample->attr];
     uint64_t fields = attr->sample_fields;
     struct fields body = record_fields(record, header->is_swapped, error);

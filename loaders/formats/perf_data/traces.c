@@ -191,10 +191,11 @@ void traces_adopt(struct traces *traces, char *memory)
 static void report_flaws(const struct traces *traces, struct load *load)
 {
     static const char *const advice[FLAW_COUNT] = {
-        [FLAW_NO_CALLER] = "have no callers, for lack of frame pointers: build with "
+        [FLAW_NO_CALLER] = "have no callers, because the code has no frame pointers: build with "
                            "-fno-omit-frame-pointer, or record with --call-graph dwarf",
-        [FLAW_PAST_DUMP] = "lack their outer callers, as perf kept too little of the stack: record "
-                           "with a larger size, such as --call-graph dwarf,32768",
+        [FLAW_PAST_DUMP] =
+            "lack their outer callers, because perf saved too little of the stack: record "
+            "with a larger size, such as --call-graph dwarf,32768",
     };
     for (size_t flaw = FLAW_NONE + 1; flaw < FLAW_COUNT; flaw++) {
         uint64_t count = traces->flawed[flaw], all = traces->stack_of.count;

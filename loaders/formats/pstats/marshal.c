@@ -47,8 +47,8 @@ static bool read_index(struct marshal *marshal, size_t count, size_t *index)
 {
     *index = (size_t)read_unsigned(marshal, 4);
     return *index < count ||
-           cursor_fail(&marshal->cursor, "a reference is to object %zu, but only %zu precede it",
-                       *index, count);
+           cursor_fail(&marshal->cursor,
+                       "found a reference to object %zu, but only %zu are defined", *index, count);
 }
 
 static void read_reference(struct marshal *marshal, struct marshal_value *value)
@@ -58,7 +58,7 @@ static void read_reference(struct marshal *marshal, struct marshal_value *value)
         return;
     *value = marshal->shared.items[index];
     if (value->type == MARSHAL_INVALID)
-        cursor_fail(&marshal->cursor, "a reference is to a dictionary or an unfinished object");
+        cursor_fail(&marshal->cursor, "found a reference to a dictionary or an unfinished object");
 }
 
 static void read_string(struct marshal *marshal, int code, struct marshal_value *value)
@@ -116,9 +116,8 @@ static void read_body(struct marshal *marshal, int code, struct marshal_value *v
         value->type = MARSHAL_DICTIONARY;
         break;
     case 'c':
-        cursor_fail(&marshal->cursor,
-                    "a name is a code object, as 'python -m profile -o' writes it, which only the "
-                    "same version of Python can read: record with 'python -m cProfile -o'");
+        cursor_fail(&marshal->cursor, "cannot read the code object that 'python -m profile -o' "
+                                      "writes: record with 'python -m cProfile -o'");
         break;
     default:
         cursor_fail(&marshal->cursor, "expected a Python object, found the type 0x%02x", code);
@@ -148,7 +147,8 @@ static inline bool start_object(struct marshal *marshal, struct marshal_value *v
 static void read_items(struct marshal *marshal, struct marshal_value *tuple)
 {
     if (tuple->item_count > MOST_ITEMS) {
-        cursor_fail(&marshal->cursor, "no profile has a tuple of %zu items", tuple->item_count);
+        cursor_fail(&marshal->cursor, "a tuple of %zu items is too long for a pstats file",
+                    tuple->item_count);
         return;
     }
     tuple->first_item = marshal->items.count;
@@ -158,7 +158,7 @@ static void read_items(struct marshal *marshal, struct marshal_value *tuple)
         struct marshal_value *item = &marshal->items.items[tuple->first_item + i];
         start_object(marshal, item);
         if (item->type == MARSHAL_TUPLE || has_dictionary)
-            cursor_fail(&marshal->cursor, "objects are nested as they are in no profile");
+            cursor_fail(&marshal->cursor, "objects are nested in a way that pstats does not use");
         has_dictionary = item->type == MARSHAL_DICTIONARY;
     }
     if (tuple->id != MARSHAL_NOT_SHARED && !has_dictionary) {

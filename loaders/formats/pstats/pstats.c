@@ -205,11 +205,12 @@ static void translate(struct load *load, const struct stats *stats, struct call_
     if (to.is_sampled) {
         load_set_version(load, "sampled");
     } else if (stats->has_untimed_callers) {
-        load_set_version(load, "from the module profile");
-        builder_detail(builder, ROOT_NODE,
-                       &(struct detail_spec){SPAN("callers estimated"), DETAIL_ANY,
-                                             SPAN("a function's time is shared by counts of calls"),
-                                             .is_caveat = true});
+        load_set_version(load, "from Python's 'profile' module");
+        builder_detail(
+            builder, ROOT_NODE,
+            &(struct detail_spec){SPAN("callers estimated"), DETAIL_ANY,
+                                  SPAN("time is shared among callers in proportion to their calls"),
+                                  .is_caveat = true});
     }
 }
 

@@ -104,7 +104,9 @@ static bool add_events(struct event_nester *nester, struct event_log *event_log,
         event_log->events.items[i].start = latest = MAX(time, latest);
     }
     if (raised)
-        load_warn(times->load, "events that go back in time got the time before them: %" PRIu64,
+        load_warn(times->load,
+                  "out-of-order events were given the time of the event before (%" PRIu64
+                  " in all)",
                   raised);
     return event_log_build(nester, event_log, labels, times->metric, end);
 }

@@ -117,7 +117,7 @@ static bool read_frame_number(struct reader *reader, const struct json_value *va
         json_number(value, 1, &tenths) && tenths % 10 == 0 && tenths >= 0 && tenths / 10 < NO_KEY;
     *number = is_number ? (uint32_t)(tenths / 10) : 0;
     if (!is_number)
-        return json_fail(&reader->json, value, "expected the number of a frame, found '%.*s'",
+        return json_fail(&reader->json, value, "expected a frame index, found '%.*s'",
                          SPAN_ARG(json_text(value)));
     if (*number >= document->frames_needed) {
         document->frames_needed = (size_t)*number + 1;
@@ -199,7 +199,8 @@ static void read_list(struct reader *reader, json_visitor *visit)
     if (profile->value_count == values_before)
         profile->is_evented = was_evented;
     else if (values_before && reader->json.state == JSON_READING)
-        json_fail(&reader->json, NULL, "a profile has one list of 'weights' or of 'events'");
+        json_fail(&reader->json, NULL,
+                  "expected only one list of 'weights' or 'events' in a profile");
 }
 
 static void read_profile(struct reader *reader)

@@ -174,11 +174,12 @@ static bool build(struct trace *trace, struct load *load)
     if (!built)
         return false;
     if (trace->without_length)
-        load_warn(load, "X events with no duration were left out: %" PRIu64, trace->without_length);
+        load_warn(load, "ignored X events that have no duration (%" PRIu64 " in all)",
+                  trace->without_length);
     if (builder_metrics(load->builder)->count)
         return true;
     builder_metric(load->builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-    load_warn(load, "the trace has no calls or spans; instants and counters take no time");
+    load_warn(load, "the trace has no events with a duration");
     return true;
 }
 

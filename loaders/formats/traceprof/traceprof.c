@@ -142,7 +142,7 @@ static bool load_traceprof(struct load *load)
     load_set_version(load, "%s", layout_names[reader.layout]);
     if (read && !builder_metrics(load->builder)->count)
         return error_at(&load->error, at_line(load->ignored.first, 0),
-                        "expected a row, as in '  59 | query  db.py:15', but no line is one");
+                        "expected a row, as in '  59 | query  db.py:15', but found none");
     return read;
 }
 

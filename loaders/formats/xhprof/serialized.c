@@ -127,6 +127,6 @@ bool xhprof_read_serialized(struct load *load, struct xhprof_run *run)
     expect(&cursor, SPAN("}"));
     skip_white_space(&cursor);
     if (cursor_more(&cursor))
-        fail_expected(&cursor, "nothing after the run");
+        fail_expected(&cursor, "the end of the file");
     return cursor_ok(&cursor);
 }
