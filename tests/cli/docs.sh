@@ -15,6 +15,7 @@ test_sessions_give_the_output_shown() {
     mkdir bin
     ln -s "$NCPROF" bin/ncprof
     cp -r "$source_root/docs/example.folded" "$source_root"/docs/regression/. .
+    ln -s "$source_root/tests" tests
     for page in "${pages[@]}"; do
         blocks console "$page" | grep -v $'^\f$' >expected || continue
         while IFS= read -r line; do
