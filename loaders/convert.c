@@ -20,7 +20,7 @@ const struct converter *converter_for(const char *path, struct converter_list co
 }
 
 /* A path that starts with "./" cannot be taken for an option or a URL. */
-static char *fill_in(const char *argument, const char *path)
+static char *expand_placeholder(const char *argument, const char *path)
 {
     struct buffer filled = {0};
     for (const char *mark; (mark = strstr(argument, CONVERTER_PLACEHOLDER));
@@ -32,7 +32,7 @@ static char *fill_in(const char *argument, const char *path)
     return buffer_release(&filled);
 }
 
-/* How much the program will print is not known, so the file's size no longer measures progress. */
+/* The size of the program's output is not known, so the file's size no longer measures progress. */
 static void replace_input(struct load *load, struct source *source)
 {
     if (load->input && load->options->progress)
@@ -45,7 +45,7 @@ bool convert_with(struct load *load, struct program program, const char *path, c
 {
     ARRAY(char *) arguments = {0};
     for (const char *const *argument = program.arguments; *argument; argument++)
-        array_push(&arguments, fill_in(*argument, path));
+        array_push(&arguments, expand_placeholder(*argument, path));
     array_push(&arguments, NULL);
     const char *name = program.arguments[0];
     program.arguments = (const char *const *)arguments.items;

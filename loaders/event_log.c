@@ -15,7 +15,7 @@ struct open_call {
 };
 
 /* Events of one moment keep their order, or calls that touch would be confused. */
-static int compare_moments(const void *left, const void *right)
+static int compare_start_times(const void *left, const void *right)
 {
     const struct event *a = left, *b = right;
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->order, b->order);
@@ -25,7 +25,7 @@ int event_log_compare_callers_first(const void *left, const void *right)
 {
     const struct event *a = left, *b = right;
     return a->start == b->start && a->end != b->end ? COMPARE(b->end, a->end)
-                                                    : compare_moments(a, b);
+                                                    : compare_start_times(a, b);
 }
 
 static void sort_events(struct event_log *event_log, int (*compare)(const void *, const void *))
@@ -47,12 +47,12 @@ static int64_t order_for_pairing(struct event_log *event_log)
         last = MAX(last, event->kind == EVENT_WHOLE_CALL ? event->end : event->start);
     }
     if (!is_in_order)
-        sort_events(event_log, compare_moments);
+        sort_events(event_log, compare_start_times);
     return last;
 }
 
 struct pairing {
-    struct event_nester *builder;
+    struct event_nester *nester;
     ARRAY(struct event *) open;
 };
 
@@ -60,24 +60,24 @@ static uint32_t end_innermost(struct pairing *pairing, int64_t time)
 {
     struct event *call = pairing->open.items[--pairing->open.count];
     call->end = time;
-    pairing->builder->open_counts[call->name]--;
+    pairing->nester->open_counts[call->name]--;
     return call->name;
 }
 
 static void pair_leave(struct pairing *pairing, struct event leave)
 {
-    struct event_nester *builder = pairing->builder;
-    if (!pairing->open.count || (leave.name != ANY_NAME && !builder->open_counts[leave.name])) {
-        builder->stray_leaves++;
+    struct event_nester *nester = pairing->nester;
+    if (!pairing->open.count || (leave.name != ANY_NAME && !nester->open_counts[leave.name])) {
+        nester->stray_leaves++;
         return;
     }
-    while (end_innermost(pairing, leave.start) != leave.name && builder->leave_ends_inner_calls)
-        builder->unfinished_calls++;
+    while (end_innermost(pairing, leave.start) != leave.name && nester->leave_ends_inner_calls)
+        nester->unfinished_calls++;
 }
 
-/* Writers that sort by time can swap the leave events of one moment. Puts the one that is due
- * first. */
-static void untie_leaves(struct event *events, size_t count, uint32_t innermost)
+/* Writers that sort by time can swap the leave events of one moment. Moves the leave event of the
+ * innermost call to the front. */
+static void reorder_tied_leaves(struct event *events, size_t count, uint32_t innermost)
 {
     for (size_t i = 0; i < MIN(count, MOST_TIED_LEAVES); i++) {
         struct event candidate = events[i];
@@ -94,27 +94,27 @@ static void untie_leaves(struct event *events, size_t count, uint32_t innermost)
 }
 
 /* Gives each enter event its end, and removes the leave events. */
-static void pair_events(struct event_nester *builder, struct event_log *event_log, int64_t end)
+static void pair_events(struct event_nester *nester, struct event_log *event_log, int64_t end)
 {
-    struct pairing pairing = {builder};
+    struct pairing pairing = {nester};
     struct event *events = event_log->events.items, *kept = events;
     for (size_t i = 0; i < event_log->events.count; i++) {
         if (events[i].kind == EVENT_LEAVE) {
-            if (pairing.open.count && !builder->leave_ends_inner_calls)
-                untie_leaves(events + i, event_log->events.count - i,
-                             array_last(&pairing.open)->name);
+            if (pairing.open.count && !nester->leave_ends_inner_calls)
+                reorder_tied_leaves(events + i, event_log->events.count - i,
+                                    array_last(&pairing.open)->name);
             pair_leave(&pairing, events[i]);
             continue;
         }
         *kept = events[i];
         if (kept->kind == EVENT_ENTER) {
             kept->depth = (uint32_t)pairing.open.count;
-            builder->open_counts[kept->name]++;
+            nester->open_counts[kept->name]++;
             array_push(&pairing.open, kept);
         }
         kept++;
     }
-    builder->unfinished_calls += pairing.open.count;
+    nester->unfinished_calls += pairing.open.count;
     while (pairing.open.count)
         end_innermost(&pairing, end);
     event_log->events.count = (size_t)(kept - events);
@@ -129,7 +129,6 @@ struct nesting {
     ARRAY(struct open_call) stack; /* the base comes first */
 };
 
-/* Gives a call the time up to `until` that no callee has covered. */
 static sample_id add_sample(const struct nesting *nesting, node_id node, int64_t time)
 {
     return builder_timed_sample(nesting->builder, node, nesting->labels,
@@ -193,8 +192,8 @@ static void open_call(struct nesting *nesting, const struct event *event, frame_
     array_push(&nesting->stack, call);
 }
 
-/* Only times tell how whole calls nest. Without any, the order of the events does, which also
- * knows the caller of a call that took no time. */
+/* Whole calls nest by their times. A log without any nests by the order of its events, which also
+ * finds the caller of a call that took no time. */
 static bool is_within_open_call(const struct nesting *nesting, const struct event_log *event_log,
                                 const struct event *event)
 {
@@ -204,38 +203,38 @@ static bool is_within_open_call(const struct nesting *nesting, const struct even
                : nesting->stack.count - 1 <= event->depth;
 }
 
-static bool nest_calls(struct event_nester *builder, const struct event_log *event_log,
+static bool nest_calls(struct event_nester *nester, const struct event_log *event_log,
                        label_set labels, metric_id metric)
 {
-    struct nesting nesting = {builder->load->builder, labels, metric};
+    struct nesting nesting = {nester->load->builder, labels, metric};
     nesting.has_times = builder_metrics(nesting.builder)->items[metric].unit == UNIT_NANOSECONDS;
-    nesting.calls = builder->is_of_samples ? NO_METRIC : builder_calls_metric(nesting.builder);
+    nesting.calls = nester->is_of_samples ? NO_METRIC : builder_calls_metric(nesting.builder);
     array_push(&nesting.stack,
                (struct open_call){ROOT_NODE, NO_SAMPLE, INT64_MIN, INT64_MAX, INT64_MIN});
     for (size_t i = 0; i < event_log->events.count; i++) {
         const struct event *event = &event_log->events.items[i];
         while (nesting.stack.count > 1 && !is_within_open_call(&nesting, event_log, event))
             close_call(&nesting);
-        open_call(&nesting, event, builder->frames[event->function]);
+        open_call(&nesting, event, nester->frames[event->function]);
     }
     while (nesting.stack.count > 1)
         close_call(&nesting);
     array_free(&nesting.stack);
-    return !builder_failure(nesting.builder) || load_fail_building(builder->load);
+    return !builder_failure(nesting.builder) || load_fail_building(nester->load);
 }
 
-bool event_log_build(struct event_nester *builder, struct event_log *event_log, label_set labels,
+bool event_log_build(struct event_nester *nester, struct event_log *event_log, label_set labels,
                      metric_id metric, int64_t end)
 {
     if (!event_log->events.count)
         return true;
-    if (!builder->open_counts)
-        builder->open_counts = xcalloc(builder->frame_count, sizeof *builder->open_counts);
+    if (!nester->open_counts)
+        nester->open_counts = xcalloc(nester->frame_count, sizeof *nester->open_counts);
     int64_t last = order_for_pairing(event_log);
-    pair_events(builder, event_log, MAX(end, last));
+    pair_events(nester, event_log, MAX(end, last));
     if (event_log->has_whole_calls)
         sort_events(event_log, event_log_compare_callers_first);
-    bool built = nest_calls(builder, event_log, labels, metric);
+    bool built = nest_calls(nester, event_log, labels, metric);
     event_log_free(event_log);
     return built;
 }
@@ -245,15 +244,15 @@ void event_log_free(struct event_log *event_log)
     array_free(&event_log->events);
 }
 
-void event_nester_finish(struct event_nester *builder)
+void event_nester_finish(struct event_nester *nester)
 {
-    if (builder->stray_leaves)
-        load_warn(builder->load, "ignored end events that have no start event (%" PRIu64 " in all)",
-                  builder->stray_leaves);
-    if (builder->unfinished_calls)
-        load_warn(builder->load,
+    if (nester->stray_leaves)
+        load_warn(nester->load, "ignored end events that have no start event (%" PRIu64 " in all)",
+                  nester->stray_leaves);
+    if (nester->unfinished_calls)
+        load_warn(nester->load,
                   "calls without an end event were ended with their caller or thread (%" PRIu64
                   " in all)",
-                  builder->unfinished_calls);
-    free(builder->open_counts);
+                  nester->unfinished_calls);
+    free(nester->open_counts);
 }

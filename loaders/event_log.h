@@ -12,7 +12,7 @@ enum event_kind { EVENT_ENTER, EVENT_LEAVE, EVENT_WHOLE_CALL };
 struct event {
     int64_t start, end; /* only a whole call has an end */
     uint32_t name;      /* what pairs an enter event with a leave event */
-    uint32_t function;  /* an index in the frames of the builder below */
+    uint32_t function;  /* an index in `frames` of the event_nester */
     uint32_t order;     /* in the input */
     union {
         enum event_kind kind;
@@ -30,7 +30,7 @@ struct event_log {
 struct event_nester {
     struct load *load;
     const frame_id *frames;      /* the time of a call of NO_FRAME is its caller's own */
-    size_t frame_count;          /* above every name too */
+    size_t frame_count;          /* every `name` is below this too */
     bool leave_ends_inner_calls; /* else it ends one call, the innermost, whichever it names */
 
     uint32_t *open_counts; /* by name */
@@ -49,7 +49,7 @@ static inline void event_log_add(struct event_log *event_log, struct event event
 /* Adds the calls, with a sample in `metric` for each stretch of self time and their number in
  * `calls`, and frees the log. A call that is never left ends with the last event, or at `end` if
  * later. */
-bool event_log_build(struct event_nester *builder, struct event_log *event_log, label_set labels,
+bool event_log_build(struct event_nester *nester, struct event_log *event_log, label_set labels,
                      metric_id metric, int64_t end);
 
 /* For qsort(), on whole calls. */
@@ -57,5 +57,5 @@ int event_log_compare_callers_first(const void *left, const void *right);
 
 void event_log_free(struct event_log *event_log);
 
-/* Warns of the events that had no partner, and frees the builder. */
-void event_nester_finish(struct event_nester *builder);
+/* Warns of the events that had no partner, and frees the nester. */
+void event_nester_finish(struct event_nester *nester);

@@ -29,7 +29,7 @@ static const struct loader *find_loader(struct load *load)
     return loader;
 }
 
-/* A loader without a summary only refuses, and has the better reason. */
+/* A loader without a summary refuses every input, and its own message is more useful. */
 static bool check_unit(struct load *load, const struct loader *loader)
 {
     return !load->options->unit || loader->takes_unit || !loader->summary ||
@@ -45,7 +45,7 @@ static void read_to_end(struct input *input)
         input_consume(input, SIZE_MAX);
 }
 
-/* What a loader finds in the output of a converter is not to be looked for in the file. */
+/* Positions in a converter's output are not positions in the file, so the message says which. */
 static void name_source(const struct load *load, struct error *error)
 {
     if (load->converter && !error->file[0])
@@ -80,7 +80,7 @@ static bool ends_lines_in_cr(struct span head)
     return !head.size && span_find(first_line, '\r') && !span_find(first_line, '\0');
 }
 
-/* To a loader that reads lines, a text whose lines end in CR is one line. To JSON it is as any. */
+/* A loader that reads lines sees a text with CR line ends as one line. JSON is not affected. */
 static const struct loader *read_input(struct load *load)
 {
     bool has_cr_lines = ends_lines_in_cr(load_head(load).bytes);
@@ -94,7 +94,7 @@ static const struct loader *read_input(struct load *load)
     return loaded ? loader : NULL;
 }
 
-/* Formats list related metrics together, so the nearest with data is the best stand-in. */
+/* Formats list related metrics together, so the nearest with data is the best substitute. */
 static void avoid_empty_default(struct builder *builder)
 {
     const struct metrics *metrics = builder_metrics(builder);

@@ -74,7 +74,7 @@ struct recording *recording_load_merged(const char *const *paths, size_t count,
     return NULL;
 }
 
-/* Then half of the cores for each wastes less than all of them for each in turn. */
+/* Two such files load faster side by side, on half of the cores each, than one after the other. */
 static bool are_large_and_alike(const char *first, const char *second)
 {
     struct stat a, b;

@@ -51,7 +51,7 @@ struct loader {
 
     /* Optional, for a format that may follow a log: whether a profile starts at this line. */
     bool (*is_heading)(struct span line);
-    bool is_json; /* then one may start at any line where JSON does */
+    bool is_json; /* a profile may start at any line of a log where JSON starts */
 
     bool takes_unit; /* the format does not say what its numbers count, so --unit may */
 

@@ -50,7 +50,7 @@ static const struct loader *search_further(struct input *input)
     return found;
 }
 
-static const struct loader *claim_from_here(struct head head, struct span line)
+static const struct loader *best_loader_at_line(struct head head, struct span line)
 {
     const struct loader *best = NULL;
     enum bid best_bid = BID_NO;
@@ -68,13 +68,14 @@ static const struct loader *claim_from_here(struct head head, struct span line)
     return best;
 }
 
-/* A program's own output often comes before its profile. If one is found, that is passed over. */
+/* A program's own output often comes before its profile. If a profile is found, skips the lines
+ * above it. */
 static const struct loader *find_below_log(struct load *load, struct head head)
 {
     for (size_t lines = 0; head.bytes.size && lines <= MOST_LOG_LINES; lines++) {
         struct head from_here = head;
         struct span line = span_trim_end(span_take_until(&head.bytes, '\n'));
-        const struct loader *found = claim_from_here(from_here, line);
+        const struct loader *found = best_loader_at_line(from_here, line);
         for (size_t i = 0; found && i < lines && input_line(load->input, &line); i++)
             if (span_trim(line).size && line.data[0] != '#')
                 load_ignore_line(load, line);
@@ -87,16 +88,16 @@ static const struct loader *find_below_log(struct load *load, struct head head)
 const struct loader *loader_choose(struct load *load)
 {
     struct head head = load_head(load);
-    const struct loader *best = NULL, *rival = NULL;
+    const struct loader *best = NULL, *tied = NULL;
     enum bid best_bid = BID_NO;
     for (size_t i = 0; i < loader_count && best_bid < BID_MAGIC; i++) {
         enum bid bid = loaders[i]->bid ? loaders[i]->bid(&head) : BID_NO;
         if (bid > best_bid) {
             best = loaders[i];
             best_bid = bid;
-            rival = NULL;
+            tied = NULL;
         } else if (best && bid == best_bid) {
-            rival = loaders[i];
+            tied = loaders[i];
         }
     }
     const struct loader *found = best_bid < BID_LIKELY ? find_below_log(load, head) : NULL;
@@ -104,11 +105,11 @@ const struct loader *loader_choose(struct load *load)
         found = search_further(load->input);
     if (found)
         return found;
-    if (rival)
+    if (tied)
         error_set(&load->error, "this could be %s or %s: choose with --loader", best->name,
-                  rival->name);
+                  tied->name);
     else if (!best)
         error_set(&load->error, "not in a format that ncprof knows: see --list-loaders, or use "
                                 "--loader folded if its lines end in a number");
-    return rival ? NULL : best;
+    return tied ? NULL : best;
 }

@@ -93,7 +93,7 @@ static const struct source_map *choose_given(struct map_finder *finder, struct s
     if (!finder->given.count)
         return NULL;
     char *profile = realpath(finder->load->path, NULL);
-    const struct given_map *best = NULL, *rival = NULL;
+    const struct given_map *best = NULL, *tied = NULL;
     uint64_t best_rank = 0;
     for (size_t i = 0; i < finder->given.count; i++) {
         const struct given_map *given = &finder->given.items[i];
@@ -102,19 +102,19 @@ static const struct source_map *choose_given(struct map_finder *finder, struct s
             common_folders(span_of(profile), finder->paths.strings.items[given->index]));
         if (!key_high(rank) || rank < best_rank)
             continue;
-        rival = rank == best_rank ? best : NULL;
+        tied = rank == best_rank ? best : NULL;
         best = given;
         best_rank = rank;
     }
     free(profile);
     finder->has_matched_given |= best != NULL;
-    if (rival)
+    if (tied)
         load_warn(
             finder->load,
             "the source maps %s and %s match equally well, so neither was used: keep each profile "
             "in the folder of its own map",
-            rival->spelling, best->spelling);
-    return best && !rival ? finder->maps.items[best->index] : NULL;
+            tied->spelling, best->spelling);
+    return best && !tied ? finder->maps.items[best->index] : NULL;
 }
 
 static char *find_file(const struct map_finder *finder, const char *url)
@@ -174,7 +174,7 @@ static const struct source_map *find_on_disk(struct map_finder *finder, struct s
 }
 
 /* An empty URL stands for the bytecode. */
-static const struct source_map *recall(struct map_finder *finder, struct span url)
+static const struct source_map *find_or_reuse(struct map_finder *finder, struct span url)
 {
     uint32_t index = string_table_intern(&finder->urls, url);
     if (index == finder->by_url.count) {
@@ -191,12 +191,12 @@ const struct source_map *map_finder_for_script(struct map_finder *finder, struct
 {
     if (url_has_scheme(url))
         url = url_without_query(url);
-    return url.size && !span_starts_with(url, SPAN("node:")) ? recall(finder, url) : NULL;
+    return url.size && !span_starts_with(url, SPAN("node:")) ? find_or_reuse(finder, url) : NULL;
 }
 
 const struct source_map *map_finder_for_bytecode(struct map_finder *finder)
 {
-    return recall(finder, SPAN(""));
+    return find_or_reuse(finder, SPAN(""));
 }
 
 void map_finder_report(struct map_finder *finder)

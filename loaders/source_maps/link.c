@@ -11,7 +11,7 @@ static bool ends_with_comment_start(struct span text)
     return span_ends_with(text, SPAN("//#")) || span_ends_with(text, SPAN("//@"));
 }
 
-/* A program that writes such comments has them in strings, which a quote then ends. */
+/* A bundler has such comments in its own string literals. There a quote follows the URL. */
 struct span link_find(struct span script)
 {
     struct span found = SPAN(""), rest = script;

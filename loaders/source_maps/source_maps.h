@@ -9,7 +9,7 @@ struct source_map;
 
 struct source_maps *source_maps_open(struct load *load);
 
-/* Warns of maps that were named in vain, and frees them all. */
+/* Warns if the user named maps and none was used, and frees them all. */
 void source_maps_close(struct source_maps *maps);
 
 /* A function as V8 describes it, with its column plus one as the discriminator. Returns the map

@@ -48,8 +48,7 @@ unsigned machine_code_architecture(const struct machine_code *code)
 
 struct code_symbol machine_code_symbol(struct machine_code *code, uint64_t address)
 {
-    const struct symbol *symbol = symbol_table_find(&code->module->plt, address);
-    symbol = symbol ? symbol : symbol_table_find(code->module->symbols, address);
+    const struct symbol *symbol = module_find_symbol(code->module, address);
     return symbol ? (struct code_symbol){demangle(symbol->name, &code->name), symbol->start,
                                          symbol->end}
                   : (struct code_symbol){0};

@@ -86,23 +86,23 @@ void missing_names_report(struct load *load, struct missing_names *list, size_t 
     if (count)
         qsort(list, count, sizeof *list, most_samples_first);
     struct buffer message = {0};
-    bool told_of_kernel = false;
-    size_t worth_telling = 0;
+    bool reported_kernel = false;
+    size_t reportable = 0;
     for (size_t i = 0; i < count; i++) {
         bool is_kernel = is_of_kernel(list[i].module->problem);
-        if (is_negligible(&list[i], all_samples) || (is_kernel && told_of_kernel) ||
-            ++worth_telling > MOST_MODULES)
+        if (is_negligible(&list[i], all_samples) || (is_kernel && reported_kernel) ||
+            ++reportable > MOST_MODULES)
             continue;
-        told_of_kernel |= is_kernel;
+        reported_kernel |= is_kernel;
         message.size = 0;
         describe_share(list[i].samples, all_samples, &message);
         buffer_printf(&message, " of the %s lack names in ", counted);
         describe_problem(list[i].module, &message);
         load_warn(load, "%s", buffer_text(&message));
     }
-    if (worth_telling > MOST_MODULES)
+    if (reportable > MOST_MODULES)
         load_warn(load,
                   "names are also missing in other modules (%zu in all), which affect fewer %s",
-                  worth_telling - MOST_MODULES, counted);
+                  reportable - MOST_MODULES, counted);
     buffer_free(&message);
 }

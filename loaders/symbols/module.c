@@ -121,7 +121,7 @@ void module_load(struct module *module)
     }
 }
 
-/* Texts are compared by where they lie, which is quick. The builder joins any that are equal. */
+/* Strings are compared by address, for speed. The builder later merges any that are equal. */
 static uint32_t intern_function(struct module *module, struct source_function source)
 {
     struct hash_probe probe =
@@ -163,7 +163,7 @@ static void add_frames(struct module *module, const struct symbol *symbol,
     add_frame(module, host);
 }
 
-static const struct symbol *find_symbol(const struct module *module, uint64_t address)
+const struct symbol *module_find_symbol(const struct module *module, uint64_t address)
 {
     const struct symbol *slot = symbol_table_find(&module->plt, address);
     return slot ? slot : symbol_table_find(module->symbols, address);
@@ -177,7 +177,7 @@ static struct module_place resolve(struct module *module, struct module_address 
     bool is_elf = module->spec.kind == MODULE_ELF;
     if (is_elf && !module_files_translate(&module->files, module->spec.base, &address))
         return place;
-    const struct symbol *symbol = find_symbol(module, address);
+    const struct symbol *symbol = module_find_symbol(module, address);
     if (symbol)
         place.offset = address - symbol->start;
     if (given.is_return && place.offset)

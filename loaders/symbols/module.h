@@ -79,5 +79,8 @@ const struct module_files *module_files(struct module *module);
 /* Reads its symbols and opens its debug information. Resolving does so when it is first needed. */
 void module_load(struct module *module);
 
+/* The PLT slot or symbol at an address of a loaded module, or NULL. */
+const struct symbol *module_find_symbol(const struct module *module, uint64_t address);
+
 /* Turns the pending addresses into places. */
 void module_resolve(struct module *module);

@@ -63,11 +63,11 @@ static bool is_later(struct timespec a, struct timespec b)
     return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
-/* What speaks for a candidate, besides its build id. */
+/* Why a candidate may be the right file, apart from its build id. */
 enum evidence { EVIDENCE_NONE, EVIDENCE_PATH, EVIDENCE_USER };
 
-static enum module_problem judge_code(const struct search *search, const struct elf_file *file,
-                                      enum evidence evidence)
+static enum module_problem check_code_file(const struct search *search, const struct elf_file *file,
+                                           enum evidence evidence)
 {
     const struct module_spec *spec = search->spec;
     if (spec->build_id.size ? !build_id_equal(spec->build_id, file->build_id) : !evidence)
@@ -89,7 +89,7 @@ static void try_code(struct search *search, const char *path, enum evidence evid
             reject(search, PROBLEM_UNREADABLE, path, error.message);
         return;
     }
-    enum module_problem problem = judge_code(search, file, evidence);
+    enum module_problem problem = check_code_file(search, file, evidence);
     if (!problem) {
         search->code = file;
         return;

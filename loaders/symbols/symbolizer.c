@@ -9,7 +9,7 @@
 
 #define NO_MODULE UINT32_MAX
 
-/* A stripped C library leaves a nameless frame among these in every stack, which harms nobody. */
+/* A stripped C library leaves a nameless frame among these in every stack, which is harmless. */
 enum { START_UP_FRAMES = 3 };
 
 struct location {
@@ -36,13 +36,13 @@ struct symbolizer {
     struct module_context context;
     char *kernel_build_id;
 
-    pthread_mutex_t lock; /* of the members down to `handed_out` */
+    pthread_mutex_t lock; /* of the members down to `dispatched` */
     struct string_table module_keys;
     struct buffer key;
     ARRAY(struct module_entry) modules;
     ARRAY(struct location) locations;
     struct hash_index location_index;
-    size_t handed_out; /* so many locations have gone to their modules */
+    size_t dispatched; /* so many locations have gone to their modules */
 
     ARRAY(struct module *) busy; /* those with pending addresses */
     _Atomic size_t next_busy;
@@ -92,7 +92,7 @@ struct symbolizer *symbolizer_new(struct load *load)
                     options->without_inlined_frames,
                     PTHREAD_MUTEX_INITIALIZER},
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .handed_out = UNKNOWN_LOCATION + 1,
+        .dispatched = UNKNOWN_LOCATION + 1,
     };
     array_push(&symbolizer->locations, (struct location){.module = NO_MODULE});
     return symbolizer;
@@ -194,13 +194,13 @@ const struct module_files *symbolizer_files(struct symbolizer *symbolizer, modul
     return module_files(module);
 }
 
-static void hand_out_locations(struct symbolizer *symbolizer)
+static void dispatch_locations(struct symbolizer *symbolizer)
 {
     symbolizer->busy.count = 0;
     symbolizer->next_busy = 0;
     pthread_mutex_lock(&symbolizer->lock);
-    for (; symbolizer->handed_out < symbolizer->locations.count; symbolizer->handed_out++) {
-        const struct location *location = &symbolizer->locations.items[symbolizer->handed_out];
+    for (; symbolizer->dispatched < symbolizer->locations.count; symbolizer->dispatched++) {
+        const struct location *location = &symbolizer->locations.items[symbolizer->dispatched];
         struct module *module = symbolizer->modules.items[location->module].module;
         if (!module->pending.count)
             array_push(&symbolizer->busy, module);
@@ -222,7 +222,7 @@ static void resolve_modules(void *context, size_t thread)
 static void *resolve_pending(void *context)
 {
     struct symbolizer *symbolizer = context;
-    hand_out_locations(symbolizer);
+    dispatch_locations(symbolizer);
     parallel_run(parallel_parts(symbolizer->busy.count, 1), resolve_modules, symbolizer);
     symbolizer->background_is_done = true;
     return NULL;
@@ -275,7 +275,7 @@ static frame_id intern_frame(struct builder *builder, struct module *module,
     return builder_site(builder, function->frame, &site);
 }
 
-/* Outside ELF files, an address without a symbol is another in every run, and so is not kept. */
+/* Outside ELF files, an address without a symbol differs in every run, and so is not kept. */
 static frame_id intern_nameless_frame(struct symbolizer *symbolizer, const struct module *module,
                                       const struct module_place *place)
 {

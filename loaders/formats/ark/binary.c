@@ -18,7 +18,7 @@ struct ark_method ark_read_method_start(struct cursor *cursor)
     return method;
 }
 
-void ark_pass_over_fault(struct ark_file *file)
+void ark_recover_from_fault(struct ark_file *file)
 {
     if (error_is_set(&file->fault))
         load_incomplete(file->load, file->fault.position, "%s", file->fault.message);
@@ -48,7 +48,7 @@ static bool load_binary(struct load *load, struct ark_tree *tree)
             "cannot read this as an ArkCompiler profile of version 0.0.0.%u%s: %s", file.version,
             file.version > ARK_NEWEST_VERSION ? ", which is newer than ncprof knows" : "",
             file.fault.message);
-    ark_pass_over_fault(&file);
+    ark_recover_from_fault(&file);
     return true;
 }
 

@@ -12,7 +12,7 @@ struct ark_file {
     struct error fault;
 };
 
-/* These leave in `fault` the damage that stopped them, and return whether the header was sound. */
+/* These leave in `fault` the damage that stopped them, and return whether the header was valid. */
 bool ark_read_flat(struct ark_file *file);
 bool ark_read_sectioned(struct ark_file *file);
 
@@ -20,4 +20,4 @@ bool ark_read_sectioned(struct ark_file *file);
 struct ark_method ark_read_method_start(struct cursor *cursor);
 
 /* Marks the profile incomplete if there is a fault, and clears it so that reading can go on. */
-void ark_pass_over_fault(struct ark_file *file);
+void ark_recover_from_fault(struct ark_file *file);

@@ -8,7 +8,7 @@ struct reader {
     struct load *load;
     struct ark_tree *tree;
     bool has_summary;
-    uint64_t promised_sum;
+    uint64_t expected_sum;
 };
 
 /* Removes " | LABEL: VALUE" from the end of the line, where no name can be mistaken for it. */
@@ -67,7 +67,7 @@ static bool read_line(struct reader *reader, struct span line)
     uint64_t sum;
     if (ark_take_label(&line, SPAN("Total Call Count")) && parse_u64(line, &sum)) {
         reader->has_summary = true;
-        reader->promised_sum += sum;
+        reader->expected_sum += sum;
     }
     unsigned version = ark_version_of_line(line);
     if (version)
@@ -86,11 +86,11 @@ static bool load_report(struct load *load, struct ark_tree *tree)
     struct position end = at_line(load->input->line_number, 0);
     if (!reader.has_summary)
         return load_incomplete(load, end, "found no 'Total Call Count': the report is cut short");
-    if (reader.promised_sum != tree->count_sum)
+    if (reader.expected_sum != tree->count_sum)
         load_incomplete(load, end,
                         "the counts add up to %" PRIu64 ", but the summary says %" PRIu64
                         ": the report is cut short or damaged",
-                        tree->count_sum, reader.promised_sum);
+                        tree->count_sum, reader.expected_sum);
     return true;
 }
 

@@ -85,7 +85,7 @@ static enum bid bid(struct head head)
     return bracketed ? BID_LIKELY : BID_PLAUSIBLE;
 }
 
-/* Whether a line that cannot be read was meant for a record, as a title or a comment is not. */
+/* Whether a line that cannot be read is a damaged record, and not a title or a comment. */
 static bool is_broken_record(const struct input *input, struct span line)
 {
     const char *list = span_search(line, SPAN(":["));

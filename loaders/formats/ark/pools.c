@@ -24,7 +24,7 @@ static void read_pool(struct ark_pool *pool, struct ark_file *file, struct ark_s
         if (cursor_ok(cursor) && key_table_intern(&pool->keys, key) == pool->entries.count)
             array_push(&pool->entries, entry);
     }
-    ark_pass_over_fault(file);
+    ark_recover_from_fault(file);
 }
 
 void ark_pools_read(struct ark_pools *pools, struct ark_file *file,
@@ -41,14 +41,14 @@ static const union ark_pool_entry *find_entry(struct ark_pool *pool, uint32_t ke
     return index == NO_KEY ? NULL : &pool->entries.items[index];
 }
 
-static struct span stand_in(struct buffer *text, const char *kind, uint32_t number)
+static struct span placeholder(struct buffer *text, const char *kind, uint32_t number)
 {
     text->size = 0;
     buffer_printf(text, "%s#%" PRIu32, kind, number);
     return buffer_span(text);
 }
 
-/* Version 12 changed the word without changing its number: the place of the kind tells. */
+/* The type word was widened during version 12. The position of its kind field shows the layout. */
 static bool is_narrow(unsigned version, uint64_t word)
 {
     uint64_t kind = word >> 49;
@@ -70,10 +70,10 @@ struct ark_names ark_pools_find(struct ark_pools *pools, unsigned version, uint3
         }
         const union ark_pool_entry *abc = find_entry(&pools->abcs, abc_id);
         names.abc =
-            abc && abc->name.size ? abc->name : stand_in(&pools->abc_stand_in, "abc", abc_id);
+            abc && abc->name.size ? abc->name : placeholder(&pools->abc_placeholder, "abc", abc_id);
     }
     const union ark_pool_entry *record = find_entry(&pools->records, record_key);
-    names.record = record ? record->name : stand_in(&pools->record_stand_in, "record", key);
+    names.record = record ? record->name : placeholder(&pools->record_placeholder, "record", key);
     return names;
 }
 
@@ -88,6 +88,6 @@ void ark_pools_free(struct ark_pools *pools)
     free_pool(&pools->records);
     free_pool(&pools->types);
     free_pool(&pools->abcs);
-    buffer_free(&pools->record_stand_in);
-    buffer_free(&pools->abc_stand_in);
+    buffer_free(&pools->record_placeholder);
+    buffer_free(&pools->abc_placeholder);
 }

@@ -16,7 +16,7 @@ struct ark_pool {
 /* All zeros is empty. Names point into the file. */
 struct ark_pools {
     struct ark_pool records, types, abcs;
-    struct buffer record_stand_in, abc_stand_in;
+    struct buffer record_placeholder, abc_placeholder;
 };
 
 struct ark_names {

@@ -21,8 +21,8 @@ static struct cursor take_sized(struct cursor *cursor, uint32_t least, const cha
     return cursor_take(cursor, MAX(size, least) - sizeof size);
 }
 
-/* No size counts these chains, and the flag that announces one moves from build to build.
- * A chain is therefore told by its own header: its size, and the number of pairs that gives it. */
+/* The entry's size does not include these chains, and the flag that announces one differs between
+ * builds. So a chain is recognised by its header, whose size must match its number of pairs. */
 static bool skip_prototype_chain(struct cursor *cursor)
 {
     if (cursor->rest.size < LEAST_CHAIN_BYTES)
@@ -85,11 +85,11 @@ static void read_record(struct ark_file *file, struct cursor *cursor, struct ark
         read_methods(file, cursor, block.count);
         return;
     }
-    /* With its size known, damage to a record need not cost the records after it. */
+    /* The record's size is known, so reading can continue after a damaged record. */
     struct cursor methods = cursor_take(cursor, MIN(block.size, cursor->rest.size));
     read_methods(file, &methods, block.count);
     expect_end(&methods, "method of a record");
-    ark_pass_over_fault(file);
+    ark_recover_from_fault(file);
 }
 
 static void read_abc_checksums(struct ark_file *file, struct ark_section *section)
@@ -100,7 +100,7 @@ static void read_abc_checksums(struct ark_file *file, struct ark_section *sectio
         if (cursor_ok(&section->cursor))
             ark_tree_add_abc_checksum(file->tree, checksum);
     }
-    ark_pass_over_fault(file);
+    ark_recover_from_fault(file);
 }
 
 bool ark_read_sectioned(struct ark_file *file)

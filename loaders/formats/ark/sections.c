@@ -14,7 +14,7 @@ enum {
 
 static const struct {
     unsigned index, since;
-} places[ARK_SECTION_ROLES] = {
+} section_layout[ARK_SECTION_ROLES] = {
     [ARK_ABC_CHECKSUMS] = {0, 1},
     [ARK_RECORDS] = {1, 1},
     [ARK_RECORD_POOL] = {3, ARK_SINCE_RECORD_POOL},
@@ -24,7 +24,7 @@ static const struct {
 
 static size_t index_of(enum ark_section_role role, unsigned version)
 {
-    unsigned index = places[role].index;
+    unsigned index = section_layout[role].index;
     return index + (index >= TRANSITIONS_INDEX && version >= ARK_SINCE_TRANSITIONS);
 }
 
@@ -93,11 +93,12 @@ bool ark_find_sections(struct ark_file *file, struct ark_section sections[ARK_SE
         struct ark_section section;
         end = read_table_entry(cursor, end, &section);
         for (enum ark_section_role role = 0; role < ARK_SECTION_ROLES; role++)
-            if (file->version >= places[role].since && index == index_of(role, file->version))
+            if (file->version >= section_layout[role].since &&
+                index == index_of(role, file->version))
                 sections[role] = section;
     }
     for (enum ark_section_role role = 0; role < ARK_SECTION_ROLES; role++)
-        if (file->version >= places[role].since && !sections[role].exists)
+        if (file->version >= section_layout[role].since && !sections[role].exists)
             return cursor_fail(
                 cursor, "the file has %zu sections, which is too few for its version", count);
     check_size(file, end);

@@ -6,14 +6,12 @@ enum { LINES_TO_BID_ON = 20 };
 
 bool ark_take_number(struct span *text, uint32_t *number)
 {
-    size_t digits = 0;
-    while (digits < text->size && is_digit(text->data[digits]))
-        digits++;
+    struct span rest = *text;
     uint64_t value;
-    if (!parse_u64(span_first(*text, digits), &value) || value > UINT32_MAX)
+    if (!parse_u64(span_take_digits(&rest), &value) || value > UINT32_MAX)
         return false;
     *number = (uint32_t)value;
-    *text = span_skip(*text, digits);
+    *text = rest;
     return true;
 }
 

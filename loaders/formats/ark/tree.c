@@ -55,7 +55,7 @@ void ark_tree_open_record(struct ark_tree *tree, struct span abc, struct span re
         child(tree, parent, &(struct function_spec){.name = or_anonymous(record), .module = abc});
 }
 
-static struct span spell_number(struct ark_tree *tree, const char *prefix, uint32_t number)
+static struct span format_number(struct ark_tree *tree, const char *prefix, uint32_t number)
 {
     tree->scratch.size = 0;
     buffer_add_text(&tree->scratch, prefix);
@@ -70,7 +70,7 @@ static void add_member(struct ark_tree *tree, node_id node, struct span key, str
 
 static void add_details(struct ark_tree *tree, node_id node, const struct ark_method *method)
 {
-    add_member(tree, node, SPAN("method id"), spell_number(tree, "", method->id));
+    add_member(tree, node, SPAN("method id"), format_number(tree, "", method->id));
     if (method->mode != ARK_MODE_UNKNOWN)
         builder_detail(tree->builder, node,
                        &(struct detail_spec){
@@ -92,7 +92,7 @@ void ark_tree_add_method(struct ark_tree *tree, const struct ark_method *method)
     struct function_spec record = builder_function_at(tree->builder, tree->record);
     struct function_spec function = {
         .name = method->has_name ? or_anonymous(method->name)
-                                 : spell_number(tree, "method#", method->id),
+                                 : format_number(tree, "method#", method->id),
         .file = record.name,
         .module = record.module,
         .discriminator = method->id,
@@ -106,5 +106,5 @@ void ark_tree_add_method(struct ark_tree *tree, const struct ark_method *method)
 
 void ark_tree_add_abc_checksum(struct ark_tree *tree, uint32_t checksum)
 {
-    add_member(tree, ROOT_NODE, SPAN("abc checksum"), spell_number(tree, "", checksum));
+    add_member(tree, ROOT_NODE, SPAN("abc checksum"), format_number(tree, "", checksum));
 }

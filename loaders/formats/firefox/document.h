@@ -7,7 +7,7 @@
 /* Times are read as nanoseconds, and weights and CPU deltas with as many decimal places. */
 enum { FIREFOX_DIGITS = METRIC_FRACTION_DIGITS, FIREFOX_CPU_DIGITS = 3 };
 
-enum { WHOLE_WEIGHT = METRIC_FRACTION_SCALE };
+enum { WEIGHT_SCALE = METRIC_FRACTION_SCALE };
 
 #define NULL_CELL INT64_MIN
 
@@ -53,7 +53,7 @@ enum { BREAKPAD_DIGITS = 32 }; /* of the id itself, which an age follows */
 /* Appends an id of a library in lower case, without hyphens. */
 void library_id_add(struct buffer *out, struct span id);
 
-/* Those of one thread, or those that all share. Each version has moved more of them there. */
+/* The tables of one thread, or the shared ones. Later versions share more of them. */
 struct tables {
     struct column columns[COLUMN_COUNT];
     ARRAY(struct span) strings;
@@ -88,9 +88,9 @@ static inline int64_t column_cell(const struct column *column, int64_t row)
     return (uint64_t)row < column->cells.count ? column->cells.items[row] : NULL_CELL;
 }
 
-/* The weight of a thread's sample, times WHOLE_WEIGHT. */
+/* The weight of a thread's sample, times WEIGHT_SCALE. */
 static inline int64_t firefox_weight(const struct tables *thread, size_t row)
 {
     int64_t weight = column_cell(&thread->columns[SAMPLE_WEIGHT], (int64_t)row);
-    return weight == NULL_CELL ? WHOLE_WEIGHT : weight;
+    return weight == NULL_CELL ? WEIGHT_SCALE : weight;
 }

@@ -29,13 +29,13 @@ static struct firefox_stacks *stacks_of(const struct stack_sets *sets, size_t th
 static bool use_stacks(const struct firefox_document *document, const struct stack_sets *sets,
                        struct load *load)
 {
-    bool is_sound = !document->is_cut || (document->threads.count && document->version.size);
-    for (size_t i = 0; i < document->threads.count && is_sound; i++)
-        is_sound = firefox_stacks_use(stacks_of(sets, i), &document->threads.items[i].tables);
-    if (!is_sound && document->is_cut)
+    bool is_valid = !document->is_cut || (document->threads.count && document->version.size);
+    for (size_t i = 0; i < document->threads.count && is_valid; i++)
+        is_valid = firefox_stacks_use(stacks_of(sets, i), &document->threads.items[i].tables);
+    if (!is_valid && document->is_cut)
         error_at(&load->error, load->damage.position,
                  "the JSON is cut short here, before any thread is complete");
-    return is_sound;
+    return is_valid;
 }
 
 static bool add_threads(const struct firefox_document *document, const struct stack_sets *sets,

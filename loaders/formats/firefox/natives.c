@@ -57,7 +57,7 @@ static void add_build_id(struct buffer *id, const struct library *library)
         library_id_add(id, span_first(span_skip(library->breakpad_id, (size_t)2 * order[i]), 2));
 }
 
-/* For a binary without a build id, samply makes up a Breakpad id, which says nothing. */
+/* For a binary without a build id, samply makes up a Breakpad id that matches no file. */
 static module_id find_module(struct natives *natives, const struct library *library)
 {
     struct buffer id = {0};
@@ -85,7 +85,7 @@ static module_id module_of(struct natives *natives, const struct library *librar
     return natives->modules.items[index];
 }
 
-uint32_t natives_ask(struct natives *natives, const struct library *library, uint64_t address)
+uint32_t natives_add(struct natives *natives, const struct library *library, uint64_t address)
 {
     location_id location =
         symbolizer_location(natives->symbolizer, module_of(natives, library), address, false);

@@ -11,9 +11,9 @@ struct natives *natives_new(struct load *load);
 void natives_free(struct natives *natives);
 
 /* Returns a number for the frame. The library must outlive the natives. */
-uint32_t natives_ask(struct natives *natives, const struct library *library, uint64_t address);
+uint32_t natives_add(struct natives *natives, const struct library *library, uint64_t address);
 
-/* Finds the names of all that were asked for. */
+/* Finds the names of all the frames that were added. */
 void natives_resolve(struct natives *natives);
 
 /* Adds the frame below `parent`, with those that were inlined there, and returns the innermost. */

@@ -53,7 +53,7 @@ static bool choose_metrics(const struct firefox_document *document,
     return true;
 }
 
-/* Firefox calls the main thread of every process the same. */
+/* Firefox gives the main thread of every process the same name. */
 static label_set labels_of_thread(const struct firefox_thread *thread, struct builder *builder)
 {
     bool is_named_after_process =
@@ -63,7 +63,7 @@ static label_set labels_of_thread(const struct firefox_thread *thread, struct bu
     return builder_thread(builder, &spec, NULL, 0);
 }
 
-/* The rows that every column has. */
+/* The number of rows that all the columns have. */
 static size_t count_rows(const struct firefox_thread *thread, struct load *load)
 {
     const struct column *columns = thread->tables.columns;
@@ -85,19 +85,19 @@ static bool add_weight(struct builder *builder, sample_id sample,
                        const struct thread_metrics *metrics, int64_t weight)
 {
     if (metrics->count != NO_METRIC) {
-        if (weight % WHOLE_WEIGHT && !builder_allow_fractions(builder, metrics->count))
+        if (weight % WEIGHT_SCALE && !builder_allow_fractions(builder, metrics->count))
             return false;
         bool has_fractions = builder_metrics(builder)->items[metrics->count].scale != 1;
         if (!builder_add_value(builder, sample, metrics->count,
-                               has_fractions ? weight : weight / WHOLE_WEIGHT))
+                               has_fractions ? weight : weight / WEIGHT_SCALE))
             return false;
     }
     if (metrics->time == NO_METRIC)
         return true;
     int64_t size = (int64_t)magnitude(weight), time;
-    if (__builtin_mul_overflow(size / WHOLE_WEIGHT, metrics->time_per_weight, &time) ||
+    if (__builtin_mul_overflow(size / WEIGHT_SCALE, metrics->time_per_weight, &time) ||
         __builtin_add_overflow(
-            time, scale_down(metrics->time_per_weight, size % WHOLE_WEIGHT, WHOLE_WEIGHT), &time))
+            time, scale_down(metrics->time_per_weight, size % WEIGHT_SCALE, WEIGHT_SCALE), &time))
         return builder_fail_overflow(builder, metrics->time);
     return builder_add_value(builder, sample, metrics->time, weight < 0 ? -time : time);
 }
@@ -148,7 +148,7 @@ static int64_t count_true_samples(const struct firefox_thread *thread, struct lo
     for (size_t row = 0, rows = count_rows(thread, load); row < rows && count >= 0; row++) {
         int64_t weight = firefox_weight(&thread->tables, row);
         count =
-            weight < 0 || weight % WHOLE_WEIGHT ? -1 : saturating_sum(count, weight / WHOLE_WEIGHT);
+            weight < 0 || weight % WEIGHT_SCALE ? -1 : saturating_sum(count, weight / WEIGHT_SCALE);
     }
     return count;
 }

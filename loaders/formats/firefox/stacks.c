@@ -125,7 +125,7 @@ static bool use_frame(struct firefox_stacks *stacks, int64_t row)
     *frame = (struct firefox_frame){.is_used = true, .native = NO_KEY};
     bool has_address = library && address >= 0;
     if (has_address && is_hex_name(function.name)) {
-        frame->native = natives_ask(stacks->natives, library, (uint64_t)address);
+        frame->native = natives_add(stacks->natives, library, (uint64_t)address);
         return true;
     }
     function.name = function.name.size ? function.name : SPAN("(anonymous)");
@@ -148,7 +148,7 @@ static enum column_id prefix_column(const struct firefox_stacks *stacks)
     return column_of(stacks, STACK_PREFIX_OFFSET)->is_present ? STACK_PREFIX_OFFSET : STACK_PREFIX;
 }
 
-/* Negative for a root. Where the table is damaged, it is no earlier stack. */
+/* Negative for a root. If the table is damaged, the result is not less than `stack`. */
 static int64_t caller_of(const struct firefox_stacks *stacks, int64_t stack)
 {
     enum column_id id = prefix_column(stacks);
@@ -188,7 +188,7 @@ bool firefox_stacks_use(struct firefox_stacks *stacks, const struct tables *thre
         if (!use_stack(stacks, samples->cells.items[i]))
             return false;
         stacks->samples[MAX(samples->cells.items[i], -1) + 1] +=
-            magnitude(firefox_weight(thread, i)) / WHOLE_WEIGHT;
+            magnitude(firefox_weight(thread, i)) / WEIGHT_SCALE;
     }
     return true;
 }

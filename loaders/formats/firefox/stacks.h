@@ -15,7 +15,7 @@ struct firefox_stacks {
     const struct tables *own, *shared; /* what the first lacks is in the second */
     struct natives *natives;
     node_id *nodes;    /* by stack; NO_NODE for one that is not used */
-    uint64_t *samples; /* of no stack, and then by stack */
+    uint64_t *samples; /* index 0 counts those without a stack; then by stack */
     struct firefox_frame *frames;
 };
 

@@ -50,9 +50,9 @@ static bool is_allocator(struct span name)
     return false;
 }
 
-/* Where heaptrack misses an inlined function, it gives that function's file for the real one. So
- * the file must not tell real functions apart. It must for inlined ones, which can have bare names.
- */
+/* If heaptrack misses an inlined function, it reports that function's file for the outer one. So an
+ * outer function keeps the first file that it was seen in. Inlined functions keep their own files,
+ * because their names can be unqualified. */
 static struct span file_of_symbol(struct code *code, size_t module, const struct code_place *place)
 {
     const struct code_string *strings = code->strings.items;

@@ -17,10 +17,10 @@ struct heap_stack {
     bool is_suppressed; /* what it leaks does not count */
 };
 
-/* A stack that allocates. */
+/* The memory that one stack holds. */
 struct heap_account {
     struct heap_stack stack;
-    uint32_t activity; /* its place among those of the present time, plus one; or 0 */
+    uint32_t activity; /* its index in `activities` plus one, or 0 */
     int64_t live;      /* bytes */
 
     /* The heap's peak when `live` last changed, and `live` as it was at that peak. */
@@ -33,7 +33,7 @@ struct heap_activity {
     int64_t count, bytes, temporaries;
 };
 
-/* Blocks of one size from one stack. */
+/* Blocks of one size from one stack: an "allocation info" in heaptrack's terms. */
 struct heap_kind {
     int64_t size;
     uint32_t account;
@@ -69,7 +69,7 @@ void heap_name_process(struct heap *heap, struct span name);
 void heap_add_kind(struct heap *heap, int64_t size, struct heap_stack stack);
 
 /* Applies events in order, and returns how many. It stops at a free of what is not allocated, and
- * at an allocation whose bytes overflow. Given many at once, it waits for their memory together. */
+ * at an allocation whose bytes overflow. Taking many at once lets it prefetch. */
 size_t heap_replay(struct heap *heap, const struct heap_event *events, size_t count);
 
 /* Later events happen at this time, in nanoseconds, unless it lies in the past. */

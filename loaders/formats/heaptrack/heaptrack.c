@@ -323,7 +323,8 @@ static bool load_heaptrack(struct load *load)
     return loaded;
 }
 
-/* The version is also a collapsed stack with two weights, but the first release was 0x10000. */
+/* The version line could also be a collapsed stack with two weights. Checking the range of the
+ * release number, which starts at 0x10000, tells them apart. */
 static bool is_heading(struct span line)
 {
     uint64_t release, version;

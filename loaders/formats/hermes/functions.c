@@ -14,9 +14,9 @@ struct step {
 
 struct reader {
     struct dump_lines *lines;
-    struct buffer stack; /* the one before, most of which the next repeats */
+    struct buffer stack; /* the previous stack, which the next one mostly repeats */
     ARRAY(struct step) steps;
-    uint64_t interruption; /* a line after which more stacks came, too late to belong to a block */
+    uint64_t interruption; /* the first line that ended a block although more stacks followed */
 };
 
 /* Removes "[12]" from the start, and says whether it was there. */
@@ -25,11 +25,7 @@ static bool take_id(struct span *text, uint64_t *id)
     struct span rest = *text;
     if (!span_take_prefix(&rest, SPAN("[")))
         return false;
-    size_t digits = 0;
-    while (digits < rest.size && is_digit(rest.data[digits]))
-        digits++;
-    struct span number = span_first(rest, digits);
-    rest = span_skip(rest, digits);
+    struct span number = span_take_digits(&rest);
     if (!span_take_prefix(&rest, SPAN("]")) || !parse_u64(number, id))
         return false;
     *text = rest;
@@ -147,7 +143,7 @@ static bool read_block(struct reader *reader, struct span heading, const char *m
     return true;
 }
 
-static void finish(struct reader *reader, uint64_t timed, uint64_t counted)
+static void finish(struct reader *reader, uint64_t cycle_stacks, uint64_t opcode_stacks)
 {
     struct load *load = reader->lines->load;
     bool has_both = builder_metrics(load->builder)->count == 2;
@@ -160,11 +156,11 @@ static void finish(struct reader *reader, uint64_t timed, uint64_t counted)
     if (reader->interruption && (has_both || has_peak))
         load_incomplete(load, at_line(reader->interruption, 0),
                         "this line interrupts the function profile, so later stacks were not read");
-    if (has_both && timed != counted)
+    if (has_both && cycle_stacks != opcode_stacks)
         load_incomplete(load, at_line(load->input->line_number, 0),
                         "%" PRIu64 " stacks have cycles but %" PRIu64
                         " have opcodes: the function profile is cut short or damaged",
-                        timed, counted);
+                        cycle_stacks, opcode_stacks);
     if (!has_both)
         load_warn(
             load,
@@ -174,11 +170,11 @@ static void finish(struct reader *reader, uint64_t timed, uint64_t counted)
 bool dump_read_functions(struct dump_lines *lines)
 {
     struct reader reader = {.lines = lines};
-    uint64_t timed = 0, counted = 0;
-    bool read = read_block(&reader, SPAN(TIME_BLOCK_HEADING), "cycles", &timed) &&
-                read_block(&reader, SPAN(OPCODE_BLOCK_HEADING), "opcodes", &counted);
+    uint64_t cycle_stacks = 0, opcode_stacks = 0;
+    bool read = read_block(&reader, SPAN(TIME_BLOCK_HEADING), "cycles", &cycle_stacks) &&
+                read_block(&reader, SPAN(OPCODE_BLOCK_HEADING), "opcodes", &opcode_stacks);
     if (read)
-        finish(&reader, timed, counted);
+        finish(&reader, cycle_stacks, opcode_stacks);
     /* The second block of a profile that failed must not pass for a profile of its own. */
     while (!read && dump_next_line(lines) &&
            (!dump_headed_by(lines->line) || span_equal(lines->line, SPAN(OPCODE_BLOCK_HEADING))))

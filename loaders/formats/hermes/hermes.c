@@ -49,8 +49,8 @@ static bool search(struct input *input)
     return false;
 }
 
-/* A dump that gives way to a later one leaves nothing behind, not even its faults. */
-static void start_afresh(struct load *load)
+/* Discards an earlier dump, including its errors. */
+static void reset_load(struct load *load)
 {
     builder_free(load->builder);
     load->builder = builder_new(load_display_name(load->path), load->options->renames);
@@ -86,7 +86,7 @@ static bool load_dump(struct load *load, enum dump_kind chosen)
         enum dump_kind kind = dump_headed_by(lines.line);
         counts[kind]++;
         if (kind && (chosen ? kind == chosen : kind >= loaded)) {
-            start_afresh(load);
+            reset_load(load);
             loaded = kind;
             succeeded = formats[kind].read(&lines);
         } else {

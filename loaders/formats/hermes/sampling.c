@@ -216,7 +216,7 @@ static bool read_frame(struct json *json, const struct json_value *item, void *c
             id_tree_link(tree, id_tree_index(tree, parent), index, json, item));
 }
 
-/* The frames come last, so a cut takes the names of some samples, or of all. */
+/* The frames come last, so a truncated file loses the stacks of some or all samples. */
 static bool build(struct trace *trace, struct load *load, bool is_cut)
 {
     struct id_tree *tree = &trace->tree;
@@ -269,7 +269,7 @@ static bool load_sampling(struct load *load)
     }
     if (!has_frames && json.state == JSON_READING)
         json_fail(&json, NULL, NO_TRACE);
-    /* Of what follows, only another trace would be a loss. */
+    /* Skip any program output that follows, so that only a second trace counts as unread data. */
     find_trace(load->input);
     bool loaded = json_close(&json) && build(&trace, load, json.state == JSON_CUT);
     source_maps_close(trace.maps);

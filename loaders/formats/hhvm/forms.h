@@ -4,8 +4,8 @@
 #include "loaders/loader.h"
 
 /* A binary file with a header. Loading one always fails, and says what to do instead. */
-enum bid hhvm_later_bid(struct head head);
-bool hhvm_later_refuse(struct load *load);
+enum bid hhvm_jumpstart_bid(struct head head);
+bool hhvm_jumpstart_refuse(struct load *load);
 
 /* The binary layout of April 2018, which has no header. */
 enum bid hhvm_serialized_bid(struct head head);

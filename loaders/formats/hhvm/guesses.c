@@ -1,27 +1,27 @@
 #include "loaders/formats/hhvm/guesses.h"
 
-/* A wrong guess shows soon. These keep a file that is simply damaged from being tried for ever. */
+/* A wrong guess fails within a few records. These limits stop the search in a damaged file. */
 enum { MOST_RECORDS_BACK = 8, MOST_ATTEMPTS = 1024 };
 
 bool hhvm_guess(struct hhvm_guesses *guesses, bool likely)
 {
     if (guesses->used == guesses->list.count)
-        array_push(&guesses->list, (struct hhvm_guess){guesses->mark, .answer = likely});
+        array_push(&guesses->list, (struct hhvm_guess){guesses->checkpoint, .answer = likely});
     return guesses->list.items[guesses->used++].answer;
 }
 
 bool hhvm_guesses_note_failure(struct hhvm_guesses *guesses)
 {
-    bool is_furthest = !guesses->attempts || guesses->mark.record > guesses->furthest_record;
+    bool is_furthest = !guesses->attempts || guesses->checkpoint.record > guesses->furthest_record;
     if (is_furthest) {
-        guesses->furthest_record = guesses->mark.record;
+        guesses->furthest_record = guesses->checkpoint.record;
         guesses->attempts = 0;
     }
     guesses->attempts++;
     return is_furthest;
 }
 
-const struct hhvm_mark *hhvm_guesses_reverse(struct hhvm_guesses *guesses)
+const struct hhvm_checkpoint *hhvm_guesses_backtrack(struct hhvm_guesses *guesses)
 {
     guesses->list.count = guesses->used;
     while (guesses->list.count && array_last(&guesses->list).reversed)
@@ -29,10 +29,10 @@ const struct hhvm_mark *hhvm_guesses_reverse(struct hhvm_guesses *guesses)
     if (!guesses->list.count || guesses->attempts > MOST_ATTEMPTS)
         return NULL;
     struct hhvm_guess *guess = &array_last(&guesses->list);
-    if (guess->mark.record + MOST_RECORDS_BACK < guesses->furthest_record)
+    if (guess->checkpoint.record + MOST_RECORDS_BACK < guesses->furthest_record)
         return NULL;
     guess->answer = !guess->answer;
     guess->reversed = true;
-    guesses->used = guess->mark.guesses;
-    return &guess->mark;
+    guesses->used = guess->checkpoint.guesses;
+    return &guess->checkpoint;
 }

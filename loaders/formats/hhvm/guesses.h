@@ -11,24 +11,24 @@
 enum hhvm_part { HHVM_FUNCTIONS, HHVM_TRANSLATIONS, HHVM_TARGETS, HHVM_END };
 
 /* How far the reader had come at the start of a record. */
-struct hhvm_mark {
+struct hhvm_checkpoint {
     uint64_t offset, record;
     enum hhvm_part part;
     size_t guesses, objects, named_classes, translations, targets, description_bytes;
 };
 
 struct hhvm_guess {
-    struct hhvm_mark mark;
+    struct hhvm_checkpoint checkpoint;
     bool answer, reversed;
 };
 
 /* All zeros is a fresh start. */
 struct hhvm_guesses {
     ARRAY(struct hhvm_guess) list;
-    size_t used;           /* those after it were made in an earlier attempt, and are replayed */
-    struct hhvm_mark mark; /* of the record being read */
+    size_t used; /* those after it were made in an earlier attempt, and are replayed */
+    struct hhvm_checkpoint checkpoint; /* of the record being read */
     uint64_t furthest_record;
-    unsigned attempts; /* since one got further than all before it */
+    unsigned attempts; /* since `furthest_record` last advanced */
 };
 
 /* Answers `likely`, unless an earlier attempt has settled on something for this guess. */
@@ -38,4 +38,4 @@ bool hhvm_guess(struct hhvm_guesses *guesses, bool likely);
 bool hhvm_guesses_note_failure(struct hhvm_guesses *guesses);
 
 /* Reverses the latest guess that can be, and gives the place to go on from; NULL to give up. */
-const struct hhvm_mark *hhvm_guesses_reverse(struct hhvm_guesses *guesses);
+const struct hhvm_checkpoint *hhvm_guesses_backtrack(struct hhvm_guesses *guesses);

@@ -64,7 +64,7 @@ static struct header read_header(struct span bytes)
     return header;
 }
 
-enum bid hhvm_later_bid(struct head head)
+enum bid hhvm_jumpstart_bid(struct head head)
 {
     struct header header = read_header(head.bytes);
     return !header.versions ? BID_NO : header.has_magic ? BID_MAGIC : BID_STRONG;
@@ -85,7 +85,7 @@ static void add_time(struct buffer *out, int64_t seconds)
         add_field(out, "written", span_of(text));
 }
 
-bool hhvm_later_refuse(struct load *load)
+bool hhvm_jumpstart_refuse(struct load *load)
 {
     struct header header = read_header(load_head(load).bytes);
     struct buffer facts = {0};

@@ -70,9 +70,9 @@ static void read_record(struct hhvm_dump *dump)
                     dump->cursor.rest.size);
 }
 
-static struct hhvm_mark mark_of(const struct hhvm_dump *dump)
+static struct hhvm_checkpoint checkpoint_of(const struct hhvm_dump *dump)
 {
-    return (struct hhvm_mark){
+    return (struct hhvm_checkpoint){
         .offset = cursor_offset(&dump->cursor),
         .record = dump->record,
         .part = dump->part,
@@ -85,32 +85,32 @@ static struct hhvm_mark mark_of(const struct hhvm_dump *dump)
     };
 }
 
-static void return_to(struct hhvm_dump *dump, const struct hhvm_mark *mark)
+static void restore_checkpoint(struct hhvm_dump *dump, const struct hhvm_checkpoint *checkpoint)
 {
     *dump->cursor.error = (struct error){0};
-    dump->cursor = cursor_at(&dump->cursor, mark->offset);
-    dump->record = mark->record;
-    dump->part = mark->part;
-    hhvm_objects_forget(&dump->objects, mark->objects, mark->named_classes);
-    dump->translations.count = mark->translations;
-    dump->targets.count = mark->targets;
-    dump->descriptions.size = mark->description_bytes;
+    dump->cursor = cursor_at(&dump->cursor, checkpoint->offset);
+    dump->record = checkpoint->record;
+    dump->part = checkpoint->part;
+    hhvm_objects_forget(&dump->objects, checkpoint->objects, checkpoint->named_classes);
+    dump->translations.count = checkpoint->translations;
+    dump->targets.count = checkpoint->targets;
+    dump->descriptions.size = checkpoint->description_bytes;
 }
 
 /* On failure, `furthest` is the error of the attempt that read the most records. */
 static bool read_records(struct hhvm_dump *dump, struct error *furthest)
 {
     while (dump->part != HHVM_END) {
-        dump->guesses.mark = mark_of(dump);
+        dump->guesses.checkpoint = checkpoint_of(dump);
         read_record(dump);
         if (cursor_ok(&dump->cursor))
             continue;
         if (hhvm_guesses_note_failure(&dump->guesses))
             *furthest = *dump->cursor.error;
-        const struct hhvm_mark *mark = hhvm_guesses_reverse(&dump->guesses);
-        if (!mark)
+        const struct hhvm_checkpoint *checkpoint = hhvm_guesses_backtrack(&dump->guesses);
+        if (!checkpoint)
             return false;
-        return_to(dump, mark);
+        restore_checkpoint(dump, checkpoint);
     }
     return true;
 }

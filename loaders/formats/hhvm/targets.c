@@ -104,7 +104,7 @@ static void read_method(struct hhvm_dump *dump)
     }
 }
 
-/* What narrows this type is in its memory form, with addresses that the file need not define. */
+/* The type's specialization is skipped: it holds raw pointers that the file may not define. */
 static void read_types_seen(struct hhvm_dump *dump)
 {
     uint64_t end = cursor_offset(&dump->cursor) + layouts[KIND_TYPE].size;

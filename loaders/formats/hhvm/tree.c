@@ -16,12 +16,12 @@ void hhvm_tree_free(struct hhvm_tree *tree)
     buffer_free(&tree->name);
 }
 
-node_id hhvm_tree_function(struct hhvm_tree *tree, struct span path, struct span stand_in,
+node_id hhvm_tree_function(struct hhvm_tree *tree, struct span path, struct span placeholder,
                            struct span name)
 {
     struct builder *builder = tree->builder;
     frame_id unit =
-        builder_function(builder, &(struct function_spec){.name = path.size ? path : stand_in,
+        builder_function(builder, &(struct function_spec){.name = path.size ? path : placeholder,
                                                           .flags = FUNCTION_CONTAINER});
     frame_id function = builder_function(builder, &(struct function_spec){name, .file = path});
     return builder_child(builder, builder_child(builder, ROOT_NODE, unit), function);

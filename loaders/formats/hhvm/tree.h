@@ -29,8 +29,8 @@ static inline struct span hhvm_text_in(const struct buffer *descriptions, struct
 struct hhvm_tree hhvm_tree_new(struct builder *builder);
 void hhvm_tree_free(struct hhvm_tree *tree);
 
-/* The node of a function. One with no path goes under `stand_in`. */
-node_id hhvm_tree_function(struct hhvm_tree *tree, struct span path, struct span stand_in,
+/* The node of a function. One with no path goes under `placeholder`. */
+node_id hhvm_tree_function(struct hhvm_tree *tree, struct span path, struct span placeholder,
                            struct span name);
 
 /* Adds to the node that all of a function's translations with this start share, and returns it. */

@@ -78,13 +78,13 @@ static void read_constant(struct hhvm_dump *dump, struct hhvm_type *type)
 struct hhvm_type hhvm_read_type(struct hhvm_dump *dump)
 {
     struct hhvm_type type = hhvm_read_basic_type(dump);
-    type.narrowing = (enum hhvm_narrowing)hhvm_expect_at_most(
+    type.specialization = (enum hhvm_specialization)hhvm_expect_at_most(
         dump, cursor_u8(&dump->cursor), HHVM_ARRAY_DETAIL, "a type specialization");
-    if (type.narrowing == HHVM_CONSTANT)
+    if (type.specialization == HHVM_CONSTANT)
         read_constant(dump, &type);
-    else if (type.narrowing == HHVM_ARRAY_DETAIL)
+    else if (type.specialization == HHVM_ARRAY_DETAIL)
         type.word = cursor_u64(&dump->cursor);
-    else if (type.narrowing != HHVM_NOT_NARROWED)
+    else if (type.specialization != HHVM_UNSPECIALIZED)
         type.object = hhvm_read_class(dump, HHVM_REQUIRED);
     return type;
 }
@@ -137,10 +137,10 @@ void hhvm_describe_type(struct buffer *out, const struct hhvm_dump *dump,
     add_members(out, start, type->bits, "");
     add_members(out, start, type->bits >> REFERENCE_SHIFT & TYPE_VALUES, "&");
     uint8_t array_kind = (uint8_t)(type->word >> 8);
-    if (type->narrowing == HHVM_CONSTANT) {
+    if (type->specialization == HHVM_CONSTANT) {
         describe_constant(out, dump, type);
     } else if (type->object) {
-        buffer_add_text(out, type->narrowing == HHVM_EXACT_CLASS ? " = " : " <= ");
+        buffer_add_text(out, type->specialization == HHVM_EXACT_CLASS ? " = " : " <= ");
         hhvm_add_class_name(out, dump, type->object);
     } else if (type->word & ARRAY_KIND_IS_VALID && array_kind < ARRAY_LEN(array_kinds)) {
         buffer_printf(out, " (%s)", array_kinds[array_kind]);

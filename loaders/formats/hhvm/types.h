@@ -1,11 +1,11 @@
-/* The JIT's types: a set of basic types, which a constant, a class or a kind of array may narrow.
- */
+/* The JIT's types: a set of basic types, which a constant, a class or a kind of array may
+ * specialize. */
 #pragma once
 
 #include "loaders/formats/hhvm/dump.h"
 
-enum hhvm_narrowing {
-    HHVM_NOT_NARROWED,
+enum hhvm_specialization {
+    HHVM_UNSPECIALIZED,
     HHVM_CONSTANT,
     HHVM_CLASS_OR_SUBCLASS,
     HHVM_EXACT_CLASS,
@@ -15,7 +15,7 @@ enum hhvm_narrowing {
 struct hhvm_type {
     uint64_t bits;
     uint16_t pointer;
-    enum hhvm_narrowing narrowing;
+    enum hhvm_specialization specialization;
     hhvm_object_id object; /* the class, or the constant if that is a class, function or string */
     uint64_t word;         /* any other constant but an array, or the detail of an array */
 };

@@ -4,7 +4,7 @@
 #include "loaders/formats/jfr/metadata.h"
 #include "model/metric.h"
 
-/* In order of their claim to be the default. */
+/* The first that a recording has is its default. */
 enum jfr_metric {
     JFR_NO_METRIC,
     JFR_METRIC_CPU,

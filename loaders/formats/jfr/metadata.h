@@ -1,5 +1,4 @@
-/* The types that a chunk declares. Their ids and layouts vary by writer, so all is found by name.
- */
+/* The types that a chunk declares. Their ids and layouts vary by writer, so lookups go by name. */
 #pragma once
 
 #include "loaders/input/cursor.h"

@@ -4,7 +4,7 @@
 
 #include "loaders/formats/jfr/wire.h"
 
-/* A text may be a symbol whose string is in a pool. Only damage makes the way much longer. */
+/* A text may be a symbol whose string is in a pool. Only a damaged file has longer chains. */
 enum { MOST_TEXT_STEPS = 8 };
 
 enum { NEIGHBOURS = 8 };
@@ -69,7 +69,7 @@ static void read_pool(struct jfr_pools *pools, struct cursor *body)
 
 void jfr_pools_read(struct jfr_pools *pools, struct cursor body)
 {
-    jfr_skip_varints(&body, 3); /* its time, its duration and the way to the one before */
+    jfr_skip_varints(&body, 3); /* its time, duration and offset to the previous one */
     cursor_u8(&body);           /* its purpose */
     for (size_t left = jfr_count(&body, "pools"); left && cursor_ok(&body); left--)
         read_pool(pools, &body);

@@ -126,7 +126,7 @@ static void add_event(const struct transfer *transfer, const struct jfr_event *e
     label_set labels = labels_of_event(transfer, event);
     sample_id sample = builder_timed_sample(builder, stack, labels, event->time);
     add_value(samples, sample, type->count_metric, 1, event->count);
-    /* A time range takes a part of a wait, but counts it whole where it starts. */
+    /* A time range splits the duration of a wait but not its count, so each needs a sample. */
     if (type->count_metric && type->duration_metric)
         sample = builder_timed_sample(builder, stack, labels, event->time);
     add_value(samples, sample, type->weight_metric, measure.each, event->count);

@@ -131,7 +131,7 @@ static size_t common_suffix(struct span a, struct span b)
 }
 
 /* Frames come leaf first, and a stack mostly has the outer frames of the one before it. So reading
- * stops where the rest is the same `shared` bytes. Returns how many levels have stayed. */
+ * stops where the rest is the same `shared` bytes. Returns how many levels are unchanged. */
 static size_t read_levels(struct reader *reader, const struct jfr_type *type, struct cursor frames,
                           size_t shared)
 {

@@ -33,7 +33,7 @@ static struct cursor take_words(struct cursor *record, const char *what)
     return cursor_take(record, count * sizeof(uint64_t));
 }
 
-/* Moves past a record and returns the counters of it that count. */
+/* Moves past a record and returns its counters, or none if they must not be added. */
 static struct cursor take_counters(const struct container *container, struct cursor *records)
 {
     uint64_t hash = cursor_u64(records);

@@ -88,7 +88,7 @@ static uint64_t read_layout(struct reader *reader, struct cursor section)
     return version;
 }
 
-/* With no first line to count from, the distance from it still tells sites apart. */
+/* If the function's first line is unknown, the line offset alone still tells sites apart. */
 static void intern_frames(struct reader *reader, const frame_id *functions)
 {
     struct builder *builder = reader->load->builder;
@@ -121,7 +121,7 @@ static uint32_t copies_to_count(const struct stored_stacks *stacks, uint32_t fun
     return copies;
 }
 
-/* Distinct contexts can be equal in every byte, so copies are counted off and not compared. */
+/* Distinct contexts can be equal in every byte, so this keeps every Nth one, not just the first. */
 static bool is_first_copy(struct reader *reader, node_id node, uint32_t copies)
 {
     uint32_t context = key_table_intern(&reader->repeated, key_of_pair(node, copies));

@@ -76,8 +76,8 @@ static bool wants_function(void *naming, struct span name)
     return candidate_for(naming, name);
 }
 
-/* Static namesakes share a GUID, as does a function in two builds. What they differ in is unknown.
- */
+/* Static functions of one name share a GUID, as does a function in two builds. If their files or
+ * lines differ, those become unknown. */
 static void found_function(void *naming, const struct source_function *function)
 {
     struct candidate *candidate = candidate_for(naming, function->name);

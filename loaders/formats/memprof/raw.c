@@ -90,7 +90,7 @@ static void read_stacks(struct reader *reader, struct cursor stacks,
 }
 
 /* The loader and the C++ library allocate before main(). LLVM leaves that out of the profile. */
-static void note_foreign_context(struct reader *reader, struct span statistics)
+static void note_outside_allocation(struct reader *reader, struct span statistics)
 {
     uint64_t bytes = schema_value(&reader->allocations.schema, statistics, FIELD_BYTES);
     builder_detail(reader->load->builder, ROOT_NODE,
@@ -117,7 +117,7 @@ static void read_context(struct reader *reader, struct cursor *contexts)
                                layouts[reader->version].histogram_cell_bytes);
     node_id leaf = reader->leaves.items[stack];
     if (leaf == ROOT_NODE && reader->binaries->count)
-        note_foreign_context(reader, statistics.rest);
+        note_outside_allocation(reader, statistics.rest);
     else
         allocations_add(&reader->allocations, leaf, statistics);
 }
@@ -151,7 +151,7 @@ static bool is_followed_by_dump(struct reader *reader, struct cursor file)
     return !error_is_set(&damage);
 }
 
-static void say_what_is_missing(struct load *load, const struct binaries *binaries)
+static void warn_of_missing_names(struct load *load, const struct binaries *binaries)
 {
     if (!binaries->count)
         load_warn(
@@ -182,5 +182,5 @@ void raw_load(struct load *load, struct cursor file, const struct binaries *bina
     key_table_free(&reader.stack_ids);
     array_free(&reader.leaves);
     load_set_version(load, "raw %" PRIu64, first.version);
-    say_what_is_missing(load, binaries);
+    warn_of_missing_names(load, binaries);
 }

@@ -53,7 +53,7 @@ static bool has_layout_of(const struct segment *segment, const struct binary *bi
     return !code->in_file || place == page_start(code->file_offset);
 }
 
-static bool is_of(const struct segment *segment, const struct binary *binary)
+static bool is_from_binary(const struct segment *segment, const struct binary *binary)
 {
     return segment->build_id.size ? span_equal(segment->build_id, binary->file->build_id)
                                   : has_layout_of(segment, binary);
@@ -61,13 +61,13 @@ static bool is_of(const struct segment *segment, const struct binary *binary)
 
 static bool assign(struct segment *segment, const struct binary *binary, struct error *error)
 {
-    const struct binary *rival = segment->binary;
-    if (rival && !span_equal(rival->file->build_id, binary->file->build_id))
+    const struct binary *previous = segment->binary;
+    if (previous && !span_equal(previous->file->build_id, binary->file->build_id))
         return error_set(error,
                          "the profile has no build ids, and both %s and %s match it: give only one "
                          "with --binary",
-                         rival->file->path, binary->file->path);
-    if (!rival || !rival->file->has_debug_info)
+                         previous->file->path, binary->file->path);
+    if (!previous || !previous->file->has_debug_info)
         segment->binary = binary;
     return true;
 }
@@ -77,7 +77,7 @@ static bool match_binary(struct segments *segments, const struct binary *binary,
 {
     for (size_t i = 0; i < segments->list.count; i++) {
         struct segment *segment = &segments->list.items[i];
-        if (!is_of(segment, binary))
+        if (!is_from_binary(segment, binary))
             continue;
         if (!segment->build_id.size) /* a library further up may only look the same */
             return assign(segment, binary, error);

@@ -24,7 +24,7 @@ struct segments {
 /* Build ids came with version 3 of the raw format. A failure is in the cursor. */
 void segments_read(struct segments *segments, struct cursor section, bool has_build_ids);
 
-/* Gives segments their binaries. Fails if there are binaries and none is of this run. The others
+/* Gives segments their binaries. Fails if there are binaries and none matches this run. The others
  * may be meant for another file of a diff or a merge. */
 bool segments_match(struct segments *segments, const struct binaries *binaries,
                     struct error *error);

@@ -2,11 +2,11 @@
 
 #include "loaders/formats/perf/events.h"
 
-static struct departure *departure_of(struct costs *costs, uint32_t tid)
+static struct switch_out *switch_out_of(struct costs *costs, uint32_t tid)
 {
     uint32_t place = key_table_intern(&costs->tids, tid);
-    array_extend(&costs->departures, place + 1, (struct departure){NO_TRACE});
-    return &costs->departures.items[place];
+    array_extend(&costs->switch_outs, place + 1, (struct switch_out){NO_TRACE});
+    return &costs->switch_outs.items[place];
 }
 
 static uint64_t take_increase(struct costs *costs, struct counter counter, uint32_t tid)
@@ -28,7 +28,7 @@ static bool add_cost(struct costs *costs, const struct attrs *attrs, struct cost
     cost.value = (int64_t)period;
     array_push(&costs->list, cost);
     if (attrs->list.items[cost.attr].samples_switches)
-        departure_of(costs, tid)->next_trace = cost.trace;
+        switch_out_of(costs, tid)->next_trace = cost.trace;
     return true;
 }
 
@@ -55,18 +55,18 @@ bool costs_add_sample(struct costs *costs, const struct header *header, const st
 
 void costs_switch_out(struct costs *costs, const struct stamp *stamp, label_set labels)
 {
-    struct departure *departure = departure_of(costs, stamp->tid);
-    struct cost wait = {(int64_t)stamp->time, 0, departure->next_trace, labels, NO_ATTR};
-    *departure = (struct departure){NO_TRACE, true, wait};
+    struct switch_out *switch_out = switch_out_of(costs, stamp->tid);
+    struct cost wait = {(int64_t)stamp->time, 0, switch_out->next_trace, labels, NO_ATTR};
+    *switch_out = (struct switch_out){NO_TRACE, true, wait};
 }
 
 void costs_switch_in(struct costs *costs, const struct stamp *stamp)
 {
-    struct departure *departure = departure_of(costs, stamp->tid);
-    departure->wait.value = (int64_t)stamp->time - departure->wait.time;
-    if (departure->is_waiting && departure->wait.value > 0)
-        array_push(&costs->list, departure->wait);
-    *departure = (struct departure){NO_TRACE};
+    struct switch_out *switch_out = switch_out_of(costs, stamp->tid);
+    switch_out->wait.value = (int64_t)stamp->time - switch_out->wait.time;
+    if (switch_out->is_waiting && switch_out->wait.value > 0)
+        array_push(&costs->list, switch_out->wait);
+    *switch_out = (struct switch_out){NO_TRACE};
 }
 
 /* For the caller to free: by attr, the metrics of those that have samples. */
@@ -129,5 +129,5 @@ void costs_free(struct costs *costs)
     key_table_free(&costs->counters);
     array_free(&costs->counter_values);
     key_table_free(&costs->tids);
-    array_free(&costs->departures);
+    array_free(&costs->switch_outs);
 }

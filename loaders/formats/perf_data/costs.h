@@ -12,8 +12,8 @@ struct cost {
 };
 
 /* How a thread last left the CPU. */
-struct departure {
-    trace_id next_trace; /* of a sample that says that it is about to leave again */
+struct switch_out {
+    trace_id next_trace; /* of the context-switch sample before the next switch */
     bool is_waiting;
     struct cost wait;
 };
@@ -23,7 +23,7 @@ struct costs {
     struct key_table counter_ids, counters; /* the second holds pairs of the first and a tid */
     ARRAY(uint64_t) counter_values;
     struct key_table tids;
-    ARRAY(struct departure) departures; /* by tid */
+    ARRAY(struct switch_out) switch_outs; /* by tid */
 };
 
 /* Adds a cost for the sample's event or, in leader sampling, for each event that has moved on. */

@@ -15,8 +15,8 @@ void deferred_hold(struct deferred *deferred, uint32_t tid, struct deferred_trac
     array_push(&list->traces, trace);
 }
 
-static void hand_on(const struct deferred_trace *held, const struct stack_capture *capture,
-                    struct traces *traces)
+static void submit_trace(const struct deferred_trace *held, const struct stack_capture *capture,
+                         struct traces *traces)
 {
     traces_capture(traces, held->trace, capture);
     traces_adopt(traces, held->memory);
@@ -35,7 +35,7 @@ void deferred_complete(struct deferred *deferred, struct traces *traces, uint32_
             capture.raw.deferred_chain = chain;
             capture.user_space = user_space;
         }
-        hand_on(held, &capture, traces);
+        submit_trace(held, &capture, traces);
     }
     list->traces.count = 0;
 }
@@ -45,7 +45,7 @@ void deferred_finish(struct deferred *deferred, struct traces *traces)
     for (size_t i = 0; i < deferred->lists.count; i++) {
         struct deferred_list *list = &deferred->lists.items[i];
         for (size_t j = 0; j < list->traces.count; j++)
-            hand_on(&list->traces.items[j], &list->traces.items[j].capture, traces);
+            submit_trace(&list->traces.items[j], &list->traces.items[j].capture, traces);
         array_free(&list->traces);
     }
     array_free(&deferred->lists);

@@ -23,10 +23,10 @@ struct deferred {
 /* Shares the spaces of the capture, and takes the memory over. */
 void deferred_hold(struct deferred *deferred, uint32_t tid, struct deferred_trace trace);
 
-/* Hands a thread's traces on. Those with the cookie get the chain, which lies in `user_space`; the
- * others will get none now. */
+/* Submits a thread's traces. Those with the cookie get the chain, whose addresses are in
+ * `user_space`, and the others stay without user frames. */
 void deferred_complete(struct deferred *deferred, struct traces *traces, uint32_t tid,
                        uint64_t cookie, struct span chain, struct address_space *user_space);
 
-/* Hands on all that are left, as they are, and frees the rest. */
+/* Submits the remaining traces without user frames, and frees `deferred`. */
 void deferred_finish(struct deferred *deferred, struct traces *traces);

@@ -6,7 +6,7 @@
 
 enum {
     RELEASE_STEP_BYTES = 16 << 20,
-    KEPT_BYTES = 24 << 20, /* behind the next record: most that are waiting lie within this */
+    KEPT_BYTES = 24 << 20, /* behind the read position, where most queued records lie */
 };
 
 static bool add_file(struct data_files *files, int fd, const char *path)
@@ -73,16 +73,17 @@ void data_files_close(struct data_files *files)
 static bool choose_file(struct data_files *files)
 {
     const struct data_file *list = files->list.items;
-    if (!list[files->current].has_ended && list[files->current].last_time <= files->rival_time)
+    if (!list[files->current].has_ended &&
+        list[files->current].last_time <= files->other_files_time)
         return true;
-    files->rival_time = UINT64_MAX;
+    files->other_files_time = UINT64_MAX;
     for (size_t i = 0; i < files->list.count; i++)
         if (!list[i].has_ended &&
             (list[files->current].has_ended || list[i].last_time < list[files->current].last_time))
             files->current = i;
     for (size_t i = 0; i < files->list.count; i++)
         if (!list[i].has_ended && i != files->current)
-            files->rival_time = MIN(files->rival_time, list[i].last_time);
+            files->other_files_time = MIN(files->other_files_time, list[i].last_time);
     return !list[files->current].has_ended;
 }
 
@@ -118,7 +119,7 @@ bool data_files_next(struct data_files *files, const struct header *header, stru
     return false;
 }
 
-void data_files_pass(struct data_files *files, const struct record *record)
+void data_files_note_progress(struct data_files *files, const struct record *record)
 {
     files->passed_bytes += record->size;
     if (files->passed_bytes < RELEASE_STEP_BYTES)
@@ -144,7 +145,7 @@ void data_files_release(const struct data_files *files)
         mapped_file_release(&files->list.items[i].mapped, SIZE_MAX);
 }
 
-void data_files_blame(const struct data_files *files, const struct record *record)
+void data_files_locate_error(const struct data_files *files, const struct record *record)
 {
     files->load->error.position = at_byte(record->offset);
     if (files->list.items[record->file].path)

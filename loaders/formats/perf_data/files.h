@@ -18,9 +18,9 @@ struct data_files {
     struct load *load;
     ARRAY(struct data_file) list;
     size_t current;
-    uint64_t rival_time;    /* when another file than the current one is due */
-    uint64_t passed_bytes;  /* since memory was last given back */
-    uint64_t counted_bytes; /* what the load's progress has been told of */
+    uint64_t other_files_time; /* the earliest `last_time` of the other files */
+    uint64_t passed_bytes;     /* since memory was last given back */
+    uint64_t counted_bytes;    /* already added to the load's progress */
 };
 
 /* Reads the header from `fd`, which is borrowed. Even after a failure, which is in load->error,
@@ -38,13 +38,13 @@ static inline void data_files_note_time(struct data_files *files, uint64_t time)
 }
 
 /* Says that a record has been looked at. Now and then it gives memory back and shows progress. */
-void data_files_pass(struct data_files *files, const struct record *record);
+void data_files_note_progress(struct data_files *files, const struct record *record);
 
 /* Gives back all the memory that the files take. */
 void data_files_release(const struct data_files *files);
 
 /* Makes load->error, which has been set, point at a record. */
-void data_files_blame(const struct data_files *files, const struct record *record);
+void data_files_locate_error(const struct data_files *files, const struct record *record);
 
 /* Fails if a file has shrunk, and so was not read as it was. */
 bool data_files_check(const struct data_files *files);

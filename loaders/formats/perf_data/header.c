@@ -135,8 +135,8 @@ static void read_feature(struct header *header, uint64_t feature, struct fields 
         read_text(header, (enum feature)feature, content);
 }
 
-/* The bits are an array of longs. Every recording names its host, which shows how long those were.
- */
+/* The bitmap is an array of the recording machine's longs. The host bit is always set, so its
+ * position shows whether those have 32 or 64 bits. */
 static bool has_feature(struct span bits, bool is_swapped, size_t feature)
 {
     if (load_u64(bits.data, is_swapped) >> FEATURE_HOST & 1 ||

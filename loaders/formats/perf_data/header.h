@@ -1,4 +1,4 @@
-/* What a recording says of itself: in a file's header and features, or in a pipe's first records.
+/* The metadata of a recording, from a file's header and features or a pipe's first records.
  */
 #pragma once
 
@@ -23,7 +23,7 @@ struct header {
 bool header_read(struct header *header, struct span file, struct load *load);
 void header_free(struct header *header);
 
-/* Takes in a record of the tool, if it is one that describes the recording. */
+/* Applies one of perf's own records, if it holds metadata. */
 void header_update(struct header *header, const struct record *record, struct error *error);
 
 /* As text; empty if unknown. The kernel goes by KERNEL_NAME. */

@@ -62,7 +62,7 @@ static void describe_kernel_code(const struct mmap_record *mmap, struct module_s
         mapping->end = UINT64_MAX;
 }
 
-/* What now has the path of a deleted file is another one, unless a build id says otherwise. */
+/* A new file at the path of a deleted one may be used only if a build id can confirm it. */
 static void describe_user_code(const struct mmap_record *mmap, struct module_spec *module,
                                struct mapping *mapping)
 {
@@ -72,7 +72,7 @@ static void describe_user_code(const struct mmap_record *mmap, struct module_spe
         *module = (struct module_spec){SPAN(JIT_NAME), .kind = MODULE_JIT, .pid = mmap->pid};
         mapping->offset = mapping->start;
     } else if (span_equal(mmap->path, SPAN("[vdso]")) && mmap->start <= UINT32_MAX) {
-        module->path = SPAN("[vdso32]"); /* which is not our own */
+        module->path = SPAN("[vdso32]"); /* a 32-bit vdso differs from ours */
     }
     if (span_starts_with(mmap->path, SPAN("[vdso")))
         mapping->offset = 0;

@@ -21,12 +21,12 @@ struct reader {
     struct deferred deferred;
     struct costs costs;
     uint64_t lost_records, lost_samples;
-    const char *foreign_feature;
+    const char *unsupported_feature;
 };
 
-static bool can_go_on(const struct reader *reader)
+static bool can_continue(const struct reader *reader)
 {
-    return !error_is_set(&reader->load->error) && !reader->foreign_feature;
+    return !error_is_set(&reader->load->error) && !reader->unsupported_feature;
 }
 
 /* By now even a pipe has described the machine. */
@@ -44,7 +44,8 @@ static void start_traces(struct reader *reader)
     reader->traces = traces_new(&reader->context, size);
 }
 
-static const char *find_foreign_feature(const struct reader *reader, const struct sample *sample)
+static const char *find_unsupported_feature(const struct reader *reader,
+                                            const struct sample *sample)
 {
     const struct attr *attr = &reader->header.attrs.list.items[sample->attr];
     if (attr->sample_fields & SAMPLE_BRANCH_STACK && attr->branch_options & BRANCH_CALL_STACK)
@@ -67,8 +68,8 @@ static void add_sample(struct reader *reader, struct record *record)
         return;
     if (!reader->traces)
         start_traces(reader);
-    reader->foreign_feature = find_foreign_feature(reader, &sample);
-    if (reader->foreign_feature)
+    reader->unsupported_feature = find_unsupported_feature(reader, &sample);
+    if (reader->unsupported_feature)
         return;
 
     struct tasks *tasks = &reader->tasks;
@@ -152,7 +153,7 @@ static void apply(struct reader *reader, struct record *record)
         break;
     case RECORD_AUXTRACE_INFO:
     case RECORD_AUXTRACE:
-        reader->foreign_feature = "a hardware trace";
+        reader->unsupported_feature = "a hardware trace";
         break;
     case RECORD_FINISHED_ROUND:
         order_finish_round(&reader->order);
@@ -161,35 +162,35 @@ static void apply(struct reader *reader, struct record *record)
         header_update(&reader->header, record, error);
     }
     if (error_is_set(error))
-        data_files_blame(&reader->files, record);
+        data_files_locate_error(&reader->files, record);
     else if (progress_cancelled(reader->load->options->progress))
         error_set(error, CANCELLED_MESSAGE);
-    data_files_pass(&reader->files, record);
+    data_files_note_progress(&reader->files, record);
     free(record_take_body(record));
 }
 
 static void apply_released(struct reader *reader)
 {
-    for (struct record record; can_go_on(reader) && order_take(&reader->order, &record);)
+    for (struct record record; can_continue(reader) && order_take(&reader->order, &record);)
         apply(reader, &record);
 }
 
 static void read_records(struct reader *reader)
 {
     struct record record;
-    while (can_go_on(reader) && data_files_next(&reader->files, &reader->header, &record)) {
+    while (can_continue(reader) && data_files_next(&reader->files, &reader->header, &record)) {
         uint64_t time =
             record.type < RECORD_FIRST_OF_TOOL ? record_time(&reader->header, &record) : 0;
         if (time) {
             data_files_note_time(&reader->files, time);
-            data_files_pass(&reader->files, &record);
+            data_files_note_progress(&reader->files, &record);
             order_add(&reader->order, &record, time);
         } else if (record.type != RECORD_FINISHED_ROUND || !reader->header.is_folder) {
             apply(reader, &record);
         }
         apply_released(reader);
     }
-    if (can_go_on(reader))
+    if (can_continue(reader))
         order_release_all(&reader->order);
     apply_released(reader);
     deferred_finish(&reader->deferred, reader->traces);
@@ -221,7 +222,7 @@ enum perf_data_result perf_data_read(struct load *load, int fd, const char **fea
                             .context = {symbolizer_new(load), .lock = PTHREAD_MUTEX_INITIALIZER}};
     if (reader.context.symbolizer && data_files_open(&reader.files, &reader.header, fd, load))
         read_records(&reader);
-    if (can_go_on(&reader))
+    if (can_continue(&reader))
         build(&reader);
     data_files_check(&reader.files);
 
@@ -233,7 +234,7 @@ enum perf_data_result perf_data_read(struct load *load, int fd, const char **fea
     order_free(&reader.order);
     header_free(&reader.header);
     data_files_close(&reader.files);
-    *feature = reader.foreign_feature;
+    *feature = reader.unsupported_feature;
     return error_is_set(&load->error) ? PERF_DATA_FAILED
            : *feature                 ? PERF_DATA_FOREIGN
                                       : PERF_DATA_LOADED;

@@ -14,7 +14,7 @@ struct stamp {
 /* What a sample has kept of its stack. The spans point into the record, and hold u64s. */
 struct raw_stack {
     uint64_t ip;
-    unsigned mode; /* that the ip is of */
+    unsigned mode; /* the CPU mode of `ip` */
     bool has_ip;
     struct span chain;
     struct span deferred_chain; /* the user part, if it came in a record of its own */
@@ -45,10 +45,10 @@ bool sample_read(const struct header *header, const struct record *record, struc
 struct counter sample_counter(const struct header *header, const struct sample *sample,
                               size_t index);
 
-/* Of a record of the kernel that is no sample. What it lacks is unknown. */
+/* For a kernel record other than a sample. Missing ids are NO_ID. */
 struct stamp record_stamp(const struct header *header, const struct record *record);
 
-/* Of any record of the kernel; 0 if it has none. */
+/* The time of any kernel record, or 0. */
 uint64_t record_time(const struct header *header, const struct record *record);
 
 /* Removes from a chain the mark that its user part comes later, and says whether it had one. */

@@ -84,7 +84,7 @@ static enum stream_status next_decoded(struct stream *stream, struct record *rec
     }
 }
 
-/* No type of record is made of four characters. */
+/* This cannot match a record, because no record type is four printable bytes. */
 static bool is_text(struct span bytes)
 {
     for (size_t i = 0; i < bytes.size; i++)

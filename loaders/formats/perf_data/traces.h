@@ -9,8 +9,7 @@ typedef uint32_t trace_id;
 
 struct traces;
 
-/* Borrows the context. With `size`, that of the recording, it judges whether threads are worth it.
- */
+/* Borrows the context. The recording's `size` decides whether to use threads. */
 struct traces *traces_new(struct walk_context *context, uint64_t size);
 void traces_free(struct traces *traces);
 

@@ -7,14 +7,14 @@
 
 enum { SELF_SAMPLES, TOTAL_SAMPLES };
 
-struct translation {
+struct conversion {
     const struct stats *stats;
     struct call_graph *graph;
     double interval; /* the nanoseconds that a sample stands for */
     bool is_sampled;
     metric_id time, count; /* the count is of samples or of calls, or NO_METRIC */
     vertex_id *vertices;   /* by key; NO_KEY for one that is left out */
-    int64_t *time_below;   /* by vertex: what all its calls cost together */
+    int64_t *callee_time;  /* by vertex: what all its calls cost together */
     struct buffer name;
 };
 
@@ -51,16 +51,17 @@ static struct span without_address(struct span name, struct buffer *scratch)
     return buffer_span(scratch);
 }
 
-/* A sampler gives the line that was running, and the others a function's first. */
-static frame_id frame_of(struct translation *to, const struct stats_key *key)
+/* A sampler gives the line that was running, and the other profilers a function's first line. */
+static frame_id frame_of(struct conversion *conversion, const struct stats_key *key)
 {
-    struct builder *builder = to->graph->builder;
+    struct builder *builder = conversion->graph->builder;
     bool is_built_in = !key->line && span_equal(key->file, SPAN("~"));
-    struct function_spec function = {without_address(key->name, &to->name),
+    struct function_spec function = {without_address(key->name, &conversion->name),
                                      is_built_in ? SPAN("") : key->file,
-                                     .line = to->is_sampled ? 0 : key->line};
+                                     .line = conversion->is_sampled ? 0 : key->line};
     frame_id frame = builder_function(builder, &function);
-    return to->is_sampled ? builder_site(builder, frame, &(struct site_spec){key->line}) : frame;
+    return conversion->is_sampled ? builder_site(builder, frame, &(struct site_spec){key->line})
+                                  : frame;
 }
 
 /* The module `profile` makes up a caller for what it runs. */
@@ -86,16 +87,17 @@ static int64_t share_of_total(const struct stats_entry *entry, int64_t part, int
     return whole && entry->total > 0 ? scale_down(entry->total, MIN(part, whole), whole) : 0;
 }
 
-/* Where only counts were recorded they share the time, as far as each caller has any to give. */
-static int64_t time_of_calls(const struct translation *to, const struct stats_entry *callee,
+/* If the file has only call counts, they divide the callee's time among its callers. No caller gets
+ * more than it spent in all its callees. */
+static int64_t time_of_calls(const struct conversion *conversion, const struct stats_entry *callee,
                              const struct stats_caller *caller)
 {
-    if (to->is_sampled)
-        return nearest_stored((amount)caller->count * to->interval);
-    if (!to->stats->has_untimed_callers)
+    if (conversion->is_sampled)
+        return nearest_stored((amount)caller->count * conversion->interval);
+    if (!conversion->stats->has_untimed_callers)
         return caller->total;
     int64_t share = share_of_total(callee, caller->count, all_calls(callee));
-    return MIN(share, to->time_below[to->vertices[caller->key]]);
+    return MIN(share, conversion->callee_time[conversion->vertices[caller->key]]);
 }
 
 /* The time of the calls that no caller accounts for. The callers of a recursive function overlap,
@@ -110,48 +112,51 @@ static int64_t time_as_root(const struct stats_entry *entry, const struct stats_
 }
 
 /* Returns their sum. */
-static struct stats_caller add_callers(struct translation *to, const struct stats_entry *entry,
-                                       size_t first)
+static struct stats_caller add_callers(struct conversion *conversion,
+                                       const struct stats_entry *entry, size_t first)
 {
     struct stats_caller sum = {0};
-    vertex_id callee = to->vertices[entry->key];
+    vertex_id callee = conversion->vertices[entry->key];
     for (size_t i = first; i < entry->callers_end; i++)
-        key_table_prefetch(&to->graph->calls,
-                           key_of_pair(to->vertices[to->stats->callers.items[i].key], callee));
+        key_table_prefetch(
+            &conversion->graph->calls,
+            key_of_pair(conversion->vertices[conversion->stats->callers.items[i].key], callee));
     for (size_t i = first; i < entry->callers_end; i++) {
-        const struct stats_caller *caller = &to->stats->callers.items[i];
-        if (to->vertices[caller->key] == NO_KEY)
+        const struct stats_caller *caller = &conversion->stats->callers.items[i];
+        if (conversion->vertices[caller->key] == NO_KEY)
             continue;
-        int64_t time = time_of_calls(to, entry, caller);
-        call_id call = call_graph_call(to->graph, to->vertices[caller->key], callee);
-        call_graph_add_inclusive(to->graph, call, to->time, time);
-        if (to->count != NO_METRIC)
-            call_graph_add_inclusive(to->graph, call, to->count, caller->count);
+        int64_t time = time_of_calls(conversion, entry, caller);
+        call_id call =
+            call_graph_call(conversion->graph, conversion->vertices[caller->key], callee);
+        call_graph_add_inclusive(conversion->graph, call, conversion->time, time);
+        if (conversion->count != NO_METRIC)
+            call_graph_add_inclusive(conversion->graph, call, conversion->count, caller->count);
         sum.count = saturating_sum(sum.count, caller->count);
         sum.total = saturating_sum(sum.total, MAX(time, 0));
     }
     return sum;
 }
 
-static void add_entry(struct translation *to, const struct stats_entry *entry, size_t first_caller)
+static void add_entry(struct conversion *conversion, const struct stats_entry *entry,
+                      size_t first_caller)
 {
-    struct call_graph *graph = to->graph;
-    vertex_id vertex = to->vertices[entry->key];
-    struct stats_caller callers = add_callers(to, entry, first_caller);
-    call_graph_add_self(graph, vertex, to->time, entry->self);
+    struct call_graph *graph = conversion->graph;
+    vertex_id vertex = conversion->vertices[entry->key];
+    struct stats_caller callers = add_callers(conversion, entry, first_caller);
+    call_graph_add_self(graph, vertex, conversion->time, entry->self);
     /* pyinstrument's totals count each turn of a recursion again, so they are worked out instead.
      */
-    if (to->count == NO_METRIC)
+    if (conversion->count == NO_METRIC)
         return;
-    call_graph_add_total(graph, vertex, to->time, entry->total);
-    if (to->is_sampled) {
-        call_graph_add_self(graph, vertex, to->count, entry->counts[SELF_SAMPLES]);
-        call_graph_add_total(graph, vertex, to->count, entry->counts[TOTAL_SAMPLES]);
-        builder_count_samples(graph->builder, to->count, entry->counts[SELF_SAMPLES]);
-        builder_count_samples(graph->builder, to->time, entry->counts[SELF_SAMPLES]);
+    call_graph_add_total(graph, vertex, conversion->time, entry->total);
+    if (conversion->is_sampled) {
+        call_graph_add_self(graph, vertex, conversion->count, entry->counts[SELF_SAMPLES]);
+        call_graph_add_total(graph, vertex, conversion->count, entry->counts[TOTAL_SAMPLES]);
+        builder_count_samples(graph->builder, conversion->count, entry->counts[SELF_SAMPLES]);
+        builder_count_samples(graph->builder, conversion->time, entry->counts[SELF_SAMPLES]);
     } else {
-        call_graph_add_self(graph, vertex, to->count, all_calls(entry));
-        call_graph_add_entering(graph, vertex, to->time, time_as_root(entry, &callers));
+        call_graph_add_self(graph, vertex, conversion->count, all_calls(entry));
+        call_graph_add_entering(graph, vertex, conversion->time, time_as_root(entry, &callers));
         int64_t recursive = all_calls(entry) - primitive_calls(entry);
         if (recursive)
             call_graph_add_detail(graph, vertex,
@@ -160,49 +165,53 @@ static void add_entry(struct translation *to, const struct stats_entry *entry, s
     }
 }
 
-static void add_vertices(struct translation *to)
+static void add_vertices(struct conversion *conversion)
 {
-    const struct stats *stats = to->stats;
-    to->vertices = xmalloc(stats->keys.count, sizeof *to->vertices);
+    const struct stats *stats = conversion->stats;
+    conversion->vertices = xmalloc(stats->keys.count, sizeof *conversion->vertices);
     for (size_t i = 0; i < stats->keys.count; i++) {
         const struct stats_key *key = &stats->keys.items[i];
-        to->vertices[i] = is_profiler_root(stats, key)
-                              ? NO_KEY
-                              : call_graph_vertex(to->graph, frame_of(to, key), 0);
+        conversion->vertices[i] =
+            is_profiler_root(stats, key)
+                ? NO_KEY
+                : call_graph_vertex(conversion->graph, frame_of(conversion, key), 0);
     }
-    to->time_below = xcalloc(to->graph->vertices.keys.count, sizeof *to->time_below);
+    conversion->callee_time =
+        xcalloc(conversion->graph->vertices.keys.count, sizeof *conversion->callee_time);
     for (size_t i = 0; i < stats->entries.count; i++) {
         const struct stats_entry *entry = &stats->entries.items[i];
-        vertex_id vertex = to->vertices[entry->key];
+        vertex_id vertex = conversion->vertices[entry->key];
         if (vertex != NO_KEY && entry->total > entry->self)
-            to->time_below[vertex] =
-                saturating_sum(to->time_below[vertex], saturating_sum(entry->total, -entry->self));
+            conversion->callee_time[vertex] = saturating_sum(
+                conversion->callee_time[vertex], saturating_sum(entry->total, -entry->self));
     }
 }
 
-static void translate(struct load *load, const struct stats *stats, struct call_graph *graph)
+static void convert(struct load *load, const struct stats *stats, struct call_graph *graph)
 {
     struct builder *builder = load->builder;
-    struct translation to = {stats, graph, common_interval(stats)};
+    struct conversion conversion = {stats, graph, common_interval(stats)};
     /* The mark comes last, so a file that was cut has lost it. */
-    to.is_sampled = stats->is_marked_sampled || (stats->has_untimed_callers && to.interval > 0);
-    to.time = builder_metric(builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
-    to.count = to.is_sampled         ? builder_samples_metric(builder)
-               : stats->lacks_counts ? NO_METRIC
-                                     : builder_calls_metric(builder);
+    conversion.is_sampled =
+        stats->is_marked_sampled || (stats->has_untimed_callers && conversion.interval > 0);
+    conversion.time =
+        builder_metric(builder, &(struct metric_spec){SPAN("time"), UNIT_NANOSECONDS});
+    conversion.count = conversion.is_sampled ? builder_samples_metric(builder)
+                       : stats->lacks_counts ? NO_METRIC
+                                             : builder_calls_metric(builder);
     graph->has_exact_calls = !stats->has_untimed_callers;
 
-    add_vertices(&to);
+    add_vertices(&conversion);
     key_table_reserve(&graph->calls, stats->callers.count);
     for (size_t i = 0; i < stats->entries.count; i++)
-        if (to.vertices[stats->entries.items[i].key] != NO_KEY)
-            add_entry(&to, &stats->entries.items[i],
+        if (conversion.vertices[stats->entries.items[i].key] != NO_KEY)
+            add_entry(&conversion, &stats->entries.items[i],
                       i ? stats->entries.items[i - 1].callers_end : 0);
-    free(to.time_below);
-    free(to.vertices);
-    buffer_free(&to.name);
+    free(conversion.callee_time);
+    free(conversion.vertices);
+    buffer_free(&conversion.name);
 
-    if (to.is_sampled) {
+    if (conversion.is_sampled) {
         load_set_version(load, "sampled");
     } else if (stats->has_untimed_callers) {
         load_set_version(load, "from Python's 'profile' module");
@@ -220,7 +229,7 @@ static bool load_pstats(struct load *load)
     struct call_graph graph = {.builder = load->builder};
     bool loaded = stats_read(load, &stats);
     if (loaded)
-        translate(load, &stats, &graph);
+        convert(load, &stats, &graph);
     stats_free(&stats);
     input_drop_all(load->input);
     if (loaded)

@@ -37,19 +37,19 @@ static bool take_value(struct values *values, int64_t *value)
 static node_id *add_stacks(const struct speedscope *document, const struct key_table *stacks,
                            struct builder *builder)
 {
-    node_id *places = xmalloc(stacks->keys.count, sizeof *places);
+    node_id *nodes = xmalloc(stacks->keys.count, sizeof *nodes);
     for (size_t i = 0; i < stacks->keys.count; i++) {
         uint64_t pair = stacks->keys.items[i];
         uint32_t caller = key_high(pair);
-        node_id parent = caller == NO_KEY ? ROOT_NODE : places[caller];
+        node_id parent = caller == NO_KEY ? ROOT_NODE : nodes[caller];
         frame_id frame = document->frames.items[key_low(pair)];
-        places[i] = frame == NO_FRAME ? parent : builder_child(builder, parent, frame);
+        nodes[i] = frame == NO_FRAME ? parent : builder_child(builder, parent, frame);
     }
-    return places;
+    return nodes;
 }
 
 /* For several processes, rbspy gives each the weights of all. */
-static bool has_harmless_surplus(const struct speedscope_profile *profile)
+static bool has_extra_equal_weights(const struct speedscope_profile *profile)
 {
     struct span rest = buffer_span(&profile->values), first = span_take_until(&rest, ' ');
     while (rest.size)
@@ -63,11 +63,11 @@ static bool add_samples(const struct speedscope *document, struct values *weight
     const struct speedscope_profile *profile = weights->profile;
     struct load *load = weights->load;
     if (profile->samples.count != profile->value_count && !document->is_cut &&
-        !has_harmless_surplus(profile))
+        !has_extra_equal_weights(profile))
         return error_at(&load->error, profile->position,
                         "this profile has %zu samples but %zu weights", profile->samples.count,
                         profile->value_count);
-    node_id *places = add_stacks(document, &profile->stacks, load->builder);
+    node_id *nodes = add_stacks(document, &profile->stacks, load->builder);
     /* Each sample starts where the one before ends. */
     int64_t time = NO_TIME;
     if (profile->unit->unit == UNIT_NANOSECONDS &&
@@ -81,12 +81,12 @@ static bool add_samples(const struct speedscope *document, struct values *weight
         if (!added)
             break;
         sample_id sample = builder_timed_sample(
-            load->builder, stack == NO_KEY ? ROOT_NODE : places[stack], labels, time);
+            load->builder, stack == NO_KEY ? ROOT_NODE : nodes[stack], labels, time);
         builder_add_value(load->builder, sample, weights->metric, weight);
         time = time == NO_TIME ? time : saturating_sum(time, MAX(weight, 0));
     }
     builder_note_time(load->builder, time);
-    free(places);
+    free(nodes);
     return added;
 }
 

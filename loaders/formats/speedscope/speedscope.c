@@ -76,7 +76,7 @@ static bool search(struct input *input)
     return json_search(input, "profiles") && json_search(input, "shared");
 }
 
-static struct speedscope_profile *open_profile(struct reader *reader)
+static struct speedscope_profile *current_profile(struct reader *reader)
 {
     return &array_last(&reader->document.profiles);
 }
@@ -129,7 +129,7 @@ static bool read_frame_number(struct reader *reader, const struct json_value *va
 static bool read_sample(struct json *json, const struct json_value *item, void *context)
 {
     struct reader *reader = context;
-    struct speedscope_profile *profile = open_profile(reader);
+    struct speedscope_profile *profile = current_profile(reader);
     if (!json_is(item, JSON_ARRAY))
         return json_fail(json, item, "expected a stack, which is an array of numbers");
     uint32_t stack = NO_KEY, frame;
@@ -151,7 +151,7 @@ static bool read_sample(struct json *json, const struct json_value *item, void *
 
 static bool read_value(struct json *json, const struct json_value *item, void *context)
 {
-    struct speedscope_profile *profile = open_profile(context);
+    struct speedscope_profile *profile = current_profile(context);
     int64_t number;
     if (json_number(item, METRIC_FRACTION_DIGITS, &number))
         profile->has_fractions |= number % METRIC_FRACTION_SCALE != 0;
@@ -173,7 +173,7 @@ static bool read_event(struct json *json, const struct json_value *item, void *c
     if (!read_frame_number(context, frame, &event.name) || !read_value(json, at, context))
         return false;
     event.function = event.name;
-    event_log_add(&open_profile(context)->event_log, event);
+    event_log_add(&current_profile(context)->event_log, event);
     return true;
 }
 
@@ -191,7 +191,7 @@ static const struct speedscope_unit *read_unit(struct json *json)
 
 static void read_list(struct reader *reader, json_visitor *visit)
 {
-    struct speedscope_profile *profile = open_profile(reader);
+    struct speedscope_profile *profile = current_profile(reader);
     bool was_evented = profile->is_evented;
     size_t values_before = profile->value_count;
     profile->is_evented = visit == read_event;
@@ -208,7 +208,7 @@ static void read_profile(struct reader *reader)
     struct json *json = &reader->json;
     array_push(&reader->document.profiles,
                (struct speedscope_profile){.position = json_position(json, NULL)});
-    struct speedscope_profile *profile = open_profile(reader);
+    struct speedscope_profile *profile = current_profile(reader);
     reader->last_stacks.count = 0;
     json_enter(json, JSON_OBJECT);
     while (json_next(json)) {

@@ -24,45 +24,45 @@ static size_t add_title(struct buffer *out, struct call_name name)
     return out->size - start;
 }
 
-static void deliver(struct calls *calls)
+static void flush_pending(struct calls *calls)
 {
-    struct span names[STRING_BATCH] = {0}, rest = buffer_span(&calls->waiting_names);
+    struct span names[STRING_BATCH] = {0}, rest = buffer_span(&calls->pending_names);
     uint32_t numbers[STRING_BATCH];
-    size_t count = calls->waiting_count;
+    size_t count = calls->pending_count;
     for (size_t i = 0; i < count; i++) {
-        names[i] = span_first(rest, calls->waiting[i].title_size);
+        names[i] = span_first(rest, calls->pending[i].title_size);
         rest = span_skip(rest, names[i].size);
     }
     string_table_intern_batch(&calls->names, names, count, numbers);
     for (size_t i = 0; i < count; i++) {
-        struct waiting_call *call = &calls->waiting[i];
+        struct pending_call *call = &calls->pending[i];
         name_event(calls, &call->event, names[i], call->name_size, numbers[i]);
         event_log_add(&calls->threads->list.items[call->thread].event_log, call->event);
     }
-    calls->waiting_count = calls->waiting_names.size = 0;
+    calls->pending_count = calls->pending_names.size = 0;
 }
 
 void calls_add(struct calls *calls, uint32_t thread, struct call_name name,
                const struct event *event)
 {
-    calls->waiting[calls->waiting_count++] = (struct waiting_call){
-        *event, thread, name.name.size, add_title(&calls->waiting_names, name)};
-    if (calls->waiting_count == STRING_BATCH)
-        deliver(calls);
+    calls->pending[calls->pending_count++] = (struct pending_call){
+        *event, thread, name.name.size, add_title(&calls->pending_names, name)};
+    if (calls->pending_count == STRING_BATCH)
+        flush_pending(calls);
 }
 
 void calls_name_event(struct calls *calls, struct call_name name, struct event *event)
 {
-    size_t start = calls->waiting_names.size;
-    add_title(&calls->waiting_names, name);
-    struct span title = span_skip(buffer_span(&calls->waiting_names), start);
+    size_t start = calls->pending_names.size;
+    add_title(&calls->pending_names, name);
+    struct span title = span_skip(buffer_span(&calls->pending_names), start);
     name_event(calls, event, title, name.name.size, string_table_intern(&calls->names, title));
-    calls->waiting_names.size = start;
+    calls->pending_names.size = start;
 }
 
 struct event_nester calls_start_building(struct calls *calls, bool with_details)
 {
-    deliver(calls);
+    flush_pending(calls);
     size_t count = calls->name_sizes.count;
     calls->frames = xcalloc(count, sizeof *calls->frames);
     for (size_t i = 0; i < count; i++) {
@@ -98,5 +98,5 @@ void calls_free(struct calls *calls)
     string_table_free(&calls->names);
     array_free(&calls->name_sizes);
     free(calls->frames);
-    buffer_free(&calls->waiting_names);
+    buffer_free(&calls->pending_names);
 }

@@ -1,10 +1,10 @@
-/* The calls of a trace, on their way to the event logs of their threads. Their names are looked up
- * many at a time, which hides most of the wait for memory. */
+/* The calls of a trace, on their way to the event logs of their threads. Their names are interned
+ * in batches, which hides most of the cache misses. */
 #pragma once
 
 #include "loaders/formats/trace/threads.h"
 
-struct waiting_call {
+struct pending_call {
     struct event event;
     uint32_t thread;
     size_t name_size, title_size; /* the title is the name and any detail */
@@ -18,9 +18,9 @@ struct calls {
     ARRAY(size_t) name_sizes; /* by title: how much of it is the name; SIZE_MAX if no call has it */
     frame_id *frames;         /* by title */
 
-    struct waiting_call waiting[STRING_BATCH];
-    size_t waiting_count;
-    struct buffer waiting_names;
+    struct pending_call pending[STRING_BATCH];
+    size_t pending_count;
+    struct buffer pending_names;
 };
 
 /* What an event is called. Its detail, as in "ParseClass: std::vector", makes a function of its
@@ -35,7 +35,7 @@ void calls_add(struct calls *calls, uint32_t thread, struct call_name name,
 /* Fills in the name and the function of an event that the caller keeps. */
 void calls_name_event(struct calls *calls, struct call_name name, struct event *event);
 
-/* After the last of those two. The caller finishes it. */
+/* Call this once all events are added. The caller ends with event_nester_finish(). */
 struct event_nester calls_start_building(struct calls *calls, bool with_details);
 
 /* Adds each thread that has calls to the tree. */

@@ -51,7 +51,7 @@ static struct nest nest_of(const struct event_log *event_log)
 
 /* The parser reads a token ahead, so it enters or leaves a header just before it finishes the
  * declaration that it is in. Moves such an edge to the end of the calls that it would cut. */
-static int64_t settle_edge(const struct nest *nest, int64_t edge, struct event header)
+static int64_t adjust_boundary(const struct nest *nest, int64_t edge, struct event header)
 {
     size_t low = 0, high = nest->calls.count;
     while (low < high) {
@@ -86,8 +86,8 @@ void includes_finish(struct includes *includes, struct threads *threads)
         struct nest nest = nest_of(event_log);
         for (; i < includes->list.count && list[i].thread == thread; i++) {
             struct event header = list[i].event;
-            header.start = settle_edge(&nest, header.start, list[i].event);
-            header.end = settle_edge(&nest, header.end, list[i].event);
+            header.start = adjust_boundary(&nest, header.start, list[i].event);
+            header.end = adjust_boundary(&nest, header.end, list[i].event);
             event_log_add(event_log, header);
         }
         array_free(&nest.calls);

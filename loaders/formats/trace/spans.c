@@ -30,13 +30,14 @@ void spans_add(struct spans *spans, struct calls *calls, const struct json_value
 {
     calls_name_event(calls, name, &event);
     event.order = (uint32_t)spans->list.count;
-    struct span_event span = {event, track_of(spans, item), threads_of_event(calls->threads, item)};
+    struct async_event span = {event, track_of(spans, item),
+                               threads_of_event(calls->threads, item)};
     array_push(&spans->list, span);
 }
 
-static int compare_span_events(const void *left, const void *right)
+static int compare_async_events(const void *left, const void *right)
 {
-    const struct span_event *a = left, *b = right;
+    const struct async_event *a = left, *b = right;
     int order = COMPARE(a->track, b->track);
     order = order ? order : COMPARE(a->event.start, b->event.start);
     return order ? order : COMPARE(a->event.order, b->event.order);
@@ -58,8 +59,8 @@ static void end_span(struct event_nester *nester, struct event_log *event_log, s
     nester->stray_leaves++;
 }
 
-static struct event_log pair_track(const struct span_event *events, size_t count, int64_t last_time,
-                                   struct event_nester *nester)
+static struct event_log pair_track(const struct async_event *events, size_t count,
+                                   int64_t last_time, struct event_nester *nester)
 {
     struct event_log event_log = {.has_whole_calls = true};
     for (size_t i = 0; i < count; i++) {
@@ -82,12 +83,12 @@ static struct event_log pair_track(const struct span_event *events, size_t count
 bool spans_build(struct spans *spans, struct threads *threads, struct event_nester *nester)
 {
     struct builder *builder = nester->load->builder;
-    struct span_event *list = spans->list.items;
+    struct async_event *list = spans->list.items;
     int64_t last_time = INT64_MIN;
     for (size_t i = 0; i < spans->list.count; i++)
         last_time = MAX(last_time, list[i].event.start);
     if (spans->list.count)
-        qsort(list, spans->list.count, sizeof *list, compare_span_events);
+        qsort(list, spans->list.count, sizeof *list, compare_async_events);
 
     for (size_t start = 0, end = 0; start < spans->list.count; start = end) {
         while (end < spans->list.count && list[end].track == list[start].track)

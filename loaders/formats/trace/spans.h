@@ -4,7 +4,7 @@
 
 #include "loaders/formats/trace/calls.h"
 
-struct span_event {
+struct async_event {
     struct event event;
     uint32_t track, thread;
 };
@@ -12,7 +12,7 @@ struct span_event {
 /* All zeros is none. */
 struct spans {
     struct string_table tracks;
-    ARRAY(struct span_event) list;
+    ARRAY(struct async_event) list;
     struct buffer scratch;
 };
 

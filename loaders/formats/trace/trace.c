@@ -162,8 +162,7 @@ static void read_events(struct trace *trace, struct json *json)
 
 static bool build(struct trace *trace, struct load *load)
 {
-    /* It is LLVM's tools that name the subject of a call in its detail, and they write whole calls.
-     */
+    /* Only LLVM's tools name the subject of a call in its detail, and they write no B events. */
     struct event_nester nester =
         calls_start_building(&trace->calls, trace->has_clang_totals || !trace->has_begin_events);
     includes_finish(&trace->includes, &trace->threads);

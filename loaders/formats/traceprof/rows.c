@@ -4,7 +4,7 @@
 #include "model/base/number.h"
 
 struct fit {
-    int64_t wanted, children_want, total, self;
+    int64_t reported, children_reported, total, self;
 };
 
 void rows_add(struct rows *rows, label_set thread, const struct row_text *text)
@@ -70,23 +70,25 @@ static bool durations_fit(const struct rows *rows, int64_t unit)
     return !__builtin_mul_overflow(sum, unit, &sum);
 }
 
-/* Children can add up to more than their parent, which is the more trustworthy. */
+/* If children add up to more than their parent, scales them down: the parent's time is more
+ * reliable. */
 static struct fit *fit_rows(const struct rows *rows, int64_t unit)
 {
     const struct read_row *list = rows->list.items;
     struct fit *fits = xcalloc(rows->list.count, sizeof *fits);
     for (size_t i = rows->list.count; i--;) {
-        fits[i].wanted =
-            list[i].duration == UNTIMED ? fits[i].children_want : list[i].duration * unit;
+        fits[i].reported =
+            list[i].duration == UNTIMED ? fits[i].children_reported : list[i].duration * unit;
         if (list[i].parent != NO_ROW)
-            fits[list[i].parent].children_want += fits[i].wanted;
+            fits[list[i].parent].children_reported += fits[i].reported;
     }
     for (size_t i = 0; i < rows->list.count; i++) {
-        fits[i].total = fits[i].wanted;
+        fits[i].total = fits[i].reported;
         if (list[i].parent != NO_ROW) {
             struct fit *parent = &fits[list[i].parent];
-            if (parent->children_want > parent->total)
-                fits[i].total = scale_down(fits[i].wanted, parent->total, parent->children_want);
+            if (parent->children_reported > parent->total)
+                fits[i].total =
+                    scale_down(fits[i].reported, parent->total, parent->children_reported);
             parent->self -= fits[i].total;
         }
         fits[i].self = fits[i].total;
@@ -105,18 +107,19 @@ static void note_row(struct builder *builder, const struct read_row *row, const 
         return;
     }
     builder_sample_detail(builder, row->sample,
-                          &(struct detail_spec){SPAN(TRACEPROF_PRINTED_TIME), .number = fit->wanted,
-                                                .weight = fit->total, .internal = true});
+                          &(struct detail_spec){SPAN(TRACEPROF_PRINTED_TIME),
+                                                .number = fit->reported, .weight = fit->total,
+                                                .internal = true});
     if (layout == LAYOUT_REPORT && (row->is_hot || row->duration > TRACEPROF_HOT_MILLISECONDS))
         builder_sample_detail(builder, row->sample,
                               &(struct detail_spec){SPAN(TRACEPROF_HOT),
-                                                    .number = row->is_hot ? fit->wanted : 0,
-                                                    .weight = fit->wanted, .internal = true});
-    if (fit->wanted - fit->total < NANOSECONDS_IN_MILLISECOND) /* that much is only rounding */
+                                                    .number = row->is_hot ? fit->reported : 0,
+                                                    .weight = fit->reported, .internal = true});
+    if (fit->reported - fit->total < NANOSECONDS_IN_MILLISECOND) /* that much is only rounding */
         return;
     builder_sample_detail(builder, row->sample,
                           &(struct detail_spec){SPAN("cut to fit"),
-                                                .number = fit->wanted - fit->total,
+                                                .number = fit->reported - fit->total,
                                                 .unit = UNIT_NANOSECONDS, .is_caveat = true});
     builder_detail(builder, ROOT_NODE,
                    &(struct detail_spec){SPAN("rows cut to fit"), .number = 1, .is_caveat = true});

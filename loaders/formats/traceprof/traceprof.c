@@ -14,7 +14,7 @@ struct reader {
 };
 
 /* Takes one more line into account. Both layouts share a stream with a program's own output. */
-static enum bid weigh_line(struct span line, size_t *row_count)
+static enum bid bid_on_line(struct span line, size_t *row_count)
 {
     struct row_text row;
     int64_t total;
@@ -34,7 +34,7 @@ static enum bid bid(const struct head *whole)
     enum bid best = BID_NO;
     size_t row_count = 0;
     for (struct span line; best != BID_STRONG && head_take_line(&head, &line);)
-        best = weigh_line(line, &row_count);
+        best = bid_on_line(line, &row_count);
     return best;
 }
 
@@ -42,7 +42,7 @@ static bool search(struct input *input)
 {
     size_t row_count = 0;
     for (struct span line; input_line(input, &line);)
-        if (weigh_line(line, &row_count) == BID_STRONG)
+        if (bid_on_line(line, &row_count) == BID_STRONG)
             return true;
     return false;
 }

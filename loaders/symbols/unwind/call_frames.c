@@ -111,7 +111,7 @@ static bool narrow(uint64_t number, int32_t *offset)
 }
 
 /* Whether the register is not saved at all, or saved at an offset from the frame address. */
-static bool reduce_saved(const struct saved_register *saved, int32_t *offset)
+static bool simplify_saved(const struct saved_register *saved, int32_t *offset)
 {
     if (saved->kind != SAVED_BY_EXPRESSION)
         return true;
@@ -121,8 +121,8 @@ static bool reduce_saved(const struct saved_register *saved, int32_t *offset)
                                   narrow(operations[1].number, offset)));
 }
 
-static bool reduce_frame_address(const struct architecture *architecture, Dwarf_Frame *frame,
-                                 struct frame_rule *rule)
+static bool simplify_frame_address(const struct architecture *architecture, Dwarf_Frame *frame,
+                                   struct frame_rule *rule)
 {
     Dwarf_Op *operations;
     size_t count;
@@ -144,7 +144,7 @@ static bool moves_stack(const struct architecture *architecture, Dwarf_Frame *fr
             saved.operations[1].atom != DW_OP_stack_value);
 }
 
-static struct frame_rule reduce(const struct architecture *architecture, Dwarf_Frame *frame)
+static struct frame_rule simplify_rule(const struct architecture *architecture, Dwarf_Frame *frame)
 {
     bool is_signal_frame = false;
     dwarf_frame_info(frame, NULL, NULL, &is_signal_frame);
@@ -158,9 +158,9 @@ static struct frame_rule reduce(const struct architecture *architecture, Dwarf_F
         .saves_return_address = return_address.kind == SAVED_BY_EXPRESSION,
         .saves_frame_pointer = frame_pointer.kind == SAVED_BY_EXPRESSION,
     };
-    bool is_simple = !is_signal_frame && reduce_frame_address(architecture, frame, &rule) &&
-                     reduce_saved(&return_address, &rule.return_address_offset) &&
-                     reduce_saved(&frame_pointer, &rule.frame_pointer_offset) &&
+    bool is_simple = !is_signal_frame && simplify_frame_address(architecture, frame, &rule) &&
+                     simplify_saved(&return_address, &rule.return_address_offset) &&
+                     simplify_saved(&frame_pointer, &rule.frame_pointer_offset) &&
                      !moves_stack(architecture, frame);
     rule.kind = is_simple ? RULE_SIMPLE : RULE_GENERAL;
     return rule;
@@ -171,19 +171,19 @@ static struct frame_rule rule_at_entry(const struct architecture *architecture)
 {
     enum { WORD = sizeof(uint64_t) };
     if (architecture->has_link_register)
-        return (struct frame_rule){RULE_SIMPLE, .is_made_up = true};
-    return (struct frame_rule){RULE_SIMPLE, .saves_return_address = true, .is_made_up = true,
+        return (struct frame_rule){RULE_SIMPLE, .is_synthetic = true};
+    return (struct frame_rule){RULE_SIMPLE, .saves_return_address = true, .is_synthetic = true,
                                .frame_offset = WORD, .return_address_offset = -WORD};
 }
 
-static struct frame_rule work_out_rule(struct call_frames *frames, uint64_t address)
+static struct frame_rule compute_rule(struct call_frames *frames, uint64_t address)
 {
     struct frame_rule rule = {RULE_MISSING};
     if (!module_files_translate(frames->files, BASE_FILE, &address))
         return rule;
     Dwarf_Frame *frame = find_frame(frames, address);
     if (frame)
-        rule = reduce(frames->architecture, frame);
+        rule = simplify_rule(frames->architecture, frame);
     else if (range_index_find(&frames->plts, address) != NO_RANGE)
         rule = rule_at_entry(frames->architecture);
     free(frame);
@@ -195,7 +195,7 @@ struct frame_rule call_frames_rule(struct call_frames *frames, uint64_t offset)
     pthread_mutex_lock(&frames->lock);
     uint32_t id = key_table_intern(&frames->offsets, offset);
     if (id == frames->rules.count)
-        array_push(&frames->rules, work_out_rule(frames, offset));
+        array_push(&frames->rules, compute_rule(frames, offset));
     struct frame_rule rule = frames->rules.items[id];
     pthread_mutex_unlock(&frames->lock);
     return rule;

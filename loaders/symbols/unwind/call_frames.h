@@ -18,7 +18,7 @@ struct frame_rule {
     bool is_signal_frame : 1;       /* the caller was interrupted, so its pc is no return address */
     bool is_from_frame_pointer : 1; /* the frame address counts from it, not the stack pointer */
     bool saves_return_address : 1, saves_frame_pointer : 1;
-    bool is_made_up : 1; /* the file has none for this place */
+    bool is_synthetic : 1; /* the file has none for this place */
     int32_t frame_offset;
     int32_t return_address_offset, frame_pointer_offset; /* from the frame address */
 };

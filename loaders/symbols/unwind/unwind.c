@@ -5,7 +5,8 @@
 /* Twice what the largest dump can hold. Only damaged rules lead further. */
 enum { MOST_FRAMES = 16384 };
 
-/* After "pop %rbp" the rule still points to its place, below the dump. The register is right. */
+/* After "pop %rbp" the rule still points to the saved value, which is now below the dump. The
+ * register itself is correct then, so a failed read keeps it. */
 static enum step_result step_simply(const struct architecture *architecture,
                                     const struct frame_rule *rule, const struct stack_dump *dump,
                                     struct registers *registers)
@@ -47,7 +48,7 @@ static enum step_result step(struct walk *walk, const struct code_site *site)
         return STEP_STUCK;
 
     uint64_t stack_pointer = registers->values[architecture->stack_pointer];
-    bool is_simple = rule->kind == RULE_SIMPLE && (!walk->restores_all || rule->is_made_up);
+    bool is_simple = rule->kind == RULE_SIMPLE && (!walk->restores_all || rule->is_synthetic);
     enum step_result result =
         is_simple ? step_simply(architecture, rule, walk->dump, registers)
                   : call_frames_restore(site->call_frames, site->offset, walk->dump, registers);
@@ -77,7 +78,7 @@ static enum step_result walk_stack(const struct unwinder *unwinder, struct walk 
     return result;
 }
 
-/* A few rules count from a register that the quick way has not followed. */
+/* The first pass tracks only a few registers. If a rule needs another, a second pass tracks all. */
 bool unwind(const struct unwinder *unwinder, const struct registers *registers,
             const struct stack_dump *dump)
 {
