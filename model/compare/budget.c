@@ -149,6 +149,21 @@ static void add_runs_of_function(const struct judging *judging, const struct pro
     }
 }
 
+/* A stray sample, such as one in the kernel, also looks like a callee that has vanished. A small
+ * share that is more than noise still counts if it brings the function within its limit. */
+static bool is_negligible(const struct judging *judging, const struct profile *profile,
+                          const int64_t stored[SIDE_COUNT], int64_t moved)
+{
+    const struct metric *metric = profile_metric(profile, judging->blank.metric);
+    if (sampling_is_known(metric) && sampling_count(metric, SIDE_OLD, moved) <=
+                                         sqrt(sampling_count(metric, SIDE_NEW, stored[SIDE_NEW])))
+        return true;
+    const int64_t with_moved[SIDE_COUNT] = {
+        [SIDE_NEW] = stored[SIDE_NEW], [SIDE_OLD] = saturating_sum(stored[SIDE_OLD], moved)};
+    return (amount)moved * judging->blank.scaling.factor < (amount)stored[SIDE_NEW] / 100 &&
+           weigh(judging, profile, with_moved).outcome == OUTCOME_EXCEEDED;
+}
+
 static const struct verdict *judge_function(struct judging *judging, const struct profile *profile,
                                             function_id function)
 {
@@ -162,6 +177,10 @@ static const struct verdict *judge_function(struct judging *judging, const struc
     struct moved_cost moved = {0};
     if (outcome == OUTCOME_EXCEEDED && of_self && judging->blank.of_increase)
         moved = moved_cost_find(profile, judging->blank.metric, function);
+    if (moved.old_self && is_negligible(judging, profile, stored, moved.old_self)) {
+        array_free(&moved.nodes);
+        moved = (struct moved_cost){0};
+    }
     stored[SIDE_OLD] = saturating_sum(stored[SIDE_OLD], moved.old_self);
     if (judging->costs && outcome != OUTCOME_TOO_SMALL)
         add_runs_of_function(judging, profile, function, &moved);

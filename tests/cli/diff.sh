@@ -19,7 +19,7 @@ test_old_new_delta_and_status() {
     expect_json '[.old_total, .total, .scale, .rows[0].delta_total, .rows[0].delta_self]' '[6,13,1,7,0]'
     ok --diff old new
     expect_out <<'END'
-old -> new  samples 6 -> 13  normalize none  totals differ widely: see --normalize  dedup  share>=0.5%
+old -> new  samples 6 -> 13  normalize none  if the amount of work differs, use --normalize  dedup  share>=0.5%
 
   Old  New  Delta  Change  Old self  New self  Self +/-  Change  Function
     6   13     +7   +117%         0         0         0          m

@@ -144,4 +144,27 @@ test_a_cut_is_named_beside_the_error_that_it_causes() {
     expect_in err 'incomplete: short:2'
 }
 
+# The standard error of 200 samples is 14.1.
+test_moved_cost_within_sampling_error_is_ignored() {
+    samples work 200 >new
+    { samples work 80 && samples interrupt 1 | sed '/main+/i\\t30 work+0x1 (/app)'; } >old
+    run --diff old new --metric samples --max-increase 10%
+    expect_in out 'FAIL  work (app): self samples 80 -> 200'
+    expect_not_in out moved
+    { samples work 80 && samples callee 15 | sed '/main+/i\\t30 work+0x1 (/app)'; } >old
+    run --diff old new --metric samples --max-increase 10%
+    expect_in out 'FAIL  work (app): self samples 95 -> 200'
+    expect_in out 'moved: the old value includes 15 '
+}
+
+test_a_tiny_share_of_moved_cost_counts_only_if_it_decides() {
+    printf 'main;f 1000\nmain;f;g 5\n' >old
+    echo 'main;f 2000' >new
+    run --diff old new --max-increase 0%
+    expect_in out 'FAIL  f: self samples 1,000 -> 2,000'
+    expect_not_in out moved
+    echo 'main;f 1005' >new
+    ok --diff old new --max-increase 0%
+}
+
 run_tests

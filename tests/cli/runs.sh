@@ -92,7 +92,7 @@ test_the_gate_says_where_it_is_stricter_than_the_marks() {
     ok --format json --view flat --diff old? --vs new?
     expect_json '.rows[0] | [.function, .self_within_error]' '["a",false]'
     ok --max-increase 3% --diff old? --vs new?
-    expect_in out 'when 21 increases are judged at once, although not by itself'
+    expect_in out 'tested alone it would fail, but among 21 tests it could be chance'
 }
 
 test_cost_that_was_inlined_is_no_regression() {

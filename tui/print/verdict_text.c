@@ -87,9 +87,6 @@ static void add_qualifiers(struct buffer *out, const struct verdict *verdict,
     if (verdict->outcome == OUTCOME_WITHIN_ERROR)
         buffer_add_text(out, profile->averaging ? "; within the variation between runs"
                                                 : "; within sampling error");
-    if (verdict->outcome == OUTCOME_WITHIN_ERROR && verdict->is_sure_alone)
-        buffer_printf(out, " when %zu increases are judged at once, although not by itself",
-                      verdict->tests);
     if (verdict->is_bound)
         buffer_add_text(out, "; an upper bound");
     if (verdict->outcome == OUTCOME_TOO_SMALL)
@@ -141,6 +138,9 @@ void verdict_add_notes(struct buffer *out, const struct verdict *verdict, struct
                         profile->symbols->functions.items[verdict->moved_from].frame);
         buffer_add_char(out, '\n');
     }
+    if (verdict->outcome == OUTCOME_WITHIN_ERROR && verdict->is_sure_alone)
+        buffer_printf(out, "tested alone it would fail, but among %zu tests it could be chance\n",
+                      verdict->tests);
     add_path(out, verdict, profile);
     if (verdict->runs.error == 0 || verdict->detectable == 0)
         return;

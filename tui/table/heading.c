@@ -78,7 +78,7 @@ static void add_scaling(struct heading *heading, const struct settings *settings
     if (settings->normalize.mode == NORMALIZE_NONE) {
         say(heading, HEADING_SETTING, "normalize none");
         if (scaling_is_advised(view_metric(view)))
-            say(heading, HEADING_CAVEAT, "totals differ widely: see --normalize");
+            say(heading, HEADING_CAVEAT, "if the amount of work differs, use --normalize");
         return;
     }
     const struct setting *setting = &setting_table[SETTING_NORMALIZE];
