@@ -45,7 +45,9 @@ test_saved_settings_apply_to_the_next_run() {
     write_small
     start 80x24 small
     enter : 'hide ^lex$'
-    press 3 W Enter
+    press 3 W
+    await 'save settings to [.ncprof.yaml]:'
+    press Enter
     await 'saved the settings'
     quit
     ok --format json small

@@ -84,8 +84,7 @@ static bool save_to_path(struct browser *browser, const char *typed)
 
 void ask_save(struct browser *browser)
 {
-    path_prompt_run(browser, "save settings to: ",
-                    "Enter alone writes " FOLDER_FILE_NAME
-                    ", for this folder; ~/.config/ncprof/config.yaml applies everywhere",
+    path_prompt_run(browser, "save settings to [" FOLDER_FILE_NAME "]: ",
+                    "the default is for this folder; ~/.config/ncprof/config.yaml is for all",
                     save_to_path);
 }
