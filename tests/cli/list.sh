@@ -120,4 +120,12 @@ test_refusals() {
     refuses 'must not run programs' --disasm walk sites
 }
 
+test_text_marks_the_hottest_row() {
+    write_walk
+    ok --list walk sites
+    expect_equal "$(awk '/^\*/ { print $NF }' out)" 'work()'
+    disassemble pie.data '^grind$' --format text
+    expect_equal "$(awk '/^\*/ { print $4, $5 }' out)" '25 12a4'
+}
+
 run_tests

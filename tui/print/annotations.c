@@ -98,9 +98,10 @@ static bool gather(struct printer *printer, struct error *error)
 }
 
 static void add_text_row(struct printer *printer, const struct fields *fields, int position_width,
-                         const struct code_row *row)
+                         const struct code_row *row, bool is_hottest)
 {
     struct buffer *out = &printer->output.text, cell = {0};
+    size_t start = out->size;
     for (size_t i = 0; i < fields->count; i++, cell.size = 0) {
         field_add_place(&cell, &fields->items[i], printer->view, &row->place, false);
         buffer_printf(out, "%*s", (int)fields->items[i].width + GAP, buffer_text(&cell));
@@ -108,6 +109,8 @@ static void add_text_row(struct printer *printer, const struct fields *fields, i
     code_row_add_position(&cell, row);
     buffer_printf(out, "%*s%*s", position_width + GAP, buffer_text(&cell), GAP, "");
     code_row_add_text(out, row);
+    if (is_hottest)
+        out->data[start] = '*'; /* in the gap before the first field */
     out->size = span_trim_end(buffer_span(out)).size;
     buffer_add_char(out, '\n');
     buffer_free(&cell);
@@ -145,8 +148,10 @@ static void add_text(struct printer *printer, const struct annotation *annotatio
         buffer_printf(out, "%*s", (int)fields.items[i].width + GAP, fields.items[i].title);
     if (annotation->rows.count)
         buffer_printf(out, "%*s\n", (int)position_width + GAP, position);
+    size_t hottest = annotation_hottest(annotation, 0);
     for (size_t row = 0; row < annotation->rows.count; row++)
-        add_text_row(printer, &fields, (int)position_width, &annotation->rows.items[row]);
+        add_text_row(printer, &fields, (int)position_width, &annotation->rows.items[row],
+                     row == hottest);
     buffer_free(&cell);
 }
 
