@@ -192,4 +192,17 @@ test_colours() {
     quit
 }
 
+test_a_long_warning_does_not_cover_the_selected_row() {
+    seq -f 'main;f%02g 5' 30 >many
+    start 40x12 --view flat --sort name --hide main many
+    press G
+    enter : "hide $(printf 'absent%.0s' {1..12})"
+    await absentabsent
+    await f30
+    # The click is on the row where it was drawn, although it ends the warning.
+    mouse 0 30 "$(screen | grep -n f29 | cut -d: -f1)"
+    await_selected f29
+    quit
+}
+
 run_tests

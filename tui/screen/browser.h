@@ -45,6 +45,7 @@ struct browser {
     struct keymap keymap;
     struct buffer message; /* safe to show; it lasts until the next key */
     enum role message_role;
+    int message_lines; /* as last laid out: a click ends the message, but aims at that layout */
     struct prompt_history histories[PROMPT_KIND_COUNT];
     struct buffer farewell; /* printed once the screen is gone */
     bool is_done;

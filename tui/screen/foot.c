@@ -51,16 +51,27 @@ void foot_draw_stack(const struct browser *browser, int line)
     array_free(&stack.frames);
 }
 
+static struct span take_message_line(struct span *rest)
+{
+    return text_take_line(rest, (size_t)MAX(canvas_columns() - 2, 1));
+}
+
+int foot_message_lines(const struct browser *browser, int line)
+{
+    int count = 0, most = MIN(MOST_MESSAGE_LINES, 1 + line / 4);
+    for (struct span rest = buffer_span(&browser->message); rest.size && count < most; count++)
+        take_message_line(&rest);
+    return count;
+}
+
 void foot_draw_message(const struct browser *browser, int line)
 {
-    struct span lines[MOST_MESSAGE_LINES], rest = buffer_span(&browser->message);
-    int count = 0, most = MIN(MOST_MESSAGE_LINES, 1 + line / 4);
-    while (rest.size && count < most)
-        lines[count++] = text_take_line(&rest, (size_t)MAX(canvas_columns() - 2, 1));
+    struct span rest = buffer_span(&browser->message);
+    int count = foot_message_lines(browser, line);
     for (int i = 0; i < count; i++) {
         struct pen pen = pen_at(line + 1 - count + i);
         pen_say(&pen, browser->message_role, " ");
-        pen_write(&pen, browser->message_role, lines[i]);
+        pen_write(&pen, browser->message_role, take_message_line(&rest));
         pen_say(&pen, browser->message_role,
                 rest.size && i + 1 == count ? canvas_glyphs()->ellipsis : " ");
         pen_pad(&pen, pen.end);

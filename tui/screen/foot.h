@@ -6,7 +6,8 @@
 /* The way to the selected row, as much of its end as fits. */
 void foot_draw_stack(const struct browser *browser, int line);
 
-/* A long message ends on this line, and covers some above it. */
+/* The message ends on this line. A long one takes some lines above it too. */
+int foot_message_lines(const struct browser *browser, int line);
 void foot_draw_message(const struct browser *browser, int line);
 
 /* The keys that are most useful now. */

@@ -57,6 +57,11 @@ static void place_panes(struct layout *layout, struct browser *browser, int top,
     place(layout, &trees[TREE_CALLEES]->pane, top + lines - lines / 2, lines / 2);
 }
 
+static int last_message_line(bool has_prompt)
+{
+    return canvas_lines() - 1 - (has_prompt || canvas_lines() >= LINES_FOR_HINTS);
+}
+
 static struct layout lay_out(struct browser *browser, bool has_prompt)
 {
     int lines = canvas_lines(), top = 0, end = lines;
@@ -74,12 +79,15 @@ static struct layout lay_out(struct browser *browser, bool has_prompt)
         layout.hints = --end;
     if (lines >= LINES_FOR_STATUS)
         layout.status = --end;
-    place_panes(&layout, browser, top, end - top);
+    /* The panes give way to a message, so that it cannot cover the selection. */
+    end = MIN(end, last_message_line(has_prompt) + 1 - browser->message_lines);
+    place_panes(&layout, browser, top, MAX(end - top, 1));
     return layout;
 }
 
 void frame_lay_out(struct browser *browser)
 {
+    browser->message_lines = foot_message_lines(browser, last_message_line(false));
     lay_out(browser, false);
     if (timeline_pane_is_shown(browser->scene))
         timeline_pane_settle(browser->scene);
@@ -95,6 +103,7 @@ void frame_draw(struct browser *browser, bool hints)
         page_free(browser->details);
         browser->details = details_page(browser->scene);
     }
+    browser->message_lines = foot_message_lines(browser, last_message_line(!hints));
     struct layout layout = lay_out(browser, !hints);
     canvas_clear();
     header_draw_heading(browser, layout.heading_lines);
@@ -106,7 +115,7 @@ void frame_draw(struct browser *browser, bool hints)
     if (hints)
         foot_draw_hints(browser, layout.hints);
     if (browser->message.size)
-        foot_draw_message(browser, layout.status < 0 ? canvas_lines() - 1 - !hints : layout.status);
+        foot_draw_message(browser, last_message_line(!hints));
     else if (code_pane_of(browser))
         code_pane_draw_status(code_pane_of(browser), layout.status);
     else
