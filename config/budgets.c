@@ -75,7 +75,7 @@ static bool read_budget(struct settings *settings, const struct document_node *m
             return document_blame(value, name->text, error);
     }
     return budget->max.is_set || budget->max_increase.is_set ||
-           error_at(error, map->position, "a budget needs max or max-increase");
+           error_at(error, map->position, "a budget needs the key 'max' or 'max-increase'");
 }
 
 static bool read_budgets(struct settings *settings, const struct document_node *list,
@@ -83,7 +83,7 @@ static bool read_budgets(struct settings *settings, const struct document_node *
 {
     size_t count = document_item_count(list);
     if (count > MOST_BUDGETS)
-        return error_at(error, list->position, "this is past the limit of %d budgets",
+        return error_at(error, list->position, "the list is past the limit of %d budgets",
                         MOST_BUDGETS);
     struct budget *budgets = settings_allocate(settings, count, sizeof *budgets);
     for (size_t i = 0; i < count; i++)

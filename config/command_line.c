@@ -85,7 +85,7 @@ static bool fail_option(const struct parser *parser, int code, const char *argum
     if (optopt >= FIRST_LONG_CODE)
         return error_set(error, "%.*s takes no value", SPAN_ARG(typed));
     if (optopt)
-        return error_set(error, "unknown option -%c; --help lists those there are", optopt);
+        return error_set(error, "unknown option -%c; --help lists the options", optopt);
     return fail_unknown(parser, argument, error);
 }
 
@@ -108,7 +108,7 @@ static bool scan(struct parser *parser, int argc, char **argv, struct error *err
             return fail_unknown(parser, argument, error);
         array_push(&parser->flags, flag_for(code));
         if (array_last(&parser->flags).id == SETTING_VS && parser->files_before_vs)
-            return error_set(error, "--vs stands once, between the runs of OLD and those of NEW");
+            return error_set(error, "give --vs only once, between the OLD and the NEW files");
         if (array_last(&parser->flags).id == SETTING_VS)
             parser->files_before_vs = parser->files.count;
     }

@@ -32,8 +32,8 @@ static bool apply_setting(struct settings *settings, enum setting_id id,
     const struct setting *setting = &setting_table[id];
     if ((setting->flags & NEVER_FROM_FOLDER) && setter == SET_BY_FOLDER_FILE)
         return error_at(error, key->position,
-                        "'%s' is not taken from a folder's file, which must not run programs: "
-                        "move it to your own configuration",
+                        "'%s' is not allowed here, because a folder's file must not run programs: "
+                        "move it to ~/.config/ncprof/config.yaml",
                         key->text);
     if (setting->type->read) {
         settings->set_by[id] = setter;

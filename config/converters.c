@@ -30,8 +30,9 @@ static bool read_command(struct settings *settings, const struct document_node *
                          struct converter *converter, struct error *error)
 {
     if (list->kind != DOCUMENT_LIST || !list->children.count)
-        return error_at(error, list->position,
-                        "run: expected a list such as [program, '{}'], since no shell splits it");
+        return error_at(
+            error, list->position,
+            "run: expected a list such as [program, '{}']; the command is not run by a shell");
     if (!check_length(list, error))
         return false;
     const char **words = settings_allocate(settings, list->children.count + 1, sizeof *words);
@@ -40,7 +41,8 @@ static bool read_command(struct settings *settings, const struct document_node *
             return false;
     converter->run = words;
     return !strstr(words[0], CONVERTER_PLACEHOLDER) ||
-           error_at(error, list->position, "run: the profile cannot be the program");
+           error_at(error, list->position,
+                    "run: the first item names the program, and cannot contain {}");
 }
 
 static bool read_converter(struct settings *settings, const struct document_node *map,
@@ -57,7 +59,7 @@ static bool read_converter(struct settings *settings, const struct document_node
             return false;
     }
     return (converter->match && converter->run) ||
-           error_at(error, map->position, "a converter needs match and run");
+           error_at(error, map->position, "a converter needs the keys 'match' and 'run'");
 }
 
 static bool read_converters(struct settings *settings, const struct document_node *list,

@@ -79,7 +79,7 @@ static bool add_scalar(struct reading *reading, const yaml_event_t *event)
     struct span text = {(const char *)event->data.scalar.value, event->data.scalar.length};
     if (span_find(text, '\0'))
         return error_at(reading->error, position_of(event->start_mark),
-                        "a value cannot hold a NUL");
+                        "a value cannot contain a NUL byte");
     bool is_plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     /* Unquoted, "!std" is a tag on an empty value, which would silently be no setting at all. */
     if (is_plain && event->data.scalar.tag && !text.size)
@@ -108,7 +108,7 @@ static bool begin(struct reading *reading, enum document_kind kind, const yaml_e
 {
     if (reading->depth == LIMIT_CONFIG_DEPTH)
         return error_at(reading->error, position_of(event->start_mark),
-                        "this is nested past the limit of %d levels", LIMIT_CONFIG_DEPTH);
+                        "the YAML is nested past the limit of %d levels", LIMIT_CONFIG_DEPTH);
     struct document_node *node = new_node(reading, kind, event, SPAN(""));
     if (!attach(reading, node))
         return false;
@@ -149,15 +149,15 @@ static bool take_event(struct reading *reading, const yaml_event_t *event)
 static const char *likely_cause(struct span bytes, size_t lines_before)
 {
     if (span_search(bytes, SPAN(":\xc2\xa0")) || span_search(bytes, SPAN("\n\xc2\xa0")))
-        return "the file has no-break spaces, as text copied from a page does";
+        return "the file contains no-break spaces: replace them with plain spaces";
     for (; lines_before; lines_before--)
         span_take_until(&bytes, '\n');
     struct span line = span_take_until(&bytes, '\n');
     if (span_starts_with(line, SPAN("```")))
-        return "this is a Markdown fence";
+        return "this line is a Markdown fence: remove it";
     if (span_find(span_between(line.data, span_trim_start(line).data), '\t'))
         return "YAML is indented with spaces, not tabs";
-    return "if a value holds punctuation, quote it with '...'";
+    return "if a value contains punctuation, quote it with '...'";
 }
 
 static bool fail_syntax(const yaml_parser_t *parser, struct span bytes, struct error *error)

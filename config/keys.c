@@ -66,8 +66,8 @@ bool key_parse(struct span name, keystroke *key, struct error *error)
 {
     *key = key_named(name);
     if (*key == CONTROL('H') || *key == CONTROL('J'))
-        return error_set(error, "a terminal sends %.*s for %s: use that name", SPAN_ARG(name),
-                         *key == CONTROL('H') ? "Backspace" : "Enter");
+        return error_set(error, "a terminal cannot tell %.*s from %s: use that name instead",
+                         SPAN_ARG(name), *key == CONTROL('H') ? "Backspace" : "Enter");
     return *key || error_set(error,
                              "expected one character or a name such as Enter, PageDown, Ctrl-D or "
                              "F5, found '%.*s'",
@@ -130,7 +130,7 @@ static bool bind_keys(struct new_keymap *keymap, enum action action,
 {
     const char *name = action_table[action].name;
     if (document_item_count(list) > MOST_KEYS_OF_AN_ACTION)
-        return error_at(error, list->position, "%s: an action has at most %d keys", name,
+        return error_at(error, list->position, "%s: an action can have at most %d keys", name,
                         MOST_KEYS_OF_AN_ACTION);
     for (size_t i = 0; i < document_item_count(list); i++) {
         const struct document_node *item = document_item(list, i);
@@ -141,7 +141,7 @@ static bool bind_keys(struct new_keymap *keymap, enum action action,
             return document_blame(item, name, error);
         enum action other = keymap_action((struct keymap){keymap->items, keymap->count}, key);
         if (other != ACTION_NONE)
-            return error_at(error, item->position, "%s: '%s' is already the key of %s", name,
+            return error_at(error, item->position, "%s: '%s' is already bound to %s", name,
                             item->text, action_table[other].name);
         keymap->items[keymap->count++] = (struct binding){key, action};
     }

@@ -46,8 +46,7 @@ static bool parse_keys(const struct setting_slot *slot, const char *text, struct
         struct span key = span_trim(span_take_until(&rest, ','));
         if (!key.size || keys.count == MOST_KEYS)
             return error_set(
-                error,
-                "expected up to %d keys with commas between, as in 'process,thread', found '%s'",
+                error, "expected up to %d comma-separated keys, as in 'process,thread', found '%s'",
                 MOST_KEYS, text);
         keys = settings_append(slot->settings, keys, settings_keep(slot->settings, key));
     }

@@ -123,7 +123,7 @@ static bool parse_rename(const struct setting_slot *slot, const char *text, stru
 static bool parse_column(const struct setting_slot *slot, const char *text, struct error *error)
 {
     if (text_plain_prefix(span_of(text)) < strlen(text))
-        return error_set(error, "a column is named in printable ASCII, and '%s' is not", text);
+        return error_set(error, "the column name '%s' must be printable ASCII", text);
     return parse_text(slot, text, error);
 }
 

@@ -44,8 +44,8 @@ static struct recording *check_binaries(const struct settings *settings,
         !settings_demands(settings, SETTING_BINARY) || !settings->binaries.count)
         return recording;
     error_set(error,
-              "--binary names the addresses in perf.data, pprof, MemProf and Hermes's native "
-              "calls; %s has no use for it",
+              "--binary does not apply to %s; it is for perf.data, pprof, MemProf and Hermes's "
+              "native calls",
               recording->origin.format);
     recording_release(recording);
     return NULL;

@@ -17,7 +17,7 @@ static bool check_demands(const struct settings *settings, const struct profile 
         {SETTING_TIME_THRESHOLD, settings->thresholds.time != 0 && !has_time,
          "a metric that is a time (--period makes one from samples)"},
         {SETTING_COUNT_THRESHOLD, settings->thresholds.count != 0 && !has_count,
-         "calls, count, samples or alloc-count"},
+         "the metric calls, count, samples or alloc-count"},
         {SETTING_SORT, settings->sort == SORT_CALLS && !has_count,
          "calls or another count to sort by"},
         {SETTING_SORT, settings->sort == SORT_DELTA && !is_diff, "a diff to sort by delta"},
@@ -42,7 +42,7 @@ static bool find_columns(const struct settings *settings, const struct profile *
 {
     for (size_t i = 0; i < settings->columns.count; i++) {
         if (options->column_count == MOST_COLUMNS)
-            return error_set(error, "there is room for at most %d further columns", MOST_COLUMNS);
+            return error_set(error, "--column can add at most %d columns", MOST_COLUMNS);
         struct column *column = &options->columns[options->column_count];
         struct scaling scaling = {.factor = 1};
         struct error failure = {0};

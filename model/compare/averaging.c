@@ -63,8 +63,9 @@ static bool assign_sides(struct averager *averager, bool skips_empty_runs, struc
     }
     return (averaging->counts[SIDE_NEW] && averaging->counts[SIDE_OLD] &&
             averaging->counts[SIDE_NEW] + averaging->counts[SIDE_OLD] > SIDE_COUNT) ||
-           error_set(error,
-                     "the labels leave too few runs to compare: name the files that you want");
+           error_set(
+               error,
+               "the label filters leave too few runs to compare: name the files directly instead");
 }
 
 /* The anchor's functions, or for a total the idle ones, which it leaves out. */

@@ -28,9 +28,10 @@ static bool check_unit(const struct limit *limit, const struct metric *metric, s
         return true;
     struct buffer text = {0};
     quantity_describe(&text, limit->quantity);
-    error_set(error, "the limit %s does not suit '%s', which is in %s: give it %s or %%",
+    error_set(error,
+              "the limit %s does not suit '%s', whose unit is %s: write it %s, or as a percentage",
               buffer_text(&text), metric->name, metric_unit_name(metric),
-              metric->unit == UNIT_COUNT ? "no unit," : "a unit");
+              metric->unit == UNIT_COUNT ? "without a unit" : "with a unit");
     buffer_free(&text);
     return false;
 }
@@ -47,10 +48,8 @@ static bool check_meaning(const struct budget_check *check, const struct budget 
         return error_set(error, "--normalize total makes the totals equal, so a budget for their "
                                 "increase could never fail");
     if (check->filtered->origin->estimate && !check->filtered->graph)
-        return error_set(
-            error,
-            "a call graph's numbers are only estimates once it is filtered or mixed with stacks, "
-            "and --check takes none");
+        return error_set(error, "budgets need exact numbers, but a call graph has only estimates "
+                                "once it is filtered or mixed with stacks");
     for (enum side side = 0; side < check->filtered->side_count; side++) {
         const char *name = !is_diff ? "the profile" : side == SIDE_OLD ? "OLD" : "NEW";
         if (!totals_busy(profile_unfiltered(check->filtered), id, side))

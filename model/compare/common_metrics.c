@@ -37,8 +37,8 @@ static void fail_unrelated(const struct metrics_pair *pair, struct error *error)
     buffer_printf(&text, "; %s has ", pair->second_role);
     metrics_list(pair->second, &text);
     if (has_unknown_unit(pair->first) != has_unknown_unit(pair->second))
-        buffer_add_text(&text, ". Folded weights have no known unit: if they are samples, say so "
-                               "with --metric samples; if times, give --period");
+        buffer_add_text(&text, ". Collapsed stacks have no known unit: give --metric samples to "
+                               "compare sample counts, or --period to compare times");
     error_set(error, "%s", buffer_text(&text));
     buffer_free(&text);
 }
@@ -56,7 +56,7 @@ static void deny_default(const struct metrics_pair *pair, metric_id common, stru
     describe_default(&text, pair->first, pair->first_role);
     buffer_add_text(&text, ", but ");
     describe_default(&text, pair->second, pair->second_role);
-    buffer_printf(&text, ": to go by something that both have, name it, as in --metric %s",
+    buffer_printf(&text, ": choose a metric that both have, such as --metric %s",
                   pair->first->items[common].name);
     builder_deny_default_metric(result, buffer_text(&text));
     buffer_free(&text);

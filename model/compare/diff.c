@@ -61,8 +61,7 @@ static bool choose_default(const struct comparison *comparison, struct error *er
         chosen = chosen == NO_METRIC ? comparison->metrics[comparison->old_count][common] : chosen;
     }
     builder_set_default_metric(comparison->builder, chosen == NO_METRIC ? 0 : chosen);
-    return chosen != NO_METRIC ||
-           error_set(error, "the runs have no metric that all of them share");
+    return chosen != NO_METRIC || error_set(error, "no metric is common to all the runs");
 }
 
 static void add_runs(const struct comparison *comparison)

@@ -83,7 +83,7 @@ test_bad_yaml_names_its_place_and_cause() {
     rejects 'top:\xc2\xa03\ndepth: 2' 'no-break spaces'
     rejects 'dedup:false' 'a space after the colon'
     rejects 'metric: caf\xe9\n' 'save the file as UTF-8'
-    rejects 'budgets: [{function: a}]' 'a budget needs max or max-increase'
+    rejects 'budgets: [{function: a}]' "a budget needs the key 'max' or 'max-increase'"
     refuses 'nowhere.yaml: No such file' --config nowhere.yaml --dump-config
 }
 

@@ -89,7 +89,7 @@ test_a_failure_is_status_2_with_the_converters_own_words() {
 test_a_folder_cannot_name_a_converter() {
     echo "converters: [{match: '*', run: [touch, ran]}]" >.ncprof.yaml
     echo 'a;b 1' >a.x
-    refuses "'converters' is not taken from a folder's file" a.x
+    refuses "'converters' is not allowed here" a.x
     [ ! -e ran ]
 }
 
@@ -99,9 +99,9 @@ test_a_bad_converter_is_refused_at_its_place() {
     configure "{match: '*.x', run: [convert, {}]}"
     refuses "write '{}' in quotes" a.x
     configure "{match: '*.x', run: ['{}']}"
-    refuses 'the profile cannot be the program' a.x
+    refuses 'the first item names the program' a.x
     configure "{match: '*.x'}"
-    refuses 'needs match and run' a.x
+    refuses "needs the keys 'match' and 'run'" a.x
 }
 
 test_converters_are_dumped_as_they_are_read() {

@@ -66,7 +66,7 @@ test_a_total_that_is_only_a_bound_says_so() {
         fn=b '1 10' cfn=a 'calls=1 1' '1 15' >cycle
     expect_function b .total_is_bound true cycle
     ok --view flat cycle
-    expect_in out '< is at most'
+    expect_in out '< marks an upper bound'
 }
 
 test_cycles_are_summed_over_core_types() {

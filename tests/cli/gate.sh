@@ -33,7 +33,7 @@ test_a_value_equal_to_its_limit_passes() {
     pair
     ok --diff old new --max-increase 30%
     expect_out <<<'ok    parse: self samples 200 -> 260 (+60, +30.0%), limit +30%; the worst of 2 functions
-note  with one run a side, the variation between runs was not measured: --vs takes several'
+note  the variation between runs was not measured; to measure it, give several runs with --vs'
     ok --diff old new --period 1ms --max-increase 80ms
     run --diff old new --period 1ms --max-increase 79ms
     expect_status 1
@@ -124,7 +124,7 @@ test_folded_weights_meet_another_format_only_by_name() {
 test_info_does_not_stand_in_for_a_gate_or_for_json() {
     echo 'main;work 10' >old
     echo 'main;work 20' >new
-    refuses '--info judges no budgets' --diff old new --max-increase 1% --info
+    refuses '--info cannot be combined with --check' --diff old new --max-increase 1% --info
     refuses '--info prints text, not json' --info -o info.json old
 }
 

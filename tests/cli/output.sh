@@ -109,7 +109,7 @@ test_the_extension_decides_unless_a_format_is_named() {
     expect_in b.CSV 'depth,function'
     ok -o b.csv --format json a
     expect_in b.csv '"rows"'
-    refuses 'text, json or csv' --peek a -o b.svg a
+    refuses 'text, json, csv or markdown' --peek a -o b.svg a
 }
 
 test_text_fits_a_terminal_and_is_uncut_in_a_pipe() {

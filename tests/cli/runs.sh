@@ -63,7 +63,7 @@ test_a_pass_says_what_it_could_have_missed() {
     runs new '1100 9000' '1300 9100' '1500 9200'
     ok --max-increase 3% --diff old? --vs new?
     expect_in out 'within the variation between runs'
-    grep -qE 'would have shown is \+5[0-9]\.[0-9]%; the limit needs about 4[0-9]{2} runs a side' out
+    grep -qE 'can reliably detect is \+5[0-9]\.[0-9]%; detecting one at the limit takes about 4[0-9]{2} runs per side' out
     ok --max-increase 3% --diff old1 old1
     expect_in out 'variation between runs was not measured'
 }
@@ -100,7 +100,7 @@ test_cost_that_was_inlined_is_no_regression() {
     printf 'main;f 910\nmain;f;io 300\nmain;g 70\n' >new
     ok --max-increase 5% --diff old new
     expect_in out 'f: self samples 902 -> 910'
-    expect_in out 'includes 900 of callees'
+    expect_in out 'includes 900 from functions that it no longer calls'
     sed -i 's/910/1000/' new
     run --max-increase 5% --diff old new
     expect_status 1

@@ -153,7 +153,7 @@ test_options_by_name_with_completion() {
     await 'did you mean top?'
     press C-u
     enter jobs ' 1'
-    await 'only be set at the start'
+    await 'only be set when ncprof starts'
     quit
 }
 

@@ -241,7 +241,7 @@ test_help_lists_the_keys_in_force() {
 test_bad_keys_and_colours_are_refused() {
     local case
     for case in "keys: {dwn: j}|did you mean 'down'" 'keys: {up: Ctrl-Up}|1:12: up: expected one' \
-        'keys: {up: x, down: x}|already the key of up' "colors: {hot: rde}|did you mean 'red'" \
+        'keys: {up: x, down: x}|already bound to up' "colors: {hot: rde}|did you mean 'red'" \
         'colors: {hot: 256}|0 to 255'; do
         echo "${case%|*}" >bad.yaml
         refuses "${case#*|}" --config bad.yaml --dump-config

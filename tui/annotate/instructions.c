@@ -48,11 +48,12 @@ static struct machine_code *open_code(struct annotator *annotator, struct span m
     const struct found_binary *binary =
         origin_binary(annotator->scope.profile->origin, module.data);
     if (!binary && span_starts_with(module, SPAN("["))) {
-        error_set(error, "the code of %s is in no file that ncprof can read", module.data);
+        error_set(error, "cannot disassemble %s: its code is not in a file that ncprof can read",
+                  module.data);
         return NULL;
     }
     if (!binary) {
-        error_set(error, "there is no binary for %s; --binary or --symfs says where it is",
+        error_set(error, "there is no binary for %s; give its location with --binary or --symfs",
                   module.size ? module.data : "this function");
         return NULL;
     }
@@ -175,15 +176,15 @@ static bool add_host(struct disassembly *disassembly, const struct host *host, s
     size_t first_row = disassembly->annotation->rows.count;
     annotation_add(disassembly->annotation, (struct code_row){CODE_HEADING, .text = symbol.name});
     struct buffer bytes = {0}, output = {0};
-    bool has_code =
-        machine_code_read(disassembly->code, symbol, &bytes)
-            ? objdump_run(
-                  &(struct objdump_request){settings->objdump ? settings->objdump : "objdump",
-                                            machine_code_architecture(disassembly->code),
-                                            buffer_span(&bytes), host->start,
-                                            disassembly->annotator->progress},
-                  &output, error)
-            : error_set(error, "the binary does not hold the code of %.*s", SPAN_ARG(symbol.name));
+    bool has_code = machine_code_read(disassembly->code, symbol, &bytes)
+                        ? objdump_run(
+                              &(struct objdump_request){
+                                  settings->objdump ? settings->objdump : "objdump",
+                                  machine_code_architecture(disassembly->code), buffer_span(&bytes),
+                                  host->start, disassembly->annotator->progress},
+                              &output, error)
+                        : error_set(error, "the binary does not contain the code of %.*s",
+                                    SPAN_ARG(symbol.name));
     disassembly->position.line = 0;
     struct instruction instruction;
     for (struct span rest = buffer_span(&output); objdump_take_instruction(&rest, &instruction);)
@@ -221,10 +222,10 @@ bool annotate_instructions(struct annotator *annotator, struct annotation *annot
         .costs = address_costs_new(annotator->scope, annotator->metric, annotation->function)};
     bool is_added = false;
     if (profile->recording->has_old_side)
-        error_set(error, "two builds share no addresses: open one of them to see its instructions");
+        error_set(error, "cannot disassemble a diff of two files: open one of them by itself");
     else if (!profile->origin->has_used_binaries &&
              (!disassembly.costs.list.count || !array_last(&disassembly.costs.list).address))
-        error_set(error, "the profile has no addresses for this function, as perf.data would");
+        error_set(error, "the profile has no addresses for this function; perf.data has them");
     else if ((disassembly.code = open_code(
                   annotator, symbols_function_spec(profile->symbols, annotation->function).module,
                   error)))

@@ -41,8 +41,9 @@ static bool read_output(const struct objdump_request *request, int input, struct
         &(struct program){arguments, input, .variables = (const char *[]){"LC_ALL=C", NULL}},
         request->progress);
     if (!source)
-        return error_set(error, "cannot run %s: %s. It is a part of binutils", request->program,
-                         strerror(errno));
+        return error_set(error,
+                         "cannot run %s: %s; install binutils, or name the program with --objdump",
+                         request->program, strerror(errno));
     struct source_end end = {0};
     for (size_t size;
          (size = source->read(source, buffer_room(output, READ_SIZE), READ_SIZE, &end));)
@@ -60,13 +61,13 @@ bool objdump_run(const struct objdump_request *request, struct buffer *output, s
 {
     if (!machine_name(request->architecture))
         return error_set(error,
-                         "ncprof disassembles x86, AArch64 and RISC-V, and this is none of them");
+                         "cannot disassemble this architecture, only x86, AArch64 and RISC-V");
     int input = memfd_create("code", MFD_CLOEXEC);
     bool has_run =
         input >= 0 && pwrite(input, request->bytes.data, request->bytes.size, 0) ==
                           (ssize_t)request->bytes.size
             ? read_output(request, input, output, error)
-            : error_set(error, "cannot hand the code to %s: %s", request->program, strerror(errno));
+            : error_set(error, "cannot pass the code to %s: %s", request->program, strerror(errno));
     if (input >= 0)
         close(input);
     return has_run;

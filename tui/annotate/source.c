@@ -69,7 +69,8 @@ static void add_line(struct annotation *annotation, const struct source_text *te
                      struct span file, struct place_cost place)
 {
     if (text->is_found && place.line > text->lines.count)
-        annotation_note(annotation, "%.*s has cost past its end: has it changed?",
+        annotation_note(annotation,
+                        "the profile names lines past the end of %.*s; the file may have changed",
                         SPAN_ARG(span_base_name(file)));
     annotation_add(annotation,
                    (struct code_row){CODE_SOURCE, place, file, source_text_line(text, place.line)});
@@ -88,10 +89,9 @@ static void add_unplaced(const struct annotator *annotator, struct place_range c
     const struct profile *profile = annotator->scope.profile;
     if (profile->origin->estimate && (!profile->graph || annotator->scope.within))
         annotation_note(annotation,
-                        "a call graph has no lines, and only estimates, once it is filtered");
+                        "a filtered call graph has no cost by line, and its numbers are estimates");
     else if (costs.count == 1 && !costs.items->line)
-        annotation_note(annotation,
-                        "the profile has no lines for this function, only its whole cost");
+        annotation_note(annotation, "the profile has no cost by line for this function");
     for (size_t i = 0; i < costs.count; i++)
         if (!line_of(profile->symbols, costs, i))
             annotation_add(annotation, (struct code_row){CODE_UNPLACED, costs.items[i],

@@ -43,7 +43,7 @@ static bool may_show(const struct annotator *annotator, const char *path,
     free(resolved);
     if (!is_allowed)
         annotation_note(annotation,
-                        "%s is outside the working folder; --source-dir DIR lets it be printed",
+                        "%s is outside the working folder; to print it, give --source-dir DIR",
                         path);
     return is_allowed;
 }
@@ -61,8 +61,8 @@ static bool read_file(const struct annotator *annotator, const char *recorded,
         return true;
     }
     if (!text->path && !embedded)
-        annotation_note(annotation, "cannot find %s; %ssource-dir DIR says where to look", recorded,
-                        annotator->is_printed ? "--" : ":");
+        annotation_note(annotation, "cannot find %s; name its folder with %ssource-dir DIR",
+                        recorded, annotator->is_printed ? "--" : ":");
     if (!text->path || !may_show(annotator, text->path, annotation))
         return false;
     struct error error = {0};

@@ -194,7 +194,7 @@ static void add_header(struct drawing *drawing)
                   MARGIN, 2 * LINE_HEIGHT,
                   view->method->goes_up ? "Callers hang below." : "Callees hang below.",
                   profile_is_diff(view->profile)
-                      ? " Width is old plus new; red grew, blue shrank, grey did neither for sure."
+                      ? " Width is old plus new; red grew, blue shrank, grey has no clear change."
                       : "",
                   drawing->is_cut ? " The narrowest and deepest frames are left out." : "");
     buffer_printf(out,
@@ -209,7 +209,8 @@ bool write_svg(const struct report *report, struct error *error)
     const struct metric *metric = view_metric(report->view);
     if (metric->per_node)
         return error_set(error,
-                         "'%s' does not add up along a stack, so no flame graph can be drawn by it",
+                         "a flame graph cannot show '%s', which does not add up along a stack; "
+                         "choose another --metric",
                          metric->name);
     if (!report_require_positive(report, "a flame graph", error))
         return false;

@@ -181,7 +181,7 @@ static struct view *open_time_view(const struct view *given, struct error *error
     options.sort = SORT_TOTAL; /* which decides only what --top keeps */
     options.reverse = false;
     if (profile_is_diff(given->profile))
-        error_set(error, "a traceprof report has no place for the two sides of a diff");
+        error_set(error, "a traceprof report cannot show a diff; choose another --format");
     else if (options.metric == NO_METRIC)
         error_set(error, "a traceprof report shows time, and this profile has none; if it has "
                          "samples, give their length with --period, as in --period 10ms");

@@ -212,7 +212,7 @@ static bool check_options(const struct settings *settings, enum format format, s
                          : settings_ask_for_gate(settings) ? "a budget"
                                                            : "--disasm");
     return format == FORMAT_TEXT || format == FORMAT_JSON || format == FORMAT_CSV ||
-           error_set(error, "%s is printed as text, json or csv, not as %s", option,
+           error_set(error, "%s can be printed as text, json or csv, not as %s", option,
                      format_names[format]);
 }
 

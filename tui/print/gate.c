@@ -10,7 +10,7 @@
 #include "tui/print/verdict_text.h"
 
 #define ONE_RUN_NOTE                                                                               \
-    "with one run a side, the variation between runs was not measured: --vs takes several"
+    "the variation between runs was not measured; to measure it, give several runs with --vs"
 
 static const char *const outcome_names[] = {"too-small", "ok", "within-error", "exceeded"};
 
@@ -214,8 +214,8 @@ static void write_as_markdown(const struct gate *gate)
     buffer_printf(out, "**%s**\n\n| Verdict | What | Numbers |\n|---|---|---|\n",
                   gate->is_exceeded ? "A budget is exceeded."
                   : gate->profile->origin->incomplete
-                      ? "A profile is incomplete, so no pass can be trusted."
-                      : "All budgets hold.");
+                      ? "A profile is incomplete, so a pass cannot be trusted."
+                      : "All budgets are met.");
     write_verdicts(gate, "", add_table_row);
     buffer_add_text(out, gate->lacks_runs ? "\nNote: " ONE_RUN_NOTE ".\n\n" : "\n");
     add_settings(gate, FORMAT_MARKDOWN);

@@ -113,7 +113,7 @@ static void describe(const char *path, const struct recording *recording, struct
 static bool check_request(const struct settings *settings, struct error *error)
 {
     if (settings_ask_for_gate(settings))
-        return error_set(error, "--info judges no budgets: check them in a run of their own");
+        return error_set(error, "--info cannot be combined with --check or --max-increase");
     return !print_demands_other_format(settings, FORMAT_TEXT) ||
            error_set(error, "--info prints text, not %s", format_names[print_format(settings)]);
 }

@@ -72,14 +72,15 @@ static bool suit_format(const struct settings *settings, enum format format,
 {
     const struct format_traits *traits = &formats[format];
     if (settings->peek && !traits->is_table)
-        return error_set(error, "--peek is printed as text, json or csv, not as %s",
+        return error_set(error, "--peek can be printed as text, json, csv or markdown, not as %s",
                          format_names[format]);
     const struct view_method *method = view_methods[options->kind];
     if (method->is_flame && format != FORMAT_SVG && settings_demands(settings, SETTING_VIEW))
-        return error_set(error, "the flame view is printed as svg, not as %s",
+        return error_set(error, "the flame view can be printed only as svg, not as %s",
                          format_names[format]);
     if (method->splits_samples && !traits->is_table && settings_demands(settings, SETTING_VIEW))
-        return error_set(error, "the %s view is printed as text, json or csv, not as %s",
+        return error_set(error,
+                         "the %s view can be printed as text, json, csv or markdown, not as %s",
                          view_names[options->kind], format_names[format]);
     bool keeps_kind = traits->is_table || (format == FORMAT_SVG && method->goes_up);
     if (settings->peek)

@@ -67,7 +67,7 @@ bool report_require_stacks(const struct report *report, const char *format, stru
 {
     if (report->view->profile->origin->estimate)
         return error_set(
-            error, "a call graph records no stacks, and %s would pass estimated ones off as real",
+            error, "a call graph records no stacks, which the %s format needs; use json or csv",
             format);
     return true;
 }

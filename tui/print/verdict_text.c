@@ -132,8 +132,7 @@ void verdict_add_notes(struct buffer *out, const struct verdict *verdict, struct
     if (verdict->moved != 0) {
         buffer_add_text(out, "moved: the old value includes ");
         metric_add_readable(out, metric, verdict->moved);
-        buffer_add_text(out,
-                        " of callees that have vanished from under it, as by inlining, above all ");
+        buffer_add_text(out, " from functions that it no longer calls (probably inlined), mainly ");
         label_add_frame(out, profile->symbols,
                         profile->symbols->functions.items[verdict->moved_from].frame);
         buffer_add_char(out, '\n');
@@ -144,9 +143,10 @@ void verdict_add_notes(struct buffer *out, const struct verdict *verdict, struct
     add_path(out, verdict, profile);
     if (verdict->runs.error == 0 || verdict->detectable == 0)
         return;
-    buffer_add_text(out, "the smallest increase that these runs would have shown is ");
+    buffer_add_text(out, "the smallest increase that these runs can reliably detect is ");
     add_increase(out, verdict, metric, verdict->detectable);
     if (verdict->runs_needed != 0)
-        buffer_printf(out, "; the limit needs about %.0f runs a side", verdict->runs_needed);
+        buffer_printf(out, "; detecting one at the limit takes about %.0f runs per side",
+                      verdict->runs_needed);
     buffer_add_char(out, '\n');
 }

@@ -137,7 +137,8 @@ static bool can_read_again(struct browser *browser, const struct text_list *file
         const char *path = files->items[i];
         if (strcmp(path, "-") == 0 ||
             (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))) {
-            browser_say(browser, ROLE_WARNING, "%s can be read only once", load_display_name(path));
+            browser_say(browser, ROLE_WARNING, "cannot reload: %s can be read only once",
+                        load_display_name(path));
             return false;
         }
     }

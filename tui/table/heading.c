@@ -61,7 +61,7 @@ static void add_total(struct heading *heading, const struct view *view, struct b
     metric_add_readable(text, metric, view_total(view, SIDE_NEW));
     if (view->profile->origin->counted && strcmp(metric->name, "count") == 0)
         buffer_printf(text, " %s", view->profile->origin->counted);
-    buffer_add_text(text, view->profile->averaging ? " a run" : "");
+    buffer_add_text(text, view->profile->averaging ? " per run" : "");
     if (view->root.cost[SIDE_NEW].total != metric->grand_total[SIDE_NEW]) {
         buffer_add_text(text, " of ");
         metric_add_readable(text, metric,
@@ -152,7 +152,7 @@ static void add_caveats(struct heading *heading, const struct view *view, struct
     if (view_is_estimate(view))
         say(heading, HEADING_CAVEAT, "estimate");
     else if (view_has_bounds(view))
-        say(heading, HEADING_CAVEAT, "< is at most");
+        say(heading, HEADING_CAVEAT, "< marks an upper bound");
     if (profile->origin->containment)
         say(heading, HEADING_CAVEAT, "containment, not calls");
     struct detail_range details = details_of(&profile->details, ROOT_NODE);
@@ -182,7 +182,7 @@ struct heading heading_new(const struct settings *settings, const struct view *v
         say(&heading, HEADING_SETTING,
             session_granularity(settings, view->profile) == settings->granularity
                 ? "by %s"
-                : "by %s (the profile names none)",
+                : "by %s (inactive: not in this profile)",
             granularity_names[settings->granularity]);
     add_filters(&heading, settings);
 

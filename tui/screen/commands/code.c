@@ -38,7 +38,8 @@ static struct code_pane *open_code(struct browser *browser, bool is_disassembly)
     function_id selected = frame_function_id(symbols, frame);
     struct code_spot spot = {function_of_line(symbols, selected), is_disassembly};
     if (symbols->functions.items[spot.function].flags & FUNCTION_GRANULE) {
-        browser_say(browser, ROLE_WARNING, "this row is a whole %s, and code is shown by function",
+        browser_say(browser, ROLE_WARNING,
+                    "this row is a %s; to see code, set :granularity function",
                     granularity_names[browser_settings(browser)->granularity]);
         return NULL;
     }
@@ -70,7 +71,7 @@ static void run_editor(struct browser *browser, const char *path, uint32_t line)
         terminal_run((const char *[]){"/bin/sh", "-c", buffer_text(&script), "sh", path, NULL});
     if (status != 0)
         browser_say(browser, ROLE_WARNING,
-                    "the editor '%s' failed; $VISUAL or $EDITOR names another", editor);
+                    "the editor '%s' failed; set $VISUAL or $EDITOR to use another", editor);
     buffer_free(&script);
 }
 

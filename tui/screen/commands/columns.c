@@ -57,7 +57,8 @@ void toggle_full_names(struct browser *browser)
 {
     browser->full_names = !browser->full_names;
     browser->name_scroll = 0;
-    browser_say(browser, ROLE_TEXT, "names are %s", browser->full_names ? "whole" : "shortened");
+    browser_say(browser, ROLE_TEXT, "names are %s",
+                browser->full_names ? "shown in full" : "shortened");
 }
 
 void scroll_names_back(struct browser *browser)

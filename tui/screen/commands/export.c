@@ -140,6 +140,6 @@ static bool accept_path(struct browser *browser, const char *path)
 void ask_write(struct browser *browser)
 {
     path_prompt_run(browser, "write to: ",
-                    "the extension decides: .txt .json .csv .md .svg .folded .pprof .traceprof",
+                    "format by extension: .txt .json .csv .md .svg .folded .pprof .traceprof",
                     accept_path);
 }

@@ -85,6 +85,6 @@ static bool save_to_path(struct browser *browser, const char *typed)
 void ask_save(struct browser *browser)
 {
     path_prompt_run(browser, "save settings to [" FOLDER_FILE_NAME "]: ",
-                    "the default is for this folder; ~/.config/ncprof/config.yaml is for all",
+                    ".ncprof.yaml applies in this folder, ~/.config/ncprof/config.yaml everywhere",
                     save_to_path);
 }

@@ -145,11 +145,13 @@ void ask_threshold(struct browser *browser)
 {
     const struct view *view = browser_tree(browser)->view;
     bool has_time = metrics_time(&view->profile->metrics, view->options.metric) != NO_METRIC;
-    prompt_run(browser, &(struct prompt){"hide rows below: ", PROMPT_AMOUNT,
-                                         has_time ? "a time such as 2ms, or a share such as 0.5%; "
-                                                    "nothing shows all"
-                                                  : "a share such as 0.5%; nothing shows all",
-                                         &has_time, .accept = accept_threshold});
+    prompt_run(browser,
+               &(struct prompt){
+                   "hide rows below: ", PROMPT_AMOUNT,
+                   has_time
+                       ? "a time such as 2ms, or a share such as 0.5%; leave empty to show all rows"
+                       : "a share such as 0.5%; leave empty to show all rows",
+                   &has_time, .accept = accept_threshold});
 }
 
 static bool accept_count(struct browser *browser, const char *text, void *context)
@@ -160,9 +162,10 @@ static bool accept_count(struct browser *browser, const char *text, void *contex
 
 void ask_count_threshold(struct browser *browser)
 {
-    prompt_run(browser, &(struct prompt){"hide rows with a count below: ", PROMPT_AMOUNT,
-                                         "a number of calls or samples; nothing shows all",
-                                         .accept = accept_count});
+    prompt_run(browser,
+               &(struct prompt){"hide rows with a count below: ", PROMPT_AMOUNT,
+                                "a number of calls or samples; leave empty to show all rows",
+                                .accept = accept_count});
 }
 
 void clear_filters(struct browser *browser)

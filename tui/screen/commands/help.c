@@ -56,8 +56,9 @@ void show_help(struct browser *browser)
     add_entry(page, SPAN("click again"), "open or close the row; zoom into the box");
     add_entry(page, SPAN("wheel"), "scroll");
     add_group(page, "Marks");
-    add_entry(page, SPAN("*"), "hot: self is over half its total and 1% of the profile");
+    add_entry(page, SPAN("*"),
+              "hot: self cost is over half the row's total, and at least 1% of the profile");
     add_entry(page, SPAN("~"), "in a diff, a change that chance could explain");
-    add_entry(page, SPAN("<"), "before a total: at most so much, in a cycle of calls");
+    add_entry(page, SPAN("<"), "the total is an upper bound, because of a cycle of calls");
     browser_overlay(browser, &page->overlay);
 }

@@ -81,7 +81,7 @@ void toggle_pin(struct browser *browser)
     const struct scene *scene = browser->scene;
     struct settings settings = scene->spec.settings;
     if (scene->recording->has_old_side) {
-        browser_say(browser, ROLE_WARNING, "this diff has an OLD file already");
+        browser_say(browser, ROLE_WARNING, "cannot pin: this diff already has an OLD file");
         return;
     }
     if (baseline_is_pinned(&settings, scene->recording)) {

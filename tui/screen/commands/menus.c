@@ -129,7 +129,7 @@ static void offer_anchor(struct menu *menu, const struct symbols *symbols, frame
                          const struct normalize *now)
 {
     struct buffer label = {0}, value = {0};
-    buffer_add_text(&label, "take this as unchanged: ");
+    buffer_add_text(&label, "assume that this is unchanged: ");
     buffer_add(&label, frame_name(symbols, frame));
     buffer_add_text(&value, "anchor:");
     size_t start = value.size;
@@ -147,7 +147,7 @@ void choose_scaling(struct browser *browser)
     const struct profile *profile = browser->scene->shown;
     if (!profile_is_diff(profile)) {
         browser_say(browser, ROLE_WARNING,
-                    "only a diff is scaled: pin a range, or start with --diff OLD NEW");
+                    "only a diff can be scaled: compare with another file or pin a range first");
         return;
     }
     const struct normalize *now = &browser_settings(browser)->normalize;

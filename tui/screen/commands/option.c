@@ -59,7 +59,7 @@ static bool accept_option(struct browser *browser, const char *text, void *conte
     if (!setting || (is_negated && !(setting->flags & NEGATABLE)))
         return complain_of_name(browser, typed.name);
     if (!is_live(setting)) {
-        browser_say(browser, ROLE_ERROR, "%s can only be set at the start", setting->name);
+        browser_say(browser, ROLE_ERROR, "%s can only be set when ncprof starts", setting->name);
         return false;
     }
     char *value = span_copy(is_negated                                ? SPAN("false")

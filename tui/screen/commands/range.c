@@ -63,7 +63,7 @@ static void move_range(struct browser *browser, int direction)
         return;
     struct interval range = scene_range(browser->scene, SIDE_NEW);
     if (direction < 0 ? !range.start : interval_end(range) == browser->scene->duration)
-        browser_say(browser, ROLE_WARNING, "the range reaches the %s of the run already",
+        browser_say(browser, ROLE_WARNING, "the range is already at the %s of the run",
                     direction < 0 ? "start" : "end");
     range.start += direction * range.duration;
     select_range(browser, range);

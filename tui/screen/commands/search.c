@@ -114,10 +114,11 @@ static void preview_pattern(struct browser *browser, const char *text, void *con
 void ask_search(struct browser *browser)
 {
     struct attempt attempt = {browser->scene};
-    if (!prompt_run(browser,
-                    &(struct prompt){"/", PROMPT_PATTERN,
-                                     "a regex over names, files and modules; Up recalls the last",
-                                     &attempt, .preview = preview_pattern, .accept = try_pattern}))
+    if (!prompt_run(
+            browser,
+            &(struct prompt){"/", PROMPT_PATTERN,
+                             "a regex for names, files and modules; Up recalls the last pattern",
+                             &attempt, .preview = preview_pattern, .accept = try_pattern}))
         show_try(browser, &attempt, attempt.origin);
     if (browser->scene != attempt.origin)
         scene_free(attempt.origin);

@@ -141,8 +141,8 @@ void code_pane_draw_status(const struct code_pane *code, int line)
     struct pen pen = pen_at(line);
     struct buffer text = {0};
     if (code->files.list.count > 1)
-        buffer_printf(&text, " %zu files have its cost.", code->files.list.count);
-    buffer_add_text(&text, !named ? " " : is_other ? " This line is of " : " Calls ");
+        buffer_printf(&text, " Has cost in %zu files.", code->files.list.count);
+    buffer_add_text(&text, !named ? " " : is_other ? " This line belongs to " : " Calls ");
     pen_write(&pen, ROLE_FAINT, buffer_span(&text));
     char *name = text_safe_copy(named ? function_name(symbols, named) : code_pane_row(code)->file);
     text.size = 0;

@@ -138,7 +138,7 @@ bool terminal_start(const struct settings *settings, struct error *error)
 {
     terminal.input = fopen("/dev/tty", "r+e");
     if (!terminal.input)
-        return error_set(error, "cannot read keys from /dev/tty: %s; --print needs none",
+        return error_set(error, "cannot read keys from /dev/tty: %s; use --print instead",
                          strerror(errno));
     catch_signals();
     /* Exported LINES and COLUMNS would otherwise fix the size for good. */
@@ -147,7 +147,7 @@ bool terminal_start(const struct settings *settings, struct error *error)
     terminal.screen = newterm(NULL, stdout, terminal.input);
     if (!terminal.screen || !tigetstr("cup")) {
         terminal_stop();
-        return error_set(error, "cannot draw on a terminal of type '%s'; --print works on any",
+        return error_set(error, "cannot draw on a terminal of type '%s'; use --print instead",
                          span_of(getenv("TERM")).data);
     }
     fatal_set_cleanup(leave_curses);
