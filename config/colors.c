@@ -24,7 +24,8 @@ static bool choose_word(struct span word, unsigned *index, struct error *error)
     return chosen;
 }
 
-bool style_parse(struct span text, struct style *style, struct error *error)
+/* Reads words such as "bold red on 230". */
+static bool style_parse(struct span text, struct style *style, struct error *error)
 {
     *style = (struct style){DEFAULT_COLOR, DEFAULT_COLOR, 0};
     short *color = &style->foreground;

@@ -30,9 +30,6 @@ struct style {
     unsigned emphasis;
 };
 
-/* Reads words such as "bold red on 230". */
-bool style_parse(struct span text, struct style *style, struct error *error);
-
 struct style style_of(const struct settings *settings, enum role role);
 
 extern const struct setting_type setting_type_colors;

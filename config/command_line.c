@@ -89,7 +89,7 @@ static bool fail_option(const struct parser *parser, int code, const char *argum
     return fail_unknown(parser, argument, error);
 }
 
-/* getopt takes the start of a name for the whole, and then a new option changes an old command. */
+/* Refuses the abbreviations that getopt allows, because a new option could change their meaning. */
 static bool scan(struct parser *parser, int argc, char **argv, struct error *error)
 {
     optind = 0;
@@ -117,7 +117,7 @@ static bool scan(struct parser *parser, int argc, char **argv, struct error *err
     return true;
 }
 
-/* Those that are only flags go first, since they say which files to read. */
+/* Options without a YAML key go first, since they say which configuration files to read. */
 static bool apply_flags(const struct parser *parser, struct settings *settings, bool only_flags,
                         struct error *error)
 {

@@ -171,7 +171,7 @@ static void dump_value(const struct settings *settings, enum setting_id id, stru
     buffer_free(&text);
 }
 
-/* These have defaults that depend on the run, which a written value would put an end to. */
+/* These defaults depend on the run, and writing a value would fix them. */
 static bool default_varies(enum setting_id id)
 {
     return id == SETTING_MERGE_THREADS || id == SETTING_TIME_THRESHOLD ||

@@ -31,8 +31,8 @@ void document_free(struct document *document);
 size_t document_item_count(const struct document_node *node);
 const struct document_node *document_item(const struct document_node *node, size_t index);
 
-/* Fails with "NAME: expected ..., found ..." at the node unless it is of this kind. Nothing passes
- * for an empty map. */
+/* Fails with "NAME: expected ..., found ..." at the node unless it is of this kind. An empty value
+ * counts as an empty map. */
 bool document_expect(const struct document_node *node, enum document_kind kind, const char *name,
                      struct error *error);
 

@@ -62,7 +62,7 @@ static keystroke key_named(struct span name)
     return is_function_key ? PRESS_F1 + (keystroke)number - 1 : 0;
 }
 
-bool key_parse(struct span name, keystroke *key, struct error *error)
+static bool key_parse(struct span name, keystroke *key, struct error *error)
 {
     *key = key_named(name);
     if (*key == CONTROL('H') || *key == CONTROL('J'))
@@ -74,7 +74,7 @@ bool key_parse(struct span name, keystroke *key, struct error *error)
                              SPAN_ARG(name));
 }
 
-void key_add_name(struct buffer *out, keystroke key)
+static void key_add_name(struct buffer *out, keystroke key)
 {
     for (size_t i = 0; i < ARRAY_LEN(named_keys); i++) {
         if (named_keys[i].key == key) {
@@ -164,8 +164,6 @@ static bool read_keys(struct settings *settings, const struct document_node *map
         unsigned action;
         if (!document_choose_key(name, names, ACTION_COUNT, &action, error))
             return false;
-        if (named[action])
-            return error_at(error, name->position, "'%s' is given twice", names[action]);
         named[action] = true;
         if (!bind_keys(&keymap, action, map->children.items[i + 1], error))
             return false;

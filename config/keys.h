@@ -34,10 +34,6 @@ struct binding {
     enum action action;
 };
 
-/* Reads "j", "Enter", "Ctrl-D" or "F5". */
-bool key_parse(struct span name, keystroke *key, struct error *error);
-void key_add_name(struct buffer *out, keystroke key);
-
 /* The bindings in force. They last as long as the settings. */
 struct keymap keymap_of(const struct settings *settings);
 

@@ -80,6 +80,11 @@ const struct setting *setting_named(struct span name)
     return NULL;
 }
 
+static const void *settings_value(const struct settings *settings, enum setting_id id)
+{
+    return (const char *)settings + setting_table[id].offset;
+}
+
 static struct any_list list_of(const struct settings *settings, enum setting_id id)
 {
     struct any_list list;
@@ -155,11 +160,6 @@ void settings_describe_item(const struct settings *settings, enum setting_id id,
                                 ? list_of(settings, id).items + index * setting->type->item_size
                                 : settings_value(settings, id),
                             out);
-}
-
-const void *settings_value(const struct settings *settings, enum setting_id id)
-{
-    return (const char *)settings + setting_table[id].offset;
 }
 
 void settings_visit_values(const struct settings *settings,

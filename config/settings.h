@@ -75,7 +75,7 @@ struct settings {
 
     const char *file_of[SET_BY_FLAG]; /* the path of each configuration file that was read */
     struct text_list files;
-    size_t old_file_count; /* in a diff, so many of them are OLD's */
+    size_t old_file_count; /* in a diff, the first this many files are OLD */
     bool diff, vs, print, check, info, list_loaders, dump_config, no_config, help, version;
     const char *config, *output, *loader, *peek, *list, *disasm, *symfs, *unit;
 
@@ -132,7 +132,7 @@ enum setting_flag {
     NEVER_FROM_FOLDER = 1 << 2, /* a checked-out folder must not run programs */
     NEGATABLE = 1 << 3,         /* a switch that also has --no-NAME */
     AT_START_ONLY = 1 << 4,     /* changing it on the screen would do nothing */
-    SHAPES_VERDICTS = 1 << 5,   /* the gate says that it is in force */
+    SHAPES_VERDICTS = 1 << 5,   /* the gate lists it after its verdicts */
     AT_LOAD = 1 << 6,           /* changing it on the screen reads the files again */
 };
 
@@ -170,9 +170,6 @@ const struct setting *setting_named(struct span name);
  * empty one only does that. Filters made on the screen go to the end, in the order made. */
 bool settings_set(struct settings *settings, enum setting_id id, const char *text,
                   enum setter setter, struct error *error);
-
-/* The member that holds the setting's value. */
-const void *settings_value(const struct settings *settings, enum setting_id id);
 
 /* The number of items of a list, and the text of one, which is appended. */
 size_t settings_item_count(const struct settings *settings, enum setting_id id);

@@ -27,7 +27,7 @@ struct recording *session_load_one(const struct settings *settings, const char *
 struct profile *session_select(const struct settings *settings, struct recording *recording,
                                struct buffer *unmatched, struct error *error);
 
-/* That of the settings, unless it is a default from a file that the profile has no use for. */
+/* The granularity of the settings, or functions if the profile has no names for it. */
 enum granularity session_granularity(const struct settings *settings,
                                      const struct profile *profile);
 
@@ -49,7 +49,7 @@ bool session_sites(const struct settings *settings, struct profile *selected,
 bool session_project_sites(const struct settings *settings, struct recording *recording,
                            struct buffer *unmatched, struct site_scope *scope, struct error *error);
 
-/* Whether two settings agree on all that a step goes by, so that it need not run again. */
+/* Whether two settings agree on all that a step depends on, so that it need not run again. */
 bool session_same_load(const struct settings *a, const struct settings *b);
 bool session_same_selection(const struct settings *a, const struct settings *b);
 bool session_same_projection(const struct settings *a,

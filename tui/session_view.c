@@ -36,7 +36,7 @@ static bool check_demands(const struct settings *settings, const struct profile 
     return true;
 }
 
-/* One from a file that the profile has no metric for is left out. */
+/* A column from a configuration file is left out if the profile lacks its metric. */
 static bool find_columns(const struct settings *settings, const struct profile *profile,
                          struct view_options *options, struct error *error)
 {

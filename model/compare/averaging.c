@@ -8,19 +8,20 @@ enum { FINEST_SCALE = 1000000 };
 
 /* What one run has of one metric. */
 struct run_sum {
-    amount total, magnitude, yardstick;
+    amount total, magnitude;
+    amount basis; /* the cost that --normalize makes equal in all runs */
 };
 
-/* What the values of a metric say of the weight of one sample. */
-struct grain {
+/* Statistics of a metric's values, from which the weight of one sample is guessed. */
+struct value_stats {
     uint64_t divisor, least, count; /* of those that are not 0 */
 };
 
 struct averager {
     struct profile *whole; /* with all threads */
     struct averaging *averaging;
-    struct run_sum *sums; /* by run, then by metric */
-    struct grain *grains; /* by metric */
+    struct run_sum *sums;      /* by run, then by metric */
+    struct value_stats *stats; /* by metric */
 };
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)
@@ -33,20 +34,20 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
     return a;
 }
 
-static void note_value(struct grain *grain, uint64_t value)
+static void note_value(struct value_stats *stats, uint64_t value)
 {
     if (!value)
         return;
-    grain->divisor = grain->divisor == 1 ? 1 : common_divisor(value, grain->divisor);
-    grain->least = grain->count++ ? MIN(grain->least, value) : value;
+    stats->divisor = stats->divisor == 1 ? 1 : common_divisor(value, stats->divisor);
+    stats->least = stats->count++ ? MIN(stats->least, value) : value;
 }
 
-/* Collapsers may multiply samples by a period. Then, among many stacks, some were sampled just
- * once. */
-static uint64_t likely_weight(struct grain grain)
+/* The tools that collapse stacks may multiply samples by a period. Among many stacks some have just
+ * one sample, so the period is both the least value and the common divisor. */
+static uint64_t guess_sample_weight(struct value_stats stats)
 {
     enum { MANY = 30 };
-    return grain.count >= MANY && grain.least == grain.divisor ? grain.divisor : 1;
+    return stats.count >= MANY && stats.least == stats.divisor ? stats.divisor : 1;
 }
 
 static bool assign_sides(struct averager *averager, bool skips_empty_runs, struct error *error)
@@ -69,8 +70,8 @@ static bool assign_sides(struct averager *averager, bool skips_empty_runs, struc
 }
 
 /* The anchor's functions, or for a total the idle ones, which it leaves out. */
-static struct search *find_yardstick(const struct profile *profile,
-                                     const struct normalize *normalize, struct error *error)
+static struct search *find_basis(const struct profile *profile, const struct normalize *normalize,
+                                 struct error *error)
 {
     const struct symbols *symbols = profile->symbols;
     if (normalize->mode == NORMALIZE_ANCHOR) {
@@ -98,8 +99,8 @@ static void sum_runs(struct averager *averager, const struct search *search, boo
                                 : search->marks[node] & MARK_AT_OR_ABOVE;
             sum->total += value;
             sum->magnitude += magnitude(value);
-            sum->yardstick += is_found == is_anchor ? value : 0;
-            note_value(&averager->grains[metric], magnitude(value));
+            sum->basis += is_found == is_anchor ? value : 0;
+            note_value(&averager->stats[metric], magnitude(value));
         }
     }
 }
@@ -111,10 +112,10 @@ static void sum_anchors_in_graphs(struct averager *averager, const bool *anchors
     for (size_t i = 0; i < profile->recording->runs.count * profile->metrics.count; i++) {
         const struct graph *graph =
             profile->recording->runs.items[i / profile->metrics.count].graph;
-        averager->sums[i].yardstick = 0;
+        averager->sums[i].basis = 0;
         for (function_id id = 0; graph && id < profile->symbols->functions.count; id++)
             if (anchors[id])
-                averager->sums[i].yardstick += graph_pair_value(
+                averager->sums[i].basis += graph_pair_value(
                     graph,
                     (struct graph_pair){NO_FRAME, profile->symbols->functions.items[id].frame},
                     (metric_id)(i % profile->metrics.count));
@@ -137,7 +138,7 @@ static void find_quanta(const struct averager *averager, metric_id id)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         amount stored = metric->sample_count[side]
                             ? (amount)metric->grand_total[side] / metric->sample_count[side]
-                        : metric->unit_unknown && varies ? likely_weight(averager->grains[id])
+                        : metric->unit_unknown && varies ? guess_sample_weight(averager->stats[id])
                                                          : 0;
         averager->averaging->quanta[(size_t)id * SIDE_COUNT + side] =
             (double)(stored / metric->scale);
@@ -155,9 +156,9 @@ static amount weigh_runs(const struct averager *averager, metric_id metric, bool
         enum side side = averaging->sides[run];
         if (side == SIDE_COUNT)
             continue;
-        amount yardstick = averager->sums[run * stride + metric].yardstick;
-        means[side] += yardstick / averaging->counts[side];
-        if (scales && yardstick <= 0)
+        amount basis = averager->sums[run * stride + metric].basis;
+        means[side] += basis / averaging->counts[side];
+        if (scales && basis <= 0)
             averaging->unscaled[metric] = run_name(recording, &recording->runs.items[run]);
     }
     for (size_t run = 0; run < recording->runs.count; run++) {
@@ -166,7 +167,7 @@ static amount weigh_runs(const struct averager *averager, metric_id metric, bool
             continue;
         const struct run_sum *sum = &averager->sums[run * stride + metric];
         amount *weight = &averaging->weights[run * stride + metric];
-        *weight = (scales && !averaging->unscaled[metric] ? means[side] / sum->yardstick : 1) /
+        *weight = (scales && !averaging->unscaled[metric] ? means[side] / sum->basis : 1) /
                   averaging->counts[side];
         magnitudes[side] += *weight * sum->magnitude;
     }
@@ -230,7 +231,7 @@ static bool find_weights(struct averager *averager, const struct normalize *norm
                          struct error *error)
 {
     struct profile *whole = averager->whole;
-    struct search *search = find_yardstick(whole, normalize, error);
+    struct search *search = find_basis(whole, normalize, error);
     if (!search)
         return false;
     bool is_anchor = normalize->mode == NORMALIZE_ANCHOR,
@@ -265,12 +266,12 @@ bool profile_average_runs(struct profile *selected, const struct normalize *norm
         .unscaled = xcalloc(metrics, sizeof(char *)),
     };
     struct averager averager = {whole, averaging, xcalloc(runs * metrics, sizeof(struct run_sum)),
-                                xcalloc(metrics, sizeof(struct grain))};
+                                xcalloc(metrics, sizeof(struct value_stats))};
     bool averaged = assign_sides(&averager, skips_empty_runs, error) &&
                     find_weights(&averager, normalize, error) &&
                     apply_means(whole, averaging, error);
     free(averager.sums);
-    free(averager.grains);
+    free(averager.stats);
     if (!averaged || whole == selected)
         return averaged;
     averaged = apply_means(selected, averaging, error);

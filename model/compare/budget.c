@@ -12,9 +12,9 @@
 /* With fewer, the factor is so unsure that it would excuse almost any increase. */
 enum { LEAST_ANCHOR_SAMPLES = 30 };
 
-/* One limit of a budget, with all that it was applied to. */
+/* One limit of a budget, and its verdict on each function. */
 struct judging {
-    struct verdict blank;
+    struct verdict prototype; /* what those verdicts have in common */
     struct verdicts verdicts;
     struct run_costs *costs; /* NULL unless an increase is judged over several runs */
     struct cost *by_run;     /* for the verdict that is being made */
@@ -36,8 +36,8 @@ static bool check_unit(const struct limit *limit, const struct metric *metric, s
     return false;
 }
 
-static bool check_meaning(const struct budget_check *check, const struct budget *budget,
-                          metric_id id, struct error *error)
+static bool check_applicable(const struct budget_check *check, const struct budget *budget,
+                             metric_id id, struct error *error)
 {
     const struct metric *metric = profile_metric(check->filtered, id);
     bool is_diff = profile_is_diff(check->filtered);
@@ -64,7 +64,7 @@ static bool check_meaning(const struct budget_check *check, const struct budget 
            check_unit(&budget->min_size, metric, error);
 }
 
-static amount resolve(const struct limit *limit, amount whole)
+static amount limit_amount(const struct limit *limit, amount whole)
 {
     return limit->quantity.unit == UNIT_PERCENT ? limit->quantity.value * fabsl(whole) / 100
                                                 : limit->quantity.value;
@@ -81,17 +81,17 @@ static bool is_large_enough(const struct verdict *verdict)
     const amount values[SIDE_COUNT] = {[SIDE_NEW] = verdict->new, [SIDE_OLD] = verdict->old};
     for (enum side side = 0; side < SIDE_COUNT; side++)
         if (values[side] != 0 &&
-            !is_above(resolve(&verdict->budget->min_size, verdict->whole[side]),
+            !is_above(limit_amount(&verdict->budget->min_size, verdict->whole[side]),
                       fabsl(values[side]), values[side]))
             return true;
     return false;
 }
 
 /* A verdict that has its numbers and outcome, but has not yet been tested against noise. */
-static struct verdict weigh(const struct judging *judging, const struct profile *profile,
-                            const int64_t stored[SIDE_COUNT])
+static struct verdict compare_to_limit(const struct judging *judging, const struct profile *profile,
+                                       const int64_t stored[SIDE_COUNT])
 {
-    struct verdict verdict = judging->blank;
+    struct verdict verdict = judging->prototype;
     const struct metric *metric = profile_metric(profile, verdict.metric);
     amount whole = verdict.whole[SIDE_NEW];
     verdict.new = metric_amount(metric, stored[SIDE_NEW]);
@@ -102,30 +102,30 @@ static struct verdict weigh(const struct judging *judging, const struct profile 
 
     bool exceeded =
         verdict.of_increase
-            ? is_above(verdict.delta, resolve(verdict_limit(&verdict), verdict.old), verdict.new)
-            : is_above(verdict.new, resolve(verdict_limit(&verdict), whole), verdict.new);
+            ? is_above(verdict.delta, limit_amount(verdict_limit(&verdict), verdict.old),
+                       verdict.new)
+            : is_above(verdict.new, limit_amount(verdict_limit(&verdict), whole), verdict.new);
     verdict.outcome = exceeded ? OUTCOME_EXCEEDED : OUTCOME_WITHIN_LIMIT;
     if (verdict.of_increase && !is_large_enough(&verdict))
         verdict.outcome = OUTCOME_TOO_SMALL;
     return verdict;
 }
 
-/* With several runs, the caller has filled in what each has, unless the verdict is on too little.
- */
+/* With several runs, the caller has filled in `by_run`, unless the cost is below min-size. */
 static struct verdict *add_verdict(struct judging *judging, const struct profile *profile,
                                    const int64_t stored[SIDE_COUNT])
 {
-    struct verdict verdict = weigh(judging, profile, stored);
-    judging->blank.judged += verdict.outcome != OUTCOME_TOO_SMALL;
+    struct verdict verdict = compare_to_limit(judging, profile, stored);
+    judging->prototype.judged += verdict.outcome != OUTCOME_TOO_SMALL;
     if (judging->costs && verdict.outcome != OUTCOME_TOO_SMALL) {
         verdict.runs = run_costs_compare(judging->costs, judging->by_run, verdict.budget->of_self,
                                          verdict.scaling.factor);
         verdict.p_value = welch_p_value(&verdict.runs, (double)verdict.delta);
-        verdict.is_sure_alone = verdict.p_value < SAMPLING_SIGNIFICANCE / 2;
+        verdict.is_significant_alone = verdict.p_value < SAMPLING_SIGNIFICANCE / 2;
     } else if (verdict.of_increase && !judging->costs) {
         verdict.p_value = sampling_p_value(profile_metric(profile, verdict.metric),
                                            &verdict.scaling, stored[SIDE_OLD], stored[SIDE_NEW]);
-        verdict.is_sure_alone = verdict.p_value < SAMPLING_SIGNIFICANCE;
+        verdict.is_significant_alone = verdict.p_value < SAMPLING_SIGNIFICANCE;
     }
     if (judging->costs)
         memset(judging->by_run, 0, profile->recording->runs.count * sizeof *judging->by_run);
@@ -153,29 +153,29 @@ static void add_runs_of_function(const struct judging *judging, const struct pro
 static bool is_negligible(const struct judging *judging, const struct profile *profile,
                           const int64_t stored[SIDE_COUNT], int64_t moved)
 {
-    const struct metric *metric = profile_metric(profile, judging->blank.metric);
+    const struct metric *metric = profile_metric(profile, judging->prototype.metric);
     if (sampling_is_known(metric) && sampling_count(metric, SIDE_OLD, moved) <=
                                          sqrt(sampling_count(metric, SIDE_NEW, stored[SIDE_NEW])))
         return true;
     const int64_t with_moved[SIDE_COUNT] = {
         [SIDE_NEW] = stored[SIDE_NEW], [SIDE_OLD] = saturating_sum(stored[SIDE_OLD], moved)};
-    return (amount)moved * judging->blank.scaling.factor < (amount)stored[SIDE_NEW] / 100 &&
-           weigh(judging, profile, with_moved).outcome == OUTCOME_EXCEEDED;
+    return (amount)moved * judging->prototype.scaling.factor < (amount)stored[SIDE_NEW] / 100 &&
+           compare_to_limit(judging, profile, with_moved).outcome == OUTCOME_EXCEEDED;
 }
 
 static const struct verdict *judge_function(struct judging *judging, const struct profile *profile,
                                             function_id function)
 {
-    bool of_self = judging->blank.budget->of_self;
+    bool of_self = judging->prototype.budget->of_self;
     int64_t stored[SIDE_COUNT] = {0};
     for (enum side side = 0; side < profile->side_count; side++) {
-        struct cost cost = totals_by_function(profile, judging->blank.metric, side)[function];
+        struct cost cost = totals_by_function(profile, judging->prototype.metric, side)[function];
         stored[side] = of_self ? cost.self : cost.total;
     }
-    enum outcome outcome = weigh(judging, profile, stored).outcome;
+    enum outcome outcome = compare_to_limit(judging, profile, stored).outcome;
     struct moved_cost moved = {0};
-    if (outcome == OUTCOME_EXCEEDED && of_self && judging->blank.of_increase)
-        moved = moved_cost_find(profile, judging->blank.metric, function);
+    if (outcome == OUTCOME_EXCEEDED && of_self && judging->prototype.of_increase)
+        moved = moved_cost_find(profile, judging->prototype.metric, function);
     if (moved.old_self && is_negligible(judging, profile, stored, moved.old_self)) {
         array_free(&moved.nodes);
         moved = (struct moved_cost){0};
@@ -197,14 +197,14 @@ static const struct verdict *judge_function(struct judging *judging, const struc
     return verdict;
 }
 
-/* Or a regression could hide by being spread thin. */
-static void judge_together(struct judging *judging, const struct profile *profile,
-                           const bool *functions, size_t count)
+/* Judges their sum, so that a regression cannot hide in many small functions. */
+static void judge_small_functions(struct judging *judging, const struct profile *profile,
+                                  const bool *functions, size_t count)
 {
     int64_t stored[SIDE_COUNT] = {0};
     for (enum side side = 0; side < profile->side_count; side++)
-        stored[side] = totals_of_functions(profile, functions, judging->blank.metric, side,
-                                           judging->blank.budget->of_self);
+        stored[side] = totals_of_functions(profile, functions, judging->prototype.metric, side,
+                                           judging->prototype.budget->of_self);
     if (judging->costs)
         run_costs_add_functions(judging->costs, functions, judging->by_run);
     add_verdict(judging, profile, stored)->small_count = count;
@@ -229,19 +229,19 @@ static bool judge_each(struct judging *judging, const struct profile *profile, b
                              SPAN_ARG(function_name(profile->symbols, function)));
     }
     if (small_count > 1)
-        judge_together(judging, profile, functions, small_count);
+        judge_small_functions(judging, profile, functions, small_count);
     return true;
 }
 
 static bool judge_functions(struct judging *judging, const struct profile *profile,
                             struct error *error)
 {
-    const struct budget *budget = judging->blank.budget;
+    const struct budget *budget = judging->prototype.budget;
     bool *matches = NULL;
     if (budget->scope == BUDGET_MATCHING &&
         !(matches = pattern_match(budget->pattern, profile->symbols, MATCH_FUNCTIONS, NULL, error)))
         return false;
-    bool *functions = totals_functions_present(profile, judging->blank.metric);
+    bool *functions = totals_functions_present(profile, judging->prototype.metric);
     for (function_id function = 0; matches && function < profile->symbols->functions.count;
          function++)
         functions[function] &= matches[function];
@@ -252,45 +252,48 @@ static bool judge_functions(struct judging *judging, const struct profile *profi
                       error_set(error, "the budget for '%s' matches no function", budget->pattern));
 }
 
-static bool find_scale(const struct budget_check *check, struct verdict *blank, struct error *error)
+static bool find_scale(const struct budget_check *check, struct verdict *prototype,
+                       struct error *error)
 {
-    blank->scaling.factor = 1;
-    if (blank->of_increase &&
-        !scaling_for(check->filtered, blank->metric, check->normalize, &blank->scaling, error))
+    prototype->scaling.factor = 1;
+    if (prototype->of_increase && !scaling_for(check->filtered, prototype->metric, check->normalize,
+                                               &prototype->scaling, error))
         return false;
-    if (blank->scaling.uncertainty > 2.0 / LEAST_ANCHOR_SAMPLES)
+    if (prototype->scaling.uncertainty > 2.0 / LEAST_ANCHOR_SAMPLES)
         return error_set(error,
                          "the anchor '%s' is too small to scale by: choose one with at least "
                          "%d samples on each side",
                          check->normalize->anchor, LEAST_ANCHOR_SAMPLES);
     const struct metric *metric =
-        profile_metric(profile_unfiltered(check->filtered), blank->metric);
+        profile_metric(profile_unfiltered(check->filtered), prototype->metric);
     for (enum side side = 0; side < profile_unfiltered(check->filtered)->side_count; side++)
-        blank->whole[side] = metric_amount(metric, totals_busy(profile_unfiltered(check->filtered),
-                                                               blank->metric, side)) *
-                             (side == SIDE_OLD ? blank->scaling.factor : 1);
+        prototype->whole[side] =
+            metric_amount(
+                metric, totals_busy(profile_unfiltered(check->filtered), prototype->metric, side)) *
+            (side == SIDE_OLD ? prototype->scaling.factor : 1);
     return true;
 }
 
 static bool judge_budget(const struct budget_check *check, struct judging *judging,
                          struct error *error)
 {
-    struct verdict *blank = &judging->blank;
-    const struct budget *budget = blank->budget;
-    blank->metric = metrics_choose(&check->filtered->metrics,
-                                   budget->metric ? budget->metric : check->metric, error);
-    if (blank->metric == NO_METRIC || !check_meaning(check, budget, blank->metric, error) ||
-        !find_scale(check, blank, error))
+    struct verdict *prototype = &judging->prototype;
+    const struct budget *budget = prototype->budget;
+    prototype->metric = metrics_choose(&check->filtered->metrics,
+                                       budget->metric ? budget->metric : check->metric, error);
+    if (prototype->metric == NO_METRIC ||
+        !check_applicable(check, budget, prototype->metric, error) ||
+        !find_scale(check, prototype, error))
         return false;
-    if (blank->of_increase && check->filtered->averaging) {
-        judging->costs = run_costs_new(check->filtered, blank->metric);
+    if (prototype->of_increase && check->filtered->averaging) {
+        judging->costs = run_costs_new(check->filtered, prototype->metric);
         judging->by_run = xcalloc(check->filtered->recording->runs.count, sizeof *judging->by_run);
     }
     if (budget->scope != BUDGET_PROFILE)
         return judge_functions(judging, check->filtered, error);
     int64_t stored[SIDE_COUNT] = {0};
     for (enum side side = 0; side < check->filtered->side_count; side++)
-        stored[side] = totals_sum(check->filtered, blank->metric, side);
+        stored[side] = totals_sum(check->filtered, prototype->metric, side);
     if (judging->costs)
         run_costs_add_whole(judging->costs, judging->by_run);
     add_verdict(judging, check->filtered, stored);
@@ -315,8 +318,8 @@ static int worst_first(const void *left, const void *right)
                                       : COMPARE(a->function, b->function);
 }
 
-/* The more functions are judged, the surer one of them looks worse by chance: Bonferroni's rule.
- * The level is never above that of the screen's marks, so what they call noise never fails. */
+/* The Bonferroni correction: the more functions are judged, the likelier one looks worse by chance.
+ * The level is never above that of the screen's "~", so a change with that mark never fails. */
 static void test_against_noise(struct verdict *verdict, size_t tests, bool has_runs)
 {
     double level = SAMPLING_SIGNIFICANCE / (double)MAX(tests, has_runs ? 2U : 1U);
@@ -325,17 +328,18 @@ static void test_against_noise(struct verdict *verdict, size_t tests, bool has_r
         verdict->outcome = OUTCOME_WITHIN_ERROR;
     if (!has_runs || verdict->outcome == OUTCOME_TOO_SMALL || verdict->outcome == OUTCOME_EXCEEDED)
         return;
-    amount limit = resolve(verdict_limit(verdict), verdict->old);
+    amount limit = limit_amount(verdict_limit(verdict), verdict->old);
     verdict->detectable = fmaxl(welch_detectable(&verdict->runs, level), limit);
     verdict->runs_needed = limit > 0 ? welch_runs_needed(&verdict->runs, level, (double)limit) : 0;
 }
 
-static void conclude(struct judging *judging, size_t increases_judged, struct verdicts *verdicts)
+static void select_verdicts(struct judging *judging, size_t increases_judged,
+                            struct verdicts *verdicts)
 {
     struct verdict *list = judging->verdicts.list.items, *noisiest = list, *largest = list;
     size_t count = judging->verdicts.list.count;
     for (size_t i = 0; i < count; i++) {
-        list[i].judged = judging->blank.judged;
+        list[i].judged = judging->prototype.judged;
         test_against_noise(&list[i], increases_judged, judging->costs != NULL);
     }
     qsort(list, count, sizeof *list, worst_first);
@@ -343,7 +347,7 @@ static void conclude(struct judging *judging, size_t increases_judged, struct ve
         noisiest = list[i].runs_needed > noisiest->runs_needed ? &list[i] : noisiest;
         largest = list[i].detectable != 0 && list[i].old > largest->old ? &list[i] : largest;
     }
-    /* What a pass could have missed lies between these two. */
+    /* These two show the range of increases that a pass could have missed. */
     if (list->outcome != OUTCOME_EXCEEDED) {
         noisiest->distinction = "noisiest";
         largest->distinction = "largest";
@@ -352,7 +356,7 @@ static void conclude(struct judging *judging, size_t increases_judged, struct ve
     for (size_t i = 0; i < count; i++)
         if (list[i].distinction || list[i].outcome == OUTCOME_EXCEEDED ||
             list[i].moved > fabsl(list[i].old) / 100 ||
-            (list[i].outcome == OUTCOME_WITHIN_ERROR && list[i].is_sure_alone))
+            (list[i].outcome == OUTCOME_WITHIN_ERROR && list[i].is_significant_alone))
             array_push(&verdicts->list, list[i]);
 }
 
@@ -362,17 +366,17 @@ bool budgets_judge(const struct budget_check *check, struct verdicts *verdicts, 
     size_t judging_count = 0, increases_judged = 0;
     bool judged = true;
     for (size_t i = 0; i < 2 * check->budget_count && judged; i++) {
-        struct verdict blank = {.budget = &check->budgets[i / 2], .of_increase = i % 2};
-        if (!verdict_limit(&blank)->is_set)
+        struct verdict prototype = {.budget = &check->budgets[i / 2], .of_increase = i % 2};
+        if (!verdict_limit(&prototype)->is_set)
             continue;
         struct judging *judging = &judgings[judging_count++];
-        judging->blank = blank;
+        judging->prototype = prototype;
         judged = judge_budget(check, judging, error);
-        increases_judged += blank.of_increase ? judging->blank.judged : 0;
+        increases_judged += prototype.of_increase ? judging->prototype.judged : 0;
     }
     for (size_t i = 0; i < judging_count; i++) {
         if (judged)
-            conclude(&judgings[i], increases_judged, verdicts);
+            select_verdicts(&judgings[i], increases_judged, verdicts);
         array_free(&judgings[i].verdicts.list);
         run_costs_free(judgings[i].costs);
         free(judgings[i].by_run);

@@ -24,7 +24,7 @@ struct budget {
     bool of_self;              /* else of the total */
     struct limit max;          /* a percentage is of the grand total */
     struct limit max_increase; /* a percentage is of the old value */
-    struct limit min_size;     /* what reaches this on neither side is not judged for an increase */
+    struct limit min_size;     /* below this on both sides, an increase is not judged */
 };
 
 enum outcome {
@@ -41,25 +41,24 @@ struct verdict {
     metric_id metric;
     struct scaling scaling;
     function_id function;
-    size_t small_count; /* if not 0, it is on so many functions below min-size, taken together */
-    bool is_bound;      /* the value is only the most that a cycle of calls allows */
+    size_t small_count; /* if not 0, the verdict is on the sum of this many small functions */
+    bool is_bound;      /* the value is an upper bound, because of a cycle of calls */
     size_t judged;      /* how many functions this limit was applied to */
     enum outcome outcome;
     amount old, new, delta;   /* real values; OLD is scaled */
     amount whole[SIDE_COUNT]; /* the grand totals, likewise, less idle time */
     amount share;             /* NEW as a percentage of its whole */
     double p_value;           /* the chance that noise alone would give such an increase */
-    size_t tests; /* how many increases were judged in all, which lowers the chance that counts */
-    bool is_sure_alone; /* it is beyond noise by itself, as the screen shows it */
+    size_t tests; /* how many increases were judged in all, for the Bonferroni correction */
+    bool is_significant_alone; /* before that correction, as on the screen */
 
-    amount moved;           /* the part of `old` that callees had which have vanished */
+    amount moved;           /* the part of `old` that came from callees which have vanished */
     function_id moved_from; /* the largest of them */
 
     /* With several runs on a side. */
     struct welch runs;
-    amount detectable; /* the least increase that they would have shown */
-    double
-        runs_needed; /* a side, to show an increase as small as the limit; 0 if no number would */
+    amount detectable;  /* the smallest increase that they detect with 80% power */
+    double runs_needed; /* per side, to detect the limit; 0 if no number would */
 
     const char *distinction; /* "worst", "largest" or "noisiest" of those of its limit, or NULL */
 };

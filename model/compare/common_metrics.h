@@ -1,9 +1,9 @@
-/* Which metric of one recording measures what one of another does. */
+/* Matching the metrics of two recordings. */
 #pragma once
 
 #include "model/builder/builder.h"
 
-/* The metrics of two recordings, and what messages call those. */
+/* The metrics of two recordings, and the names of the recordings in messages. */
 struct metrics_pair {
     const struct metrics *first, *second;
     const char *first_role, *second_role;

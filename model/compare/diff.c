@@ -12,7 +12,7 @@ struct comparison {
     metric_id **metrics; /* by run, then by its metric: that of the builder, or NO_METRIC */
 };
 
-/* The first of NEW lends its names, to metrics and functions alike. */
+/* Metrics and functions take their names from the first run of NEW. */
 static const struct metrics *leading_metrics(const struct comparison *comparison)
 {
     return &comparison->runs[comparison->old_count]->metrics;

@@ -1,4 +1,4 @@
-/* Recordings as the runs of one, on two sides. */
+/* Combining recordings into a diff, each as a run of OLD or NEW. */
 #pragma once
 
 #include "model/recording.h"

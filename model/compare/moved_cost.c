@@ -3,7 +3,8 @@
 #include "model/base/number.h"
 #include "model/totals.h"
 
-static void take(struct moved_cost *moved, int64_t *by_callee, function_id callee, int64_t cost)
+static void add_callee_cost(struct moved_cost *moved, int64_t *by_callee, function_id callee,
+                            int64_t cost)
 {
     moved->old_self = saturating_sum(moved->old_self, cost);
     by_callee[callee] = saturating_sum(by_callee[callee], cost);
@@ -24,7 +25,8 @@ static void find_in_graph(const struct profile *diff, metric_id metric, function
         if (frame_function_id(diff->symbols, edge.caller) == function && callee != NO_FUNCTION &&
             callee != function && spent > 0 && old[callee].self > 0 &&
             !graph_value(diff->graph, entry, metric, SIDE_NEW))
-            take(moved, by_callee, callee, scale_down(old[callee].self, spent, old[callee].total));
+            add_callee_cost(moved, by_callee, callee,
+                            scale_down(old[callee].self, spent, old[callee].total));
     }
 }
 
@@ -46,7 +48,7 @@ static void find_in_tree(const struct profile *diff, metric_id metric, function_
              node = stays[node_function(diff, node)] ? ends[node] : node + 1) {
             if (stays[node_function(diff, node)] || old_self[node] <= 0)
                 continue;
-            take(moved, by_callee, node_function(diff, node), old_self[node]);
+            add_callee_cost(moved, by_callee, node_function(diff, node), old_self[node]);
             array_push(&moved->nodes, node);
         }
     }

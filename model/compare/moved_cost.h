@@ -1,13 +1,13 @@
-/* Cost that only moved: when a callee has vanished from under a function, as inlining makes it,
- * what it did in OLD is now the function's own. */
+/* Cost that only moved. When a function no longer calls a callee, usually because of inlining, the
+ * callee's work in OLD is the function's self cost in NEW. */
 #pragma once
 
 #include "model/profile.h"
 
 struct moved_cost {
-    int64_t old_self;     /* stored */
+    int64_t old_self;     /* as a stored value */
     function_id largest;  /* the callee that had most of it */
-    ARRAY(node_id) nodes; /* that have it; none in a call graph */
+    ARRAY(node_id) nodes; /* where it was in OLD; none in a call graph */
 };
 
 /* The caller frees the nodes. */

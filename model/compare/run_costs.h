@@ -1,4 +1,4 @@
-/* What each run has of a part of a profile whose values are means. */
+/* The cost of a node or a function in each run, for a diff whose values are means over runs. */
 #pragma once
 
 #include "model/compare/welch.h"

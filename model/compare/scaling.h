@@ -16,12 +16,12 @@ struct scaling {
     double uncertainty; /* the relative variance that sampling leaves in the factor */
 };
 
-/* Goes by the diff as it was before any filter, so that none moves the factor. Fails if the anchor
- * matches nothing, or if either side has no cost to go by. */
+/* Uses the unfiltered diff, so that filters do not change the factor. Fails if the anchor
+ * matches nothing, or if either side has no cost to scale by. */
 bool scaling_for(const struct profile *diff, metric_id metric, const struct normalize *normalize,
                  struct scaling *scaling, struct error *error);
 
-/* NEW less scaled OLD. What only the rounding of the factor would leave is 0. */
+/* NEW minus scaled OLD. A difference that comes only from rounding the factor is 0. */
 amount scaling_delta(const struct scaling *scaling, int64_t old, int64_t new);
 
 /* Whether the grand totals are so far apart that the runs were probably of different length. */

@@ -1,4 +1,4 @@
-/* Whether the runs of two sides differ by more than runs do among themselves: Welch's t-test.
+/* Whether the runs of two sides differ by more than the variation between runs: Welch's t-test.
  * docs/runs.md has the method. */
 #pragma once
 
@@ -29,5 +29,5 @@ double welch_margin(const struct welch *test);
 /* The increase that a one-sided test at this level finds four times in five. */
 double welch_detectable(const struct welch *test, double level);
 
-/* How many runs a side it takes to find this increase as often. */
+/* How many runs per side it takes to detect this increase four times in five. */
 double welch_runs_needed(const struct welch *test, double level, double increase);

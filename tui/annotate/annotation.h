@@ -21,7 +21,7 @@ struct code_row {
     uint64_t target;         /* where an instruction jumps to, or 0 */
 };
 
-/* All zeros but for the function is an empty one. */
+/* An empty one has only its function set. */
 struct annotation {
     function_id function;
     ARRAY(struct code_row) rows;
@@ -47,8 +47,8 @@ void annotation_add(struct annotation *annotation, struct code_row row);
 PRINTF_LIKE(2, 3)
 void annotation_note(struct annotation *annotation, const char *format, ...);
 
-/* Of the function's own rows, and of those on one line unless that is 0. SIZE_MAX if none has cost.
- */
+/* The index of the function's hottest row, on this line unless it is 0. SIZE_MAX if no row has
+ * cost. */
 size_t annotation_hottest(const struct annotation *annotation, uint32_t line);
 
 void annotation_free(struct annotation *annotation);

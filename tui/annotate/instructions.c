@@ -14,7 +14,7 @@ struct code_cache {
     struct machine_code *code;
 };
 
-/* A symbol, and the stretch of the function's costs that lies in it. */
+/* A symbol that contains code of the function, and the range of the function's costs within it. */
 struct host {
     uint64_t start, end;
     size_t first, count;

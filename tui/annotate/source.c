@@ -3,8 +3,8 @@
 #include "tui/annotate/source_text.h"
 
 enum {
-    MARGIN = 3,        /* lines around those with cost */
-    LONGEST_LULL = 60, /* of lines without cost that an excerpt of a function's own file keeps */
+    MARGIN = 3,       /* lines around those with cost */
+    LONGEST_GAP = 60, /* of lines without cost that an excerpt of a function's own file keeps */
 };
 
 struct weighed_file {
@@ -42,7 +42,7 @@ struct source_files source_files_of(const struct symbols *symbols, function_id f
     return files;
 }
 
-/* A function without a single line stands at its first, if that is known. */
+/* The cost of a function that has no cost by line goes on its first line, if that is known. */
 static uint32_t line_of(const struct symbols *symbols, struct place_range costs, size_t index)
 {
     const struct place_cost *place = &costs.items[index];
@@ -114,7 +114,7 @@ static void add_excerpt(const struct annotator *annotator, const struct file_lin
         uint64_t start = MAX(place.line, MARGIN + 1) - MARGIN;
         if (is_own && function->line && function->line >= next && function->line <= place.line)
             start = function->line;
-        if (next && start <= next + (is_own ? LONGEST_LULL : MARGIN)) {
+        if (next && start <= next + (is_own ? LONGEST_GAP : MARGIN)) {
             start = next;
         } else if (next && text.is_found) {
             add_plain_lines(annotation, &text, name, next, next + MARGIN);

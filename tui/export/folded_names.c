@@ -87,7 +87,7 @@ static struct span read_back(struct speller *speller, struct span text)
 }
 
 /* Returns whether any functions collided. */
-static bool part_namesakes(struct speller *speller)
+static bool add_detail_to_collisions(struct speller *speller)
 {
     size_t function_count = speller->symbols->functions.count;
     struct string_table keys = {0};
@@ -125,7 +125,7 @@ frame_id *folded_spell_frames(const struct profile *profile, bool with_groups,
             array_push(&speller.frames, frame);
         }
     }
-    for (int level = NAME_ALONE; level < WITH_NUMBER && part_namesakes(&speller);)
+    for (int level = NAME_ALONE; level < WITH_NUMBER && add_detail_to_collisions(&speller);)
         level++;
     for (size_t i = 0; i < speller.frames.count; i++) {
         frame_id frame = speller.frames.items[i];

@@ -6,7 +6,7 @@
 
 struct destination {
     int fd;          /* what to write to */
-    char *path;      /* NULL if that is all there is to it: a pipe, a device, an open descriptor */
+    char *path;      /* NULL if `fd` is the destination itself, such as a pipe or a device */
     char *temporary; /* the name of `fd`, if it has one */
     bool is_copied;  /* else the temporary file takes the place of the path */
 };

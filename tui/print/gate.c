@@ -127,7 +127,7 @@ struct listing_of_settings {
     size_t count;
 };
 
-/* A verdict is only as good as what it was allowed to see, and a file can narrow that unnoticed. */
+/* Filters are listed with their source, because a configuration file could hide a regression. */
 static void add_setting(void *context, enum setting_id id, struct span value)
 {
     struct listing_of_settings *listing = context;

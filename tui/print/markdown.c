@@ -5,7 +5,7 @@
 #include "tui/table/heading.h"
 #include "tui/table/labels.h"
 
-enum { LEAST_NEEDED = 3, MOST_INDENTED_LEVELS = 20 };
+enum { MOST_DROP_ORDER = 3, MOST_INDENTED_LEVELS = 20 };
 
 struct table {
     struct buffer *out, cell;
@@ -56,7 +56,7 @@ bool write_markdown(const struct report *report, struct error *error)
     struct table table = {&report->output->text};
     struct fields all = fields_for(report->view, false);
     for (size_t i = 0; i < all.count; i++)
-        if (all.items[i].need <= LEAST_NEEDED)
+        if (all.items[i].drop_order <= MOST_DROP_ORDER)
             table.fields.items[table.fields.count++] = all.items[i];
 
     struct heading heading = heading_new(report->settings, report->view);

@@ -27,7 +27,7 @@ static const struct format_traits formats[FORMAT_COUNT] = {
     [FORMAT_MARKDOWN] = {write_markdown, ".md", true, {.percent = 2}},
 };
 
-/* What a name promises that ncprof does not write. Any other unknown ending gets text. */
+/* Extensions of formats that ncprof does not write. Any other unknown extension gets text. */
 #define FOREIGN_FORMATS                                                                            \
     ".html .htm .pdf .png .jpg .jpeg .gif .dot .gv .xml .yaml .yml .tsv .xls .xlsx "               \
     ".cpuprofile .callgrind .jfr .data .speedscope.json"

@@ -137,7 +137,7 @@ void verdict_add_notes(struct buffer *out, const struct verdict *verdict, struct
                         profile->symbols->functions.items[verdict->moved_from].frame);
         buffer_add_char(out, '\n');
     }
-    if (verdict->outcome == OUTCOME_WITHIN_ERROR && verdict->is_sure_alone)
+    if (verdict->outcome == OUTCOME_WITHIN_ERROR && verdict->is_significant_alone)
         buffer_printf(out, "tested alone it would fail, but among %zu tests it could be chance\n",
                       verdict->tests);
     add_path(out, verdict, profile);

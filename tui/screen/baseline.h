@@ -16,6 +16,6 @@ void baseline_keep_all_values(struct settings *settings, const char *key);
 /* Whether OLD is scaled by just the ratio of the ranges' lengths, and that is not 1. */
 bool baseline_scales_by_length(const struct scene *scene);
 
-/* Keeps that ratio as the factor of settings that are to follow the scene, unless the user has
- * chosen another scaling. */
+/* Updates that ratio in settings that will replace the scene's, unless the user has chosen another
+ * scaling. */
 void baseline_rescale(const struct scene *scene, struct settings *settings);

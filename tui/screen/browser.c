@@ -66,7 +66,7 @@ bool browser_complain(struct browser *browser, const struct error *error)
     return false;
 }
 
-void browser_warn(struct browser *browser, bool of_profile_too)
+static void show_warnings(struct browser *browser, bool of_profile_too)
 {
     const struct origin *origin = browser->scene->selected->origin;
     struct buffer text = {0};
@@ -112,7 +112,7 @@ struct scene *browser_make(struct browser *browser, struct scene_request request
     return job.scene;
 }
 
-/* A view is kept only while it costs no tree of its own. */
+/* A view is kept only while it shares the shown profile, so that it holds little memory. */
 static void save_view(struct browser *browser, struct scene *old)
 {
     enum view_kind kind = old->spec.settings.view;
@@ -121,11 +121,11 @@ static void save_view(struct browser *browser, struct scene *old)
     browser->saved_views[kind]->view->options.search = NULL;
     old->trees[TREE_MAIN] = NULL;
     for (kind = 0; kind < VIEW_KIND_COUNT; kind++) {
-        struct tree **left = &browser->saved_views[kind];
-        if (*left && (kind == browser_settings(browser)->view ||
-                      (*left)->view->profile != browser->scene->shown)) {
-            tree_free(*left);
-            *left = NULL;
+        struct tree **saved = &browser->saved_views[kind];
+        if (*saved && (kind == browser_settings(browser)->view ||
+                       (*saved)->view->profile != browser->scene->shown)) {
+            tree_free(*saved);
+            *saved = NULL;
         }
     }
 }
@@ -156,7 +156,7 @@ static void forget_places(struct steps *steps)
 }
 
 /* What the first screen of a profile cannot show by itself. */
-static void introduce(struct browser *browser)
+static void show_opening_hint(struct browser *browser)
 {
     enum { NAME_WIDTH = 30 };
     const struct settings *settings = browser_settings(browser);
@@ -206,9 +206,9 @@ bool browser_show(struct browser *browser, struct scene_request request)
     if (!scene->spec.subject || !old || old->shown->symbols != scene->shown->symbols)
         browser->earlier_subjects.count = 0;
     if (!old || old->spec.settings.files.items != scene->spec.settings.files.items)
-        introduce(browser);
+        show_opening_hint(browser);
     if (request.reloads || !session_same_projection(&old->spec.settings, &scene->spec.settings))
-        browser_warn(browser, request.reloads);
+        show_warnings(browser, request.reloads);
     if (old)
         save_view(browser, old);
     scene_free(old);
@@ -237,7 +237,7 @@ bool browser_set(struct browser *browser, enum setting_id id, const char *text)
         return browser_complain(browser, &error);
     if (id != SETTING_VIEW)
         return browser_change(browser, &request.spec.settings);
-    /* Looking at the same thing another way is nothing to undo. */
+    /* A change of view is not a step to undo. */
     request.spec.subject = NO_FUNCTION;
     request.follows = true;
     return browser_show(browser, request);

@@ -81,9 +81,6 @@ void browser_say(struct browser *browser, enum role role, const char *format, ..
 /* Shows the error and returns false. */
 bool browser_complain(struct browser *browser, const struct error *error);
 
-/* Says what is wrong with the profile or the patterns, if anything is. */
-void browser_warn(struct browser *browser, bool of_profile_too);
-
 /* A request for the present scene, to be altered. */
 struct scene_request browser_request(const struct browser *browser);
 

@@ -150,7 +150,7 @@ static bool has_code(const struct browser *browser)
     return row && frame_file(browser->scene->shown->symbols, row->source.frame);
 }
 
-/* A number of samples or calls beside a time is no other thing to look at. */
+/* Counts of samples and calls are not worth a hint. */
 static bool has_other_metrics(const struct profile *profile)
 {
     size_t count = 0;

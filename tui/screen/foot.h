@@ -3,7 +3,7 @@
 
 #include "tui/screen/browser.h"
 
-/* The way to the selected row, as much of its end as fits. */
+/* The stack of the selected row, or as much of its end as fits. */
 void foot_draw_stack(const struct browser *browser, int line);
 
 /* The message ends on this line. A long one takes some lines above it too. */

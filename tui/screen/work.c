@@ -8,7 +8,7 @@
 #include "tui/screen/terminal/canvas.h"
 #include "tui/screen/terminal/terminal.h"
 
-enum { PATIENCE_MS = 200, REDRAW_MS = 200, BAR_CELLS = 20 };
+enum { PROGRESS_DELAY_MS = 200, REDRAW_MS = 200, BAR_CELLS = 20 };
 
 struct work {
     work_function *function;
@@ -78,7 +78,7 @@ bool work_run(const char *label, work_function *function, void *context)
     if (pipe2(work.done, O_CLOEXEC) != 0)
         fatal("too many files are open");
     pthread_t thread = thread_start(run, &work);
-    if (!ends_within(&work, PATIENCE_MS))
+    if (!ends_within(&work, PROGRESS_DELAY_MS))
         watch(&work, label);
     pthread_join(thread, NULL);
     close(work.done[0]);

@@ -32,7 +32,7 @@ static void add_value(struct buffer *out, const struct view *view, amount value,
     add_amount(out, view_metric(view), value, compact);
 }
 
-/* Bytes or time for each of something keep their unit. Any other ratio is a plain number. */
+/* Bytes or time divided by a count keep their unit. Any other ratio is a plain number. */
 static void add_column(struct buffer *out, const struct field *field, const struct view *view,
                        const struct row *row, bool compact)
 {

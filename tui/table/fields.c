@@ -91,7 +91,7 @@ static void add_columns(struct fields *fields, const struct view *view)
             old->title = "Old";
             old->side = SIDE_OLD;
             old->width = COLUMN_WIDTH;
-            old->need = 2;
+            old->drop_order = 2;
         }
         fields->items[fields->count++] = field;
     }
@@ -113,7 +113,7 @@ static struct fields choose(const struct view *view, bool with_bar, const struct
         if ((field.kind == FIELD_VALUE || field.kind == FIELD_DELTA) && metric->label[0])
             field.width += (unsigned)MIN(strlen(metric->label), 12);
         fields.items[fields.count++] = field;
-        if (field.kind == FIELD_CHANGE && field.need == 1 && view->profile->averaging &&
+        if (field.kind == FIELD_CHANGE && field.drop_order == 1 && view->profile->averaging &&
             view->method->measure_runs) {
             fields.items[fields.count] = interval_field;
             fields.items[fields.count++].of_self = field.of_self;
@@ -160,7 +160,7 @@ void fields_fit(struct fields *fields, size_t width, size_t gap)
     while (fields_width(fields, gap) > width) {
         size_t least = 0;
         for (size_t i = 1; i < fields->count; i++)
-            if (fields->items[i].need > fields->items[least].need)
+            if (fields->items[i].drop_order > fields->items[least].drop_order)
                 least = i;
         fields->count--;
         memmove(&fields->items[least], &fields->items[least + 1],

@@ -21,9 +21,9 @@ struct field {
     enum field_kind kind;
     bool of_self; /* else of the total */
     enum side side;
-    enum sort_key sort; /* what choosing the column sorts by */
-    unsigned width;     /* enough for its compact text, unless the metric has a label */
-    unsigned need;      /* as the table narrows, the highest of these drops out first */
+    enum sort_key sort;  /* what choosing the column sorts by */
+    unsigned width;      /* enough for its compact text, unless the metric has a label */
+    unsigned drop_order; /* as the table narrows, the highest drops out first */
     const struct column *column;
 };
 

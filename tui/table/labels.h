@@ -18,7 +18,7 @@ void label_add_name(struct buffer *out, const struct view *view, const struct ro
  * user has set one. */
 uint32_t label_repeat_threshold(const struct settings *settings, const struct fields *fields);
 
-/* " (4,100 times)" if the row has at least `repeat_threshold` calls. */
+/* " (4,100 times)" if the row has at least `repeat_threshold` calls, " (inlined)", and caveats. */
 void label_add_remarks(struct buffer *out, const struct view *view, const struct row *row,
                        uint32_t repeat_threshold);
 

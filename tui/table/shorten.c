@@ -47,8 +47,8 @@ bool name_fits_readably(struct span name, size_t width, const char *ellipsis)
 }
 
 /* Of the names that now read like this one, the one that was most like it; or NULL. */
-static const struct short_name *double_of(const struct short_name *names, size_t count,
-                                          const struct short_name *name)
+static const struct short_name *find_lookalike(const struct short_name *names, size_t count,
+                                               const struct short_name *name)
 {
     const struct short_name *closest = NULL;
     for (const struct short_name *other = names; other < names + count; other++)
@@ -78,8 +78,8 @@ static struct span first_difference(struct span name, struct span other)
                                                        : word;
 }
 
-static struct buffer set_apart(const struct short_name *name, struct span other,
-                               enum pruning common, const char *ellipsis)
+static struct buffer disambiguate(const struct short_name *name, struct span other,
+                                  enum pruning common, const char *ellipsis)
 {
     struct short_name apart = {name->whole, name->width};
     struct buffer rival = {0};
@@ -113,9 +113,9 @@ void shorten_names(struct short_name *names, size_t count, const char *ellipsis)
 
     struct buffer *apart = xcalloc(count, sizeof *apart);
     for (size_t i = 0; i < count && common != PRUNE_NOTHING; i++) {
-        const struct short_name *other = double_of(names, count, &names[i]);
+        const struct short_name *other = find_lookalike(names, count, &names[i]);
         if (other)
-            apart[i] = set_apart(&names[i], other->whole, common, ellipsis);
+            apart[i] = disambiguate(&names[i], other->whole, common, ellipsis);
     }
     for (size_t i = 0; i < count; i++) {
         if (!apart[i].data)

@@ -57,8 +57,8 @@ static command *const commands[ACTION_COUNT] = {
     [ACTION_QUIT] = close_or_quit,
 };
 
-/* An overlay gives way to any action that is not its own. Returns whether that was all it asked
- * for. */
+/* An action that the overlay does not handle closes it. Returns true if the action has nothing more
+ * to do. */
 static bool leave_overlay(struct browser *browser, enum action action)
 {
     const struct overlay *overlay = browser->overlay;

@@ -27,7 +27,7 @@ command ask_filter, show_from_function, ignore_function, prune_function, hide_fu
 command narrow_range, widen_range, move_range_earlier, move_range_later, start_range_here,
     end_range_here, leave_range, toggle_strip;
 
-/* The range is made to fit the run. The second also makes its ends short to read. */
+/* Both clamp the range to the run. The second also rounds its ends. */
 void select_range(struct browser *browser, struct interval range);
 void select_rounded_range(struct browser *browser, struct interval range);
 

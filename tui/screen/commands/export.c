@@ -36,8 +36,9 @@ void copy_stack(struct browser *browser)
     array_free(&stack.frames);
 }
 
-/* As flags, defaults that lay inactive would be errors, and printing has defaults of its own. */
-static void pin_to_view(struct settings *settings, const struct view *view)
+/* A setting that is merely inactive on the screen would be an error as a flag, and printing has
+ * defaults of its own. */
+static void make_flags_match_view(struct settings *settings, const struct view *view)
 {
     if (view->time_metric == NO_METRIC)
         settings->thresholds.time = 0;
@@ -79,7 +80,7 @@ static struct settings settings_for_file(const struct browser *browser, const ch
         buffer_free(&pattern);
         settings.view = code ? VIEW_TOP_DOWN : VIEW_FLAT;
     }
-    pin_to_view(&settings, scene->trees[scene->focus]->view);
+    make_flags_match_view(&settings, scene->trees[scene->focus]->view);
     if (view_methods[settings.view]->is_flame && print_format(&settings) != FORMAT_SVG)
         settings.view = VIEW_TOP_DOWN;
     return settings;

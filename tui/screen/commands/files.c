@@ -4,7 +4,7 @@
 #include "tui/screen/commands/commands.h"
 #include "tui/screen/path_prompt.h"
 
-/* What was asked of the files before applies to others only as far as it can. */
+/* Turns the settings into defaults, so that those which do not suit the new files are inactive. */
 static struct settings for_other_files(const struct browser *browser)
 {
     struct settings settings = *browser_settings(browser);
@@ -40,7 +40,7 @@ void ask_open(struct browser *browser)
                     open_path);
 }
 
-/* The files that are open, or those of NEW, are NEW. */
+/* The path becomes OLD. The open files, or the NEW side of an open diff, become NEW. */
 static bool compare_with_path(struct browser *browser, const char *path)
 {
     if (!path[0])

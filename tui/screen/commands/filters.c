@@ -70,7 +70,7 @@ static bool is_library(struct span module)
     return span_search(span_base_name(module), SPAN(".so")) || span_starts_with(module, SPAN("[k"));
 }
 
-/* The module of Java, Go or Rust code is the whole program, so there the package goes. */
+/* The module of Java, Go or Rust code is the whole program, so there the package is hidden. */
 void hide_module(struct browser *browser)
 {
     const struct symbols *symbols = browser->scene->shown->symbols;

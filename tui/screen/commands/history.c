@@ -3,7 +3,8 @@
 #include "loaders/load.h"
 #include "tui/screen/commands/commands.h"
 
-static void travel(struct browser *browser, struct steps *from, struct steps *to, const char *verb)
+static void restore_step(struct browser *browser, struct steps *from, struct steps *to,
+                         const char *verb)
 {
     if (!from->list.count) {
         browser_say(browser, ROLE_WARNING, "nothing to %s", verb);
@@ -28,12 +29,12 @@ static void travel(struct browser *browser, struct steps *from, struct steps *to
 
 void browser_undo(struct browser *browser)
 {
-    travel(browser, &browser->undo, &browser->redo, "undo");
+    restore_step(browser, &browser->undo, &browser->redo, "undo");
 }
 
 void browser_redo(struct browser *browser)
 {
-    travel(browser, &browser->redo, &browser->undo, "redo");
+    restore_step(browser, &browser->redo, &browser->undo, "redo");
 }
 
 void browser_reload(struct browser *browser)

@@ -25,33 +25,32 @@ bool add_typed_pattern(struct browser *browser, struct buffer *out, const char *
     return true;
 }
 
-struct hunt {
+struct match_job {
     struct view *view;
     struct row *row; /* where to start, or NULL for the best; then what was found */
     bool forward;
 };
 
-static void hunt_for_match(void *context, struct progress *progress)
+static void find_match(void *context, struct progress *progress)
 {
-    struct hunt *hunt = context;
-    const struct search *search = hunt->view->options.search;
-    hunt->row = hunt->row
-                    ? outline_find_match(hunt->view, hunt->row, search, hunt->forward, progress)
-                    : outline_first_match(hunt->view, search, progress);
+    struct match_job *job = context;
+    const struct search *search = job->view->options.search;
+    job->row = job->row ? outline_find_match(job->view, job->row, search, job->forward, progress)
+                        : outline_first_match(job->view, search, progress);
 }
 
 static void go_to_match(struct browser *browser, struct row *from, bool forward)
 {
     struct tree *tree = browser_tree(browser);
-    struct hunt hunt = {tree->view, from, forward};
+    struct match_job job = {tree->view, from, forward};
     if (!browser->scene->search) {
         browser_say(browser, ROLE_WARNING, "nothing has been searched for");
         return;
     }
-    bool cancelled = work_run("Searching", hunt_for_match, &hunt);
+    bool cancelled = work_run("Searching", find_match, &job);
     frame_lay_out(browser);
-    if (hunt.row)
-        tree_select(tree, hunt.row);
+    if (job.row)
+        tree_select(tree, job.row);
     else
         browser_say(browser, ROLE_WARNING,
                     cancelled                         ? CANCELLED_MESSAGE
@@ -69,13 +68,14 @@ void previous_match(struct browser *browser)
     go_to_match(browser, browser_row(browser), false);
 }
 
-/* Each try starts from the scene before the prompt, so that it leaves nothing open for the next. */
+/* Each attempt starts from the scene before the prompt, so that it leaves nothing open for the
+ * next. */
 struct attempt {
     struct scene *origin;
-    struct buffer shown; /* the pattern of the try that is on the screen */
+    struct buffer shown; /* the pattern of the attempt that is on the screen */
 };
 
-static void show_try(struct browser *browser, struct attempt *attempt, struct scene *scene)
+static void show_attempt(struct browser *browser, struct attempt *attempt, struct scene *scene)
 {
     if (browser->scene != attempt->origin)
         scene_free(browser->scene);
@@ -87,7 +87,7 @@ static bool try_pattern(struct browser *browser, const char *text, void *context
 {
     struct attempt *attempt = context;
     if (!text[0])
-        show_try(browser, attempt, attempt->origin);
+        show_attempt(browser, attempt, attempt->origin);
     if (span_equal(buffer_span(&attempt->shown), span_of(text)))
         return true;
     struct buffer pattern = {0};
@@ -100,7 +100,7 @@ static bool try_pattern(struct browser *browser, const char *text, void *context
     buffer_free(&pattern);
     if (!scene)
         return false;
-    show_try(browser, attempt, scene);
+    show_attempt(browser, attempt, scene);
     buffer_add_text(&attempt->shown, text);
     go_to_match(browser, NULL, true);
     return true;
@@ -119,7 +119,7 @@ void ask_search(struct browser *browser)
             &(struct prompt){"/", PROMPT_PATTERN,
                              "a regex for names, files and modules; Up recalls the last pattern",
                              &attempt, .preview = preview_pattern, .accept = try_pattern}))
-        show_try(browser, &attempt, attempt.origin);
+        show_attempt(browser, &attempt, attempt.origin);
     if (browser->scene != attempt.origin)
         scene_free(attempt.origin);
     buffer_free(&attempt.shown);

@@ -5,8 +5,8 @@
 #include "tui/screen/work.h"
 #include "tui/session.h"
 
-/* What a spot shows. It is made beside what the pane has, which stays if that fails. */
-struct visit {
+/* Loads the code for a spot. The pane keeps its old content if that fails. */
+struct code_job {
     const struct scene *scene;
     struct annotator *annotator;
     struct code_spot spot;
@@ -25,42 +25,42 @@ static string_id first_with_cost(const struct source_files *files, struct place_
     return files->list.items[0];
 }
 
-static void read_source(struct visit *visit)
+static void read_source(struct code_job *job)
 {
-    const struct annotator *annotator = visit->annotator;
+    const struct annotator *annotator = job->annotator;
     const struct symbols *symbols = annotator->scope.profile->symbols;
     bool *functions = xcalloc(symbols->functions.count, sizeof *functions);
-    functions[visit->spot.function] = true;
+    functions[job->spot.function] = true;
     struct place_costs costs = line_costs_new(annotator->scope, annotator->metric, functions);
-    struct place_range own = place_costs_of(&costs, visit->spot.function);
-    visit->files = source_files_of(symbols, visit->spot.function, own);
-    if (!visit->spot.file)
-        visit->spot.file = first_with_cost(&visit->files, own);
+    struct place_range own = place_costs_of(&costs, job->spot.function);
+    job->files = source_files_of(symbols, job->spot.function, own);
+    if (!job->spot.file)
+        job->spot.file = first_with_cost(&job->files, own);
     array_free(&costs.list);
 
-    for (frame_id frame = 0; visit->spot.file && frame < symbols_frame_count(symbols); frame++)
+    for (frame_id frame = 0; job->spot.file && frame < symbols_frame_count(symbols); frame++)
         functions[frame_function_id(symbols, frame)] |=
-            frame_file(symbols, frame) == visit->spot.file;
+            frame_file(symbols, frame) == job->spot.file;
     costs = line_costs_new(annotator->scope, annotator->metric, functions);
-    visit->path = annotate_file(annotator, &costs, visit->spot.file, &visit->annotation);
+    job->path = annotate_file(annotator, &costs, job->spot.file, &job->annotation);
     array_free(&costs.list);
     free(functions);
 }
 
-static void make_visit(void *context, struct progress *progress)
+static void load_code(void *context, struct progress *progress)
 {
-    struct visit *visit = context;
-    const struct scene *scene = visit->scene;
-    struct annotator *annotator = visit->annotator;
+    struct code_job *job = context;
+    const struct scene *scene = job->scene;
+    struct annotator *annotator = job->annotator;
     annotator->progress = progress;
     if (!annotator->scope.profile &&
         !session_sites(annotator->settings, scene->selected, scene->filtered, scene->zoomed,
-                       &annotator->scope, &visit->error))
+                       &annotator->scope, &job->error))
         return;
-    if (visit->spot.is_disassembly)
-        annotate_instructions(annotator, &visit->annotation, &visit->error);
+    if (job->spot.is_disassembly)
+        annotate_instructions(annotator, &job->annotation, &job->error);
     else
-        read_source(visit);
+        read_source(job);
 }
 
 static bool is_at(const struct code_row *row, struct code_spot spot)
@@ -105,26 +105,25 @@ static bool has_lines(const struct annotation *annotation)
 
 static bool show(struct browser *browser, struct code_pane *code, struct code_spot spot)
 {
-    struct visit visit = {browser->scene, &code->annotator, spot, {spot.function}};
+    struct code_job job = {browser->scene, &code->annotator, spot, {spot.function}};
     code->annotator.binaries = browser->binaries;
-    work_run("Reading", make_visit, &visit);
+    work_run("Reading", load_code, &job);
     browser->binaries = code->annotator.binaries;
-    for (struct span notes = buffer_span(&visit.annotation.notes); notes.size;) {
+    for (struct span notes = buffer_span(&job.annotation.notes); notes.size;) {
         struct span note = span_take_until(&notes, '\n');
         browser_say(browser, ROLE_WARNING, "%s%s%.*s", buffer_text(&browser->message),
                     browser->message.size ? "; " : "", (int)note.size, note.data);
     }
-    bool is_shown = error_is_set(&visit.error) ? browser_complain(browser, &visit.error)
-                                               : has_lines(&visit.annotation);
-    struct code_pane dropped = {
-        .annotation = visit.annotation, .files = visit.files, .path = visit.path};
+    bool is_shown = error_is_set(&job.error) ? browser_complain(browser, &job.error)
+                                             : has_lines(&job.annotation);
+    struct code_pane dropped = {.annotation = job.annotation, .files = job.files, .path = job.path};
     forget_shown(is_shown ? code : &dropped);
     if (!is_shown)
         return false;
-    code->spot = visit.spot;
-    code->annotation = visit.annotation;
-    code->files = visit.files;
-    code->path = visit.path;
+    code->spot = job.spot;
+    code->annotation = job.annotation;
+    code->files = job.files;
+    code->path = job.path;
     code->scroll = 0;
     code->overlay.opener = spot.is_disassembly ? ACTION_DISASSEMBLY : ACTION_SOURCE;
     code->overlay.pane.selected = row_to_start_at(code);
@@ -163,7 +162,7 @@ static void follow(struct browser *browser, struct code_pane *code, struct code_
 }
 
 /* Its function is NO_FUNCTION if the row leads nowhere. */
-static struct code_spot spot_behind(const struct code_pane *code)
+static struct code_spot target_of_row(const struct code_pane *code)
 {
     const struct code_row *row = code_pane_row(code);
     struct code_spot spot = code->spot;
@@ -177,7 +176,7 @@ static struct code_spot spot_behind(const struct code_pane *code)
 
 const char *code_pane_next_step(const struct code_pane *code)
 {
-    struct code_spot spot = spot_behind(code);
+    struct code_spot spot = target_of_row(code);
     return !spot.function ? NULL : spot.address ? "jump" : spot.line ? "its function" : "callee";
 }
 
@@ -210,7 +209,7 @@ static void *step(struct pane *pane, void *item, bool forward)
                               sizeof *annotation->rows.items, item, forward);
 }
 
-static void switch_sides(struct browser *browser, struct code_pane *code)
+static void toggle_disassembly(struct browser *browser, struct code_pane *code)
 {
     const struct symbols *symbols = code->annotator.scope.profile->symbols;
     struct span own = symbols_function_spec(symbols, code->spot.function).file;
@@ -227,8 +226,8 @@ static bool act(struct browser *browser, struct pane *pane, enum action action)
         action == ACTION_HOT_PATH ? annotation_hottest(&code->annotation, 0) : SIZE_MAX;
     switch (action) {
     case ACTION_TOGGLE:
-        if (spot_behind(code).function)
-            follow(browser, code, spot_behind(code));
+        if (target_of_row(code).function)
+            follow(browser, code, target_of_row(code));
         else
             browser_say(browser, ROLE_TEXT, "the profile has no call from here");
         return true;
@@ -249,7 +248,7 @@ static bool act(struct browser *browser, struct pane *pane, enum action action)
     case ACTION_DISASSEMBLY:
         if (action == code->overlay.opener)
             return false;
-        switch_sides(browser, code);
+        toggle_disassembly(browser, code);
         return true;
     default:
         return overlay_scroll_sideways(&code->scroll, action);

@@ -4,7 +4,7 @@
 #include "tui/annotate/source.h"
 #include "tui/screen/panes/overlay.h"
 
-/* A place in the code. Whatever is 0 is left to be the hottest. */
+/* A place in the code. A member that is 0 stands for the hottest file, line or address. */
 struct code_spot {
     function_id function;
     bool is_disassembly;

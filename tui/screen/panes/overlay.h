@@ -10,7 +10,7 @@ struct overlay {
     void (*free)(struct overlay *overlay);
 };
 
-/* Draws a title in a rule. The caller may write on before it rules off the rest. */
+/* Draws a title in a rule. The caller may add text, and then draws the rest of the rule. */
 struct pen overlay_draw_title(const struct browser *browser, const struct overlay *overlay,
                               struct span title);
 

@@ -1,4 +1,4 @@
-/* A band of the screen: a title, then a list of which only what is in sight is ever visited. */
+/* A band of the screen with a title and a list. Only the visible items are ever visited. */
 #pragma once
 
 #include "config/actions.h"
@@ -7,7 +7,7 @@
 struct browser;
 struct pane;
 
-/* All that one kind of pane has to say. Moving and scrolling are shared. */
+/* The operations of one kind of pane. Moving and scrolling are shared. */
 struct pane_kind {
     /* The item after or before this one, or NULL. From NULL, the first or the last. */
     void *(*step)(struct pane *pane, void *item, bool forward);

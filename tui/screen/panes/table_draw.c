@@ -45,8 +45,8 @@ static void draw_fields(struct painter *painter, struct pen *pen, const struct r
 {
     const struct view *view = painter->view;
     const struct fields *fields = &painter->layout.fields;
-    bool is_hot = view_is_top_down(view) && !profile_is_diff(view->profile) &&
-                  !view_metric(view)->per_node && row_is_hot(view, row);
+    bool is_hot =
+        view_is_top_down(view) && !profile_is_diff(view->profile) && row_is_hot(view, row);
     if (fields->count)
         pen_say(pen, is_hot ? ROLE_HOT : ROLE_TEXT, is_hot ? "*" : " ");
     for (const struct field *field = fields->items; field < fields->items + fields->count;

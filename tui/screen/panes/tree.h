@@ -29,7 +29,7 @@ static inline struct row *tree_selected(const struct tree *tree)
 /* Opens the way to the row, and selects it. */
 void tree_select(struct tree *tree, struct row *row);
 
-/* For the two kinds: what they do alike. */
+/* Shared by the table and the flame graph. */
 bool tree_act(struct browser *browser, struct tree *tree, enum action action);
 void tree_draw_emptiness(const struct browser *browser, const struct tree *tree);
 enum role role_of_tone(enum tone tone);
