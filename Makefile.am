@@ -51,6 +51,7 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	loaders/formats/callgrind/body.c \
 	loaders/formats/callgrind/callgrind.c \
+	loaders/formats/callgrind/cost_queue.c loaders/formats/callgrind/cost_queue.h \
 	loaders/formats/callgrind/header.c \
 	loaders/formats/callgrind/names.c loaders/formats/callgrind/names.h \
 	loaders/formats/callgrind/reader.h \

@@ -1,6 +1,8 @@
 #include "model/base/key_table.h"
 
-static uint32_t search(const struct key_table *table, struct hash_probe *probe, uint64_t key)
+enum { PREFETCH_DISTANCE = 16 };
+
+static inline uint32_t search(const struct key_table *table, struct hash_probe *probe, uint64_t key)
 {
     uint32_t id;
     while (hash_probe_next(probe, &id))
@@ -53,6 +55,22 @@ uint32_t key_table_intern(struct key_table *table, uint64_t key)
         array_push(&table->keys, key);
     }
     return id;
+}
+
+/* A key's slot is fetched first, and then the key that the slot points to. */
+void key_table_intern_all(struct key_table *table, const uint64_t *keys, size_t count,
+                          uint32_t *numbers)
+{
+    key_table_reserve(table, table->keys.count + count);
+    for (size_t i = 0; i < count; i++) {
+        key_table_prefetch(table, keys[MIN(i + 2 * (size_t)PREFETCH_DISTANCE, count - 1)]);
+        struct hash_probe ahead = hash_index_look(
+            &table->index, hash_number(keys[MIN(i + PREFETCH_DISTANCE, count - 1)]));
+        uint32_t likely;
+        if (hash_probe_next(&ahead, &likely))
+            __builtin_prefetch(&table->keys.items[likely]);
+        numbers[i] = key_table_intern(table, keys[i]);
+    }
 }
 
 uint32_t key_table_find(const struct key_table *table, uint64_t key)

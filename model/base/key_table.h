@@ -15,6 +15,10 @@ struct key_table {
 /* The number of the key. A new key gets the count of those before it. */
 uint32_t key_table_intern(struct key_table *table, uint64_t key);
 
+/* The same for a list of keys, and several times as fast if the table is larger than the cache. */
+void key_table_intern_all(struct key_table *table, const uint64_t *keys, size_t count,
+                          uint32_t *numbers);
+
 /* The number of the key, or NO_KEY. Several threads may look at once. */
 uint32_t key_table_find(const struct key_table *table, uint64_t key);
 

@@ -25,12 +25,11 @@ bool span_is_digits(struct span text)
 
 bool parse_u64(struct span text, uint64_t *value)
 {
-    uint64_t result = 0;
-    for (size_t i = 0; i < text.size; i++)
-        if (!is_digit(text.data[i]) || !append_digit(&result, 10, (unsigned)(text.data[i] - '0')))
-            return false;
+    uint64_t result;
+    if (!span_take_u64(&text, &result) || text.size)
+        return false;
     *value = result;
-    return text.size > 0;
+    return true;
 }
 
 bool parse_i64(struct span text, int64_t *value)

@@ -11,6 +11,24 @@ bool parse_u64(struct span text, uint64_t *value);
 bool parse_i64(struct span text, int64_t *value);  /* may start with a minus */
 bool parse_hex(struct span text, uint64_t *value); /* without "0x" */
 
+/* Unlike the others, this removes the digits at the start of a text. It fails, and removes nothing,
+ * if there are none or they overflow. */
+static inline bool span_take_u64(struct span *text, uint64_t *value)
+{
+    enum { DIGITS_THAT_CANNOT_OVERFLOW = 19 };
+    uint64_t number = 0;
+    size_t size = 0;
+    for (; size < text->size && is_digit(text->data[size]); size++) {
+        uint64_t digit = (uint64_t)(text->data[size] - '0');
+        if (size >= DIGITS_THAT_CANNOT_OVERFLOW && number > (UINT64_MAX - digit) / 10)
+            return false;
+        number = number * 10 + digit;
+    }
+    *text = span_skip(*text, size);
+    *value = number;
+    return size > 0;
+}
+
 /* Reads [-]DIGITS[.DIGITS][e[+-]DIGITS] and gives it times 10^shift, rounded to nearest. No
  * floating point is involved, so nanoseconds since 1970 stay exact. */
 bool parse_decimal(struct span text, int shift, int64_t *value);

@@ -10,16 +10,6 @@ struct span span_take_until(struct span *span, char separator)
     return taken;
 }
 
-struct span span_take_word(struct span *span)
-{
-    struct span rest = span_trim_start(*span);
-    size_t size = 0;
-    while (size < rest.size && !is_blank(rest.data[size]))
-        size++;
-    *span = span_skip(rest, size);
-    return span_first(rest, size);
-}
-
 struct span span_take_last_word(struct span *span)
 {
     struct span rest = span_trim_end(*span);

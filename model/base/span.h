@@ -124,8 +124,18 @@ static inline struct span span_trim(struct span span)
 /* Removes and returns what precedes the first separator (everything, if there is none). */
 struct span span_take_until(struct span *span, char separator);
 
-/* Remove and return the first or the last run of non-blank bytes. */
-struct span span_take_word(struct span *span);
+/* Removes and returns the first run of non-blank bytes. */
+static inline struct span span_take_word(struct span *span)
+{
+    struct span rest = span_trim_start(*span);
+    size_t size = 0;
+    while (size < rest.size && !is_blank(rest.data[size]))
+        size++;
+    *span = span_skip(rest, size);
+    return span_first(rest, size);
+}
+
+/* The same for the last. */
 struct span span_take_last_word(struct span *span);
 
 /* Removes and returns the digits at the start. */

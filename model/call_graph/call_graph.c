@@ -15,33 +15,24 @@ struct analysis {
     struct paths paths;
 };
 
-static void extend(struct tally *tally, size_t count)
+void tally_extend(struct tally *tally, size_t count)
 {
     array_reserve(&tally->sums, count);
     while (tally->sums.count < count)
         tally->sums.items[tally->sums.count++] = 0;
 }
 
-/* Every sum can be negated. */
-static bool add(struct tally *tally, size_t index, int64_t value)
-{
-    if (index >= tally->sums.count)
-        extend(tally, index + 1);
-    int64_t *sum = &tally->sums.items[index];
-    return !__builtin_add_overflow(*sum, value, sum) && *sum != INT64_MIN;
-}
-
 bool call_graph_add_self(struct call_graph *graph, vertex_id vertex, metric_id metric,
                          int64_t value)
 {
-    return add(&graph->self[metric], vertex, value) ||
+    return tally_add(&graph->self[metric], vertex, value) ||
            builder_fail_overflow(graph->builder, metric);
 }
 
 bool call_graph_add_inclusive(struct call_graph *graph, call_id call, metric_id metric,
                               int64_t value)
 {
-    return add(&graph->inclusive[metric], call, value) ||
+    return tally_add(&graph->inclusive[metric], call, value) ||
            builder_fail_overflow(graph->builder, metric);
 }
 
@@ -55,13 +46,13 @@ bool call_graph_add_total(struct call_graph *graph, vertex_id vertex, metric_id 
         *source = TOTAL_STATED;
     else if (vertex < totals->sums.count && totals->sums.items[vertex])
         *source = TOTAL_SUMMED;
-    return add(totals, vertex, value) || builder_fail_overflow(graph->builder, metric);
+    return tally_add(totals, vertex, value) || builder_fail_overflow(graph->builder, metric);
 }
 
 bool call_graph_add_entering(struct call_graph *graph, vertex_id vertex, metric_id metric,
                              int64_t value)
 {
-    return add(&graph->entering[metric], vertex, value) ||
+    return tally_add(&graph->entering[metric], vertex, value) ||
            builder_fail_overflow(graph->builder, metric);
 }
 
@@ -129,12 +120,12 @@ void call_graph_build(struct call_graph *graph)
 {
     const struct metrics *metrics = builder_metrics(graph->builder);
     for (metric_id metric = 0; metric < metrics->count; metric++) {
-        extend(&graph->self[metric], graph->vertices.keys.count);
-        extend(&graph->inclusive[metric], graph->calls.keys.count);
+        tally_extend(&graph->self[metric], graph->vertices.keys.count);
+        tally_extend(&graph->inclusive[metric], graph->calls.keys.count);
         if (graph->totals[metric].sums.count)
-            extend(&graph->totals[metric], graph->vertices.keys.count);
+            tally_extend(&graph->totals[metric], graph->vertices.keys.count);
         if (graph->entering[metric].sums.count)
-            extend(&graph->entering[metric], graph->vertices.keys.count);
+            tally_extend(&graph->entering[metric], graph->vertices.keys.count);
         if (!self_costs_fit(&graph->self[metric]))
             builder_fail_overflow(graph->builder, metric);
     }

@@ -17,6 +17,24 @@ struct tally {
     ARRAY(int64_t) sums;
 };
 
+void tally_extend(struct tally *tally, size_t count);
+
+/* False if the sum overflows, or could not be negated. */
+static inline bool tally_add(struct tally *tally, size_t index, int64_t value)
+{
+    if (index >= tally->sums.count)
+        tally_extend(tally, index + 1);
+    int64_t *sum = &tally->sums.items[index];
+    return !__builtin_add_overflow(*sum, value, sum) && *sum != INT64_MIN;
+}
+
+__attribute__((always_inline)) static inline void tally_prefetch(const struct tally *tally,
+                                                                 size_t index)
+{
+    if (index < tally->sums.count)
+        __builtin_prefetch(&tally->sums.items[index], 1);
+}
+
 /* Where the total of a vertex or a function comes from, in rising order of doubt. */
 enum total_source {
     TOTAL_STATED,

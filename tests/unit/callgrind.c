@@ -95,7 +95,7 @@ TEST(files_as_people_save_them_read_like_clean_ones)
 TEST(bad_lines_are_refused_with_their_position)
 {
     assert_refused(SPAN("events: A\nfn=f\n1 12x\n"), ":3:3: expected a whole number");
-    assert_refused(SPAN("events: A\nfn=f\n1 2 3\n"), ":3:5: expected no more costs");
+    assert_refused(SPAN("events: A\nfn=f\n1 2 3\n"), ":3:5: expected at most one cost");
     assert_refused(SPAN("events: A\nfn=f\n+x 2\n"), ":3:1: expected a position");
     assert_refused(SPAN("events: A\nfn=(3)\n1 2\n"), ":2:4: expected a name");
     assert_refused(SPAN("events: A\nfn=f\ncalls=1 1\n1 2\n"), ":3:1: expected a 'cfn='");
@@ -104,6 +104,30 @@ TEST(bad_lines_are_refused_with_their_position)
     assert_refused(SPAN("version: 2\nevents: A\nfn=f\n1 2\n"), "version 2 of");
     assert_refused(SPAN("events: A\nfn=f\n1 9223372036854775807\n2 1\n"), ":4: the sum of 'A'");
     assert_refused(SPAN("events: A\nfn=f\n1 9223372036854775807\nfn=g\n2 1\n"), "overflows");
+}
+
+/* Enough lines for many batches, and for a second thread. */
+static struct buffer repeated_calls(int count)
+{
+    struct buffer text = {0};
+    buffer_add_text(&text, "events: A\nfn=(5000000000) main\n");
+    for (int i = 0; i < count; i++)
+        buffer_printf(&text, "fn=(5000000000)\ncfn=(%d) f%d\ncalls=2 1\n1 3\nfn=(%d)\n1 3\n",
+                      900 - i % 7, i % 7, 900 - i % 7);
+    return text;
+}
+
+TEST(costs_add_up_across_batches_on_any_threads)
+{
+    struct buffer text = repeated_calls(35000);
+    struct profile *profile = load_on_any_threads(buffer_span(&text));
+    ck_assert_int_eq(function_cost(profile, "A", "main").total, 105000);
+    ck_assert_int_eq(function_cost(profile, "A", "f6").self, 15000);
+    ck_assert_int_eq(function_cost(profile, "calls", "f6").self, 10000);
+    profile_release(profile);
+    buffer_add_text(&text, "1 9223372036854775807\n1 x\n");
+    assert_refused(buffer_span(&text), ":210003: the sum of 'A'");
+    buffer_free(&text);
 }
 
 TEST(a_file_with_lines_missing_is_incomplete)

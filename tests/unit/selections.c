@@ -1,4 +1,6 @@
 /* Groups, labels and slices of time against the naive reference, over random samples. */
+#include <stdio.h>
+
 #include "model/builder/builder.h"
 #include "model/view/labels.h"
 #include "model/view/timeline.h"

@@ -79,7 +79,7 @@ static bool check_end(struct reader *reader)
     struct position end = at_line(load->input->line_number, 0);
     if (!reader->events.count)
         return error_at(&load->error, end, "expected an 'events:' line, found the end of the file");
-    if (reader->call != NO_KEY)
+    if (reader->call)
         return load_incomplete(load, end, "the file ends before the cost of this call");
     if (reader->closing_key.size && !reader->is_closed)
         return load_incomplete(load, end, "the file ends before its '%.*s:' line",
@@ -94,18 +94,21 @@ static bool load_callgrind(struct load *load)
         .graph = {.builder = load->builder},
         .names = {.graph = &reader.graph},
         .position_count = 1,
-        .vertex = NO_KEY,
-        .call = NO_KEY,
+        .vertex.id = NO_KEY,
         .calls_metric = NO_METRIC,
     };
+    struct graph_lines *lines = xcalloc(1, sizeof *lines);
+    reader.costs = cost_queue_new(load, &reader.graph, lines);
     bool loaded = read_lines(&reader) && check_end(&reader);
+    loaded &= cost_queue_finish(reader.costs);
     names_free(&reader.names);
     if (loaded && !xdebug_build(&reader.single_calls, &reader.graph)) {
         call_graph_build(&reader.graph);
-        builder_graph(load->builder)->lines = reader.lines;
+        builder_graph(load->builder)->lines = *lines;
     } else {
-        buffer_free(&reader.lines.bytes);
+        buffer_free(&lines->bytes);
     }
+    free(lines);
     xdebug_free(&reader.single_calls);
     call_graph_free(&reader.graph);
     array_free(&reader.events);

@@ -3,35 +3,45 @@
 #include "loaders/symbols/demangle.h"
 #include "model/base/number.h"
 
+enum { SMALL_NUMBERS = 1 << 22 };
+
 static bool take_number(struct span *text, uint64_t *number)
 {
     struct span rest = *text;
-    if (!span_take_prefix(&rest, SPAN("(")) || !span_find(rest, ')') ||
-        !parse_u64(span_take_until(&rest, ')'), number))
+    if (!span_take_prefix(&rest, SPAN("(")) || !span_take_u64(&rest, number) ||
+        !span_take_prefix(&rest, SPAN(")")))
         return false;
     *text = span_trim_start(rest);
     return true;
+}
+
+/* Where the name of a number is kept. It holds NO_KEY until there is one. */
+static string_id *name_of_number(struct numbered_names *names, uint64_t number)
+{
+    if (number < SMALL_NUMBERS) {
+        array_extend(&names->of_small, number + 1, NO_KEY);
+        return &names->of_small.items[number];
+    }
+    uint32_t index = key_table_intern(&names->large, number);
+    array_extend(&names->of_large, index + 1, NO_KEY);
+    return &names->of_large.items[index];
 }
 
 bool names_read(struct names *names, enum name_kind kind, struct span text, string_id *name)
 {
     uint64_t number;
     text = span_trim_start(text);
-    bool is_numbered = take_number(&text, &number);
-    if (is_numbered && !text.size) {
-        uint32_t known = key_table_find(&names->numbers[kind], number);
-        *name = known == NO_KEY ? NO_STRING : names->numbered[kind].items[known];
-        return known != NO_KEY || kind != NAME_FUNCTION;
+    string_id *numbered =
+        take_number(&text, &number) ? name_of_number(&names->numbered[kind], number) : NULL;
+    if (numbered && !text.size) {
+        *name = *numbered == NO_KEY ? NO_STRING : *numbered;
+        return *numbered != NO_KEY || kind != NAME_FUNCTION;
     }
     bool is_unknown = kind != NAME_FUNCTION && span_equal(text, SPAN("???"));
     *name = is_unknown ? NO_STRING
                        : symbols_intern_string(builder_symbols(names->graph->builder), text);
-    if (is_numbered) {
-        uint32_t index = key_table_intern(&names->numbers[kind], number);
-        if (index == names->numbered[kind].count)
-            array_push(&names->numbered[kind], NO_STRING);
-        names->numbered[kind].items[index] = *name;
-    }
+    if (numbered)
+        *numbered = *name;
     return true;
 }
 
@@ -49,30 +59,36 @@ static vertex_id new_vertex(struct names *names, struct place place)
     return call_graph_vertex(names->graph, builder_function(builder, &function), level);
 }
 
-vertex_id names_vertex(struct names *names, struct place place)
+static vertex_id find_vertex(struct names *names, struct place place)
 {
-    array_extend(&names->last_places, place.names[NAME_FUNCTION] + 1,
-                 (struct last_place){.vertex = NO_KEY});
-    struct last_place *last = &names->last_places.items[place.names[NAME_FUNCTION]];
-    if (last->vertex != NO_KEY && last->object == place.names[NAME_OBJECT] &&
-        last->file == place.names[NAME_FILE])
-        return last->vertex;
     uint32_t location = key_table_intern(
         &names->locations, key_of_pair(place.names[NAME_OBJECT], place.names[NAME_FILE]));
     uint32_t index =
         key_table_intern(&names->places, key_of_pair(location, place.names[NAME_FUNCTION]));
     if (index == names->vertices.count)
         array_push(&names->vertices, new_vertex(names, place));
-    *last = (struct last_place){place.names[NAME_OBJECT], place.names[NAME_FILE],
-                                names->vertices.items[index]};
+    return names->vertices.items[index];
+}
+
+struct named_vertex names_vertex(struct names *names, const struct place *place)
+{
+    string_id object = place->names[NAME_OBJECT], file = place->names[NAME_FILE];
+    array_extend(&names->last_places, place->names[NAME_FUNCTION] + 1,
+                 (struct last_place){.vertex.id = NO_KEY});
+    struct last_place *last = &names->last_places.items[place->names[NAME_FUNCTION]];
+    if (last->vertex.id == NO_KEY || last->object != object || last->file != file) {
+        vertex_id vertex = find_vertex(names, *place);
+        *last = (struct last_place){object, file, {vertex, vertex_frame(names->graph, vertex)}};
+    }
     return last->vertex;
 }
 
 void names_free(struct names *names)
 {
     for (enum name_kind kind = 0; kind < NAME_KIND_COUNT; kind++) {
-        key_table_free(&names->numbers[kind]);
-        array_free(&names->numbered[kind]);
+        array_free(&names->numbered[kind].of_small);
+        key_table_free(&names->numbered[kind].large);
+        array_free(&names->numbered[kind].of_large);
     }
     key_table_free(&names->locations);
     key_table_free(&names->places);

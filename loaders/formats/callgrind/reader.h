@@ -1,6 +1,7 @@
 /* The state of reading a callgrind file. */
 #pragma once
 
+#include "loaders/formats/callgrind/cost_queue.h"
 #include "loaders/formats/callgrind/names.h"
 #include "loaders/formats/callgrind/xdebug.h"
 #include "loaders/loader.h"
@@ -28,16 +29,15 @@ struct reader {
     /* From the body. */
     struct place place;
     string_id inlined_file;
-    vertex_id vertex;    /* of `place`; NO_KEY until it is needed */
+    struct named_vertex vertex; /* of `place`; NO_KEY until it is needed */
     frame_id site;       /* that vertex's function in `inlined_file`; NO_FRAME until it is needed */
     int64_t line_number; /* of the last cost line, which the next may be relative to */
     struct place target;
     bool has_target[NAME_KIND_COUNT];
-    call_id call;    /* that the next cost line is of, or NO_KEY */
-    frame_id callee; /* of that call, or NO_FRAME */
+    struct cost_line *call; /* that the next cost line is of, or NULL */
     metric_id calls_metric;
     struct xdebug_calls single_calls;
-    struct graph_lines lines;
+    struct cost_queue *costs;
 };
 
 /* Each reads one kind of line: "key: value", "key=value", and positions with costs. */
