@@ -4,8 +4,8 @@
 dedup: true
 thresholds:
   time: 2ms     # hide rows that took less
-  count: 2      # hide rows in and under which nothing was called or sampled this often
-  repeat: 2     # show "(N times)" from this many calls on
+  count: 2      # hide rows with fewer calls or samples, unless a row below has this many
+  repeat: 2     # show "(N times)" on rows with at least this many calls
 
 hide: ['^std::', '^__libc_']    # their self cost goes to the caller
 source-dir: [src]
