@@ -1,11 +1,12 @@
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-missing-field-initializers $(WERROR)
 AM_CPPFLAGS = -include config.h -I$(srcdir) $(NCURSES_CFLAGS) $(PCRE2_CFLAGS) $(YAML_CFLAGS) \
-	$(ZLIB_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(SIMDJSON_CFLAGS) $(ELFUTILS_CFLAGS)
+	$(ZLIB_CFLAGS) $(ISAL_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(SIMDJSON_CFLAGS) \
+	$(ELFUTILS_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 AM_LDFLAGS = -pthread
-LDADD = libncprof.a $(NCURSES_LIBS) $(PCRE2_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) $(ZSTD_LIBS) \
-	$(SIMDJSON_LIBS) $(ELFUTILS_LIBS) $(IBERTY_LIBS)
+LDADD = libncprof.a $(NCURSES_LIBS) $(PCRE2_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) $(ISAL_LIBS) \
+	$(ZSTD_LIBS) $(SIMDJSON_LIBS) $(ELFUTILS_LIBS) $(IBERTY_LIBS)
 ARFLAGS = cr
 
 bin_PROGRAMS = ncprof
@@ -91,7 +92,7 @@ libncprof_a_SOURCES += \
 	loaders/formats/hhvm/forms.h \
 	loaders/formats/hhvm/guesses.c loaders/formats/hhvm/guesses.h \
 	loaders/formats/hhvm/hhvm.c \
-	loaders/formats/hhvm/later.c \
+	loaders/formats/hhvm/jumpstart.c \
 	loaders/formats/hhvm/objects.c loaders/formats/hhvm/objects.h \
 	loaders/formats/hhvm/references.c loaders/formats/hhvm/references.h \
 	loaders/formats/hhvm/serialized.c \
@@ -305,7 +306,8 @@ libncprof_a_SOURCES += \
 	model/builder/period.c model/builder/period.h \
 	model/builder/samples.c model/builder/samples.h \
 	model/builder/stack_batch.c model/builder/stack_batch.h \
-	model/builder/stack_builder.c model/builder/stack_builder.h
+	model/builder/stack_builder.c model/builder/stack_builder.h \
+	model/builder/stack_sort.c model/builder/stack_sort.h
 libncprof_a_SOURCES += \
 	model/call_graph/call_graph.c model/call_graph/call_graph.h \
 	model/call_graph/costs.c model/call_graph/costs.h \
@@ -525,6 +527,7 @@ tests_unit_run_SOURCES += \
 	tests/unit/callgrind.c \
 	tests/unit/changing_files.c \
 	tests/unit/converters.c \
+	tests/unit/decoders.c \
 	tests/unit/detail_runs.c \
 	tests/unit/folded.c \
 	tests/unit/foreign.c \

@@ -25,6 +25,8 @@ NCPROF_REQUIRE([NCURSES], [ncursesw], [libncurses-dev])
 NCPROF_REQUIRE([PCRE2], [libpcre2-8], [libpcre2-dev])
 NCPROF_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
 NCPROF_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
+dnl It inflates two to three times as fast as zlib, and real pprof files are always gzipped.
+NCPROF_REQUIRE([ISAL], [libisal], [libisal-dev])
 NCPROF_REQUIRE([ZSTD], [libzstd], [libzstd-dev])
 NCPROF_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])
 AC_SEARCH_LIBS([erfc], [m])

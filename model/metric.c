@@ -51,7 +51,7 @@ bool metric_fail_overflow(const struct metric *metric, struct error *error)
 bool metric_check_times(const struct metric *metric, struct error *error)
 {
     return !metric->lost_untimed ||
-           error_set(error, "some of '%s' has no times, so no range can be taken from it",
+           error_set(error, "cannot select a time range: some samples of '%s' have no timestamps",
                      metric->name);
 }
 

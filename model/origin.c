@@ -72,7 +72,7 @@ void origin_warn(struct origin *origin, const char *warning)
     if (origin->warnings.count < MOST_WARNINGS)
         array_push(&origin->warnings, xstrdup(warning));
     else if (origin->warnings.count == MOST_WARNINGS)
-        array_push(&origin->warnings, xstrdup("there are more warnings like these"));
+        array_push(&origin->warnings, xstrdup("further warnings were left out"));
 }
 
 const struct found_binary *origin_binary(const struct origin *origin, const char *module)

@@ -47,7 +47,7 @@ struct cursor cursor_at(const struct cursor *cursor, uint64_t offset)
 struct span cursor_string(struct cursor *cursor)
 {
     if (!span_find(cursor->rest, '\0'))
-        cursor_fail(cursor, "a string has no end: the file is cut short or damaged");
+        cursor_fail(cursor, "a string has no terminating NUL: the file is cut short or damaged");
     return span_take_until(&cursor->rest, '\0');
 }
 

@@ -101,3 +101,18 @@ static inline uint64_t cursor_varint(struct cursor *cursor)
     }
     return cursor_fail(cursor, "a number is cut short or too long");
 }
+
+/* The same without a branch on the length, for lists in which that varies from one to the next. */
+static inline uint64_t cursor_listed_varint(struct cursor *cursor)
+{
+    if (cursor->rest.size < sizeof(uint32_t))
+        return cursor_varint(cursor);
+    struct cursor ahead = *cursor;
+    uint32_t bytes = cursor_u32(&ahead), ends = ~bytes & 0x80808080;
+    if (!ends)
+        return cursor_varint(cursor);
+    cursor->rest = span_skip(cursor->rest, (size_t)__builtin_ctz(ends) / 8 + 1);
+    bytes &= ends ^ (ends - 1);
+    return (bytes & 0x7f) | (bytes >> 1 & 0x7f << 7) | (bytes >> 2 & 0x7f << 14) |
+           (bytes >> 3 & 0x7f << 21);
+}

@@ -1,16 +1,22 @@
 /* Sources that undo gzip, zstd and UTF-16. */
 #include <errno.h>
 #include <iconv.h>
-#define ZLIB_CONST
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
 #include "loaders/input/source.h"
 #include "model/base/memory.h"
 
-enum { ENCODED_BYTES = 128 << 10, GZIP_WINDOW_BITS = 15 + 16, ZSTD_LARGEST_WINDOW_LOG = 31 };
+enum { ENCODED_BYTES = 128 << 10, ZSTD_LARGEST_WINDOW_LOG = 31 };
 
 struct decoder;
+
+/* ISA-L 2.30 loses its place in a header that comes in two pieces, unless we keep that for it. */
+struct gzip_member {
+    struct isal_gzip_header header;
+    bool is_past_header;
+    struct inflate_state state;
+};
 
 struct codec {
     const char *name;
@@ -28,7 +34,7 @@ struct decoder {
     bool unfinished;       /* the input may not end here */
     const char *fault;
     union {
-        z_stream gzip;
+        struct gzip_member *gzip;
         ZSTD_DStream *zstd;
         iconv_t utf16;
     };
@@ -83,43 +89,55 @@ static struct decoder *decoder_new(const struct codec *codec, struct source *enc
     return decoder;
 }
 
+static void start_gzip_member(struct gzip_member *member)
+{
+    member->header = (struct isal_gzip_header){0};
+    member->is_past_header = false;
+    isal_inflate_init(&member->state);
+    member->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+}
+
 static size_t step_gzip(struct decoder *decoder, char *buffer, size_t size)
 {
-    z_stream *stream = &decoder->gzip;
+    struct gzip_member *member = decoder->gzip;
+    struct inflate_state *state = &member->state;
     if (!decoder->unfinished) {
         /* Another member may follow, or the zeros that pad a block. */
         while (span_take_prefix(&decoder->pending, SPAN("\0"))) {
         }
         if (!decoder->pending.size)
             return 0;
-        inflateReset(stream);
+        start_gzip_member(member);
     }
-    uInt room = (uInt)MIN(size, UINT32_MAX);
-    stream->next_in = (const Bytef *)decoder->pending.data;
-    stream->avail_in = (uInt)decoder->pending.size;
-    stream->next_out = (Bytef *)buffer;
-    stream->avail_out = room;
-    int result = inflate(stream, Z_NO_FLUSH);
-    decoder->pending = (struct span){(const char *)stream->next_in, stream->avail_in};
-    decoder->unfinished = result != Z_STREAM_END;
-    if (result == Z_MEM_ERROR)
-        out_of_memory();
-    if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR)
-        decoder->fault = stream->msg ? stream->msg : zError(result);
-    return room - stream->avail_out;
+    uint32_t room = (uint32_t)MIN(size, UINT32_MAX);
+    state->next_in = (uint8_t *)decoder->storage + (decoder->pending.data - decoder->storage);
+    state->avail_in = (uint32_t)decoder->pending.size;
+    state->next_out = (uint8_t *)buffer;
+    state->avail_out = room;
+    int result =
+        member->is_past_header ? ISAL_DECOMP_OK : isal_read_gzip_header(state, &member->header);
+    member->is_past_header = result == ISAL_DECOMP_OK;
+    if (member->is_past_header)
+        result = isal_inflate(state);
+    decoder->pending = (struct span){(const char *)state->next_in, state->avail_in};
+    decoder->unfinished = state->block_state != ISAL_BLOCK_FINISH;
+    if (result < 0)
+        decoder->fault = !member->is_past_header             ? "a header is invalid"
+                         : result == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong"
+                                                             : "a block is invalid";
+    return room - state->avail_out;
 }
 
 static void release_gzip(struct decoder *decoder)
 {
-    inflateEnd(&decoder->gzip);
+    free(decoder->gzip);
 }
 
 static struct source *open_gzip(struct source *encoded)
 {
     static const struct codec codec = {"gzip", step_gzip, release_gzip};
     struct decoder *decoder = decoder_new(&codec, encoded);
-    if (inflateInit2(&decoder->gzip, GZIP_WINDOW_BITS) != Z_OK)
-        out_of_memory();
+    decoder->gzip = xmalloc(1, sizeof *decoder->gzip);
     return &decoder->source;
 }
 

@@ -66,7 +66,7 @@ static void judge(const struct running *running, int status, struct source_end *
     else if (!succeeded)
         error_set(&end->error, "'%s' printed nothing%s", name, said);
     else if (quote.size)
-        error_set(&end->error, "'%s' says that data is missing%s", name, said);
+        error_set(&end->error, "'%s' reported lost data%s", name, said);
     end->only_damaged = succeeded;
     buffer_free(&quote);
 }

@@ -118,7 +118,7 @@ void json_batch_parse(struct json_batch *batch)
 
 void json_batch_parse(struct json_batch *batch)
 {
-    error_set(&batch->error, "this is JSON, and ncprof was built without it (--without-json)");
+    error_set(&batch->error, "this is JSON, but ncprof was built --without-json");
 }
 
 #endif

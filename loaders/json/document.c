@@ -29,6 +29,6 @@ void json_warn_unusable(struct load *load, const char *what, const char *path, s
     struct buffer reason = {0};
     error_in_file(error, path);
     error_describe(error, &reason);
-    load_warn(load, "a %s was not used: %s", what, buffer_text(&reason));
+    load_warn(load, "ignored a %s: %s", what, buffer_text(&reason));
     buffer_free(&reason);
 }

@@ -7,7 +7,7 @@
 static bool stop_cut(struct json *json)
 {
     json->state = JSON_CUT;
-    return error_at(&json->stop, json_position(json, NULL), "the JSON is cut short from here on");
+    return error_at(&json->stop, json_position(json, NULL), "the JSON is cut short here");
 }
 
 static bool fail_too_deep(struct json *json)

@@ -78,8 +78,8 @@ static struct span original_name(const struct source_map *map, const struct segm
     return is_assigned ? name : generated;
 }
 
-const struct source_map *source_maps_move_v8(struct source_maps *maps,
-                                             struct function_spec *function)
+const struct source_map *source_maps_remap_v8(struct source_maps *maps,
+                                              struct function_spec *function)
 {
     if (!function->line || !function->discriminator)
         return NULL;

@@ -14,8 +14,8 @@ void source_maps_close(struct source_maps *maps);
 
 /* A function as V8 describes it, with its column plus one as the discriminator. Returns the map
  * that has moved it, or NULL. */
-const struct source_map *source_maps_move_v8(struct source_maps *maps,
-                                             struct function_spec *function);
+const struct source_map *source_maps_remap_v8(struct source_maps *maps,
+                                              struct function_spec *function);
 
 /* Where a whole line of the map's script came from. Lines count from 1. The result has no line if
  * it holds code from several, as a minified one does. */

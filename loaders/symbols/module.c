@@ -14,7 +14,7 @@ struct module *module_new(const struct module_spec *spec, struct module_context 
     module->spec.file = arena_copy(&module->texts, spec->file);
     module->spec.symbol = arena_copy(&module->texts, spec->symbol);
     module->name =
-        arena_copy(&module->texts, spec->name.size ? spec->name : lasting_module_name(spec->path));
+        arena_copy(&module->texts, spec->name.size ? spec->name : stable_module_name(spec->path));
     return module;
 }
 

@@ -10,7 +10,7 @@ static bool is_jit_module(struct span module)
            span_is_digits(span_take_until(&name, '-'));
 }
 
-struct span lasting_module_name(struct span path)
+struct span stable_module_name(struct span path)
 {
     span_take_suffix(&path, SPAN(" (deleted)"));
     return is_jit_module(path) ? SPAN(JIT_NAME) : path;

@@ -11,13 +11,6 @@ static inline uint32_t search(const struct key_table *table, struct hash_probe *
     return NO_KEY;
 }
 
-/* Files mostly number their records in order. While each key is one more than the key before, there
- * is no index, and a key's number is its distance from the first. */
-static uint64_t distance_from_first(const struct key_table *table, uint64_t key)
-{
-    return table->keys.count ? key - table->keys.items[0] : 0;
-}
-
 static void make_index(struct key_table *table)
 {
     hash_index_reserve(&table->index, table->keys.count);
@@ -40,7 +33,7 @@ void key_table_reserve(struct key_table *table, size_t count)
 uint32_t key_table_intern(struct key_table *table, uint64_t key)
 {
     if (!table->index.slots) {
-        uint64_t distance = distance_from_first(table, key);
+        uint64_t distance = key_table_distance(table, key);
         if (distance == table->keys.count)
             array_push(&table->keys, key);
         if (distance < table->keys.count)
@@ -73,12 +66,8 @@ void key_table_intern_all(struct key_table *table, const uint64_t *keys, size_t 
     }
 }
 
-uint32_t key_table_find(const struct key_table *table, uint64_t key)
+uint32_t key_table_search(const struct key_table *table, uint64_t key)
 {
-    if (!table->index.slots) {
-        uint64_t distance = distance_from_first(table, key);
-        return distance < table->keys.count ? (uint32_t)distance : NO_KEY;
-    }
     struct hash_index index = table->index;
     struct hash_probe probe = hash_index_look(&index, hash_number(key));
     return search(table, &probe, key);

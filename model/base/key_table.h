@@ -19,8 +19,23 @@ uint32_t key_table_intern(struct key_table *table, uint64_t key);
 void key_table_intern_all(struct key_table *table, const uint64_t *keys, size_t count,
                           uint32_t *numbers);
 
+/* Files mostly number their records in order. While each key is one more than the key before, there
+ * is no index, and a key's number is its distance from the first. */
+static inline uint64_t key_table_distance(const struct key_table *table, uint64_t key)
+{
+    return table->keys.count ? key - table->keys.items[0] : 0;
+}
+
+uint32_t key_table_search(const struct key_table *table, uint64_t key);
+
 /* The number of the key, or NO_KEY. Several threads may look at once. */
-uint32_t key_table_find(const struct key_table *table, uint64_t key);
+static inline uint32_t key_table_find(const struct key_table *table, uint64_t key)
+{
+    if (table->index.slots)
+        return key_table_search(table, key);
+    uint64_t distance = key_table_distance(table, key);
+    return distance < table->keys.count ? (uint32_t)distance : NO_KEY;
+}
 
 /* Makes room for so many keys in all, which do not come in order. */
 void key_table_reserve(struct key_table *table, size_t count);

@@ -117,7 +117,7 @@ bool regex_matches(const struct regex *regex, struct matcher *matcher, struct sp
     int result =
         pcre2_match(regex->code, bytes_of(text), text.size, 0, 0, matcher->data, matcher->limits);
     if (result < PCRE2_ERROR_NOMATCH)
-        describe_failure(&matcher->failure, "gave up on the regex", regex->expression, result);
+        describe_failure(&matcher->failure, "could not match the regex", regex->expression, result);
     return result >= 0;
 }
 
@@ -143,7 +143,9 @@ bool regex_check_replacement(const struct regex *regex, struct span replacement,
             continue;
         bool is_braced = span_find(rest, '}') && span_take_prefix(&rest, SPAN("{"));
         if (!has_group(regex, is_braced ? span_take_until(&rest, '}') : span_take_digits(&rest)))
-            return error_set(error, "a '$' in '%.*s' names no group of the regex: '$$' is a dollar",
+            return error_set(error,
+                             "a '$' in '%.*s' refers to a group that the regex lacks; write '$$' "
+                             "for a dollar sign",
                              SPAN_ARG(replacement));
     }
     return true;
@@ -166,7 +168,7 @@ struct span regex_replace(const struct regex *regex, struct matcher *matcher, st
                                   replacement.size, room, &size);
     } while (result == PCRE2_ERROR_NOMEMORY);
     if (result < 0) {
-        describe_failure(&matcher->failure, "gave up on the regex", regex->expression, result);
+        describe_failure(&matcher->failure, "could not match the regex", regex->expression, result);
         buffer_free(&replaced);
         return text;
     }

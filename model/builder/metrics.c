@@ -14,10 +14,12 @@ metric_id builder_metric(struct builder *builder, const struct metric_spec *spec
 {
     struct metrics *metrics = &builder->recording->metrics;
     if (span_find(spec->name, '\0'))
-        error_set(&builder->failure, "the name of a metric holds a NUL: the file is damaged");
+        error_set(&builder->failure,
+                  "the name of a metric contains a NUL byte: the file is damaged");
     metric_id id = metric_named(metrics, spec->name);
     if (id != NO_METRIC && !metric_has_unit_of(&metrics->items[id], spec))
-        error_set(&builder->failure, "the metric '%.*s' comes in two units, which cannot be added",
+        error_set(&builder->failure,
+                  "the metric '%.*s' has two different units, so its values cannot be added",
                   SPAN_ARG(spec->name));
     if (id != NO_METRIC)
         return id;

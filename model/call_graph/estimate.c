@@ -60,9 +60,10 @@ static void fill_remainders(const struct estimator *estimator, const struct grap
 
 static void explain_negative_self(struct builder *builder, node_id node)
 {
-    builder_detail(builder, node,
-                   &(struct detail_spec){SPAN("negative self"), DETAIL_ANY,
-                                         SPAN("its calls were recorded as costing more than it")});
+    builder_detail(
+        builder, node,
+        &(struct detail_spec){SPAN("negative self"), DETAIL_ANY,
+                              SPAN("its callees were recorded with more cost than its total")});
 }
 
 static node_id folded_node(const struct estimator *estimator, path_id path)

@@ -98,7 +98,7 @@ static bool apply_range(const struct recording *recording, const struct time_ran
         if (!scope_takes_run(scope, recording, run, side))
             continue;
         if (!run_has_times(run))
-            return error_set(error, "%s has no times, so no range can be taken from it",
+            return error_set(error, "cannot select a time range: %s has no timestamps",
                              run_name(recording, run));
         struct window window = time_range_window(range, run);
         scope_set_window(scope, recording, side, i, window);

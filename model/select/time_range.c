@@ -13,10 +13,9 @@ static bool parse_end(struct span text, struct quantity *end, struct error *erro
         return end->value <= 100 ||
                error_set(error, "'%.*s' is past the end, which is 100%%", SPAN_ARG(text));
     return end->unit == UNIT_NANOSECONDS ||
-           error_set(
-               error,
-               "'%.*s' is no time: give it a unit, as in 1.5s or 200ms, or a share, as in 25%%",
-               SPAN_ARG(text));
+           error_set(error,
+                     "'%.*s' is not a time: add a unit, as in 1.5s or 200ms, or give a percentage",
+                     SPAN_ARG(text));
 }
 
 bool time_range_parse(struct span text, struct time_range *range, struct error *error)

@@ -16,8 +16,8 @@ bool column_find(struct column *column, const struct metrics *metrics, const cha
         return true;
     struct buffer names = {0};
     metrics_list(metrics, &names);
-    error_set(error, "the column '%s' is no metric and no ratio of two; this profile has: %s", name,
-              buffer_text(&names));
+    error_set(error, "the column '%s' is neither a metric nor a ratio of two; this profile has: %s",
+              name, buffer_text(&names));
     buffer_free(&names);
     return false;
 }

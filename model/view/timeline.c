@@ -39,7 +39,7 @@ static bool cut_slices(struct slicer *slicer, enum side side, struct error *erro
         if (!scope_takes_run(slicer->trail.selected->scope, recording, run, side))
             continue;
         if (!run_has_times(run))
-            return error_set(error, "%s has no times, so it has no timeline",
+            return error_set(error, "cannot show a timeline: %s has no timestamps",
                              run_name(recording, run));
         from = MIN(from, window.from);
         to = MAX(to, MIN(window.to, run_duration(run)));
@@ -109,7 +109,8 @@ static bool add_samples(struct slicer *slicer, enum side side, struct error *err
         if (sample_time(&view->profile->recording->samples, at.sample) != NO_TIME)
             add_sample(slicer, &at);
         else if (cursor_value(&at, view->options.metric))
-            return error_set(error, "some of '%s' has no times, so it has no timeline",
+            return error_set(error,
+                             "cannot show a timeline: some samples of '%s' have no timestamps",
                              view_metric(view)->name);
     }
     return true;

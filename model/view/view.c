@@ -42,7 +42,7 @@ struct view *view_new(struct profile *profile, const struct view_options *option
 {
     const struct metric *metric = profile_metric(profile, options->metric);
     if (metric->per_node && view_methods[options->kind]->needs_sums) {
-        error_set(error, "'%s' does not add up along a stack, so the %s view cannot be drawn by it",
+        error_set(error, "'%s' does not add up along a stack, so the %s view cannot show it",
                   metric->name, view_names[options->kind]);
         return NULL;
     }

@@ -102,7 +102,7 @@ test_columns_hold_other_metrics_and_ratios() {
         'h 5 8|g 5 null|f 9 5|main 10 10'
     ok --view flat --top 1 --column Ir/Misses graph
     expect_in out '8.00  h'
-    refuses "the column 'Ir/Hits' is no metric" --column Ir/Hits graph
+    refuses "the column 'Ir/Hits' is neither a metric" --column Ir/Hits graph
 }
 
 run_tests

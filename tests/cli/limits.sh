@@ -57,7 +57,7 @@ test_configurations_past_the_limits() {
 
 test_a_regex_that_backtracks_for_ever() {
     seq 100000 | sed 's/.*/main;aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa& 1/' >names
-    refuses "gave up on the regex '(a+)+\$': match limit exceeded" --focus '(a+)+$' names
+    refuses "could not match the regex '(a+)+\$': match limit exceeded" --focus '(a+)+$' names
 }
 
 test_layers_of_compression() {

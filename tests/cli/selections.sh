@@ -63,13 +63,13 @@ test_a_bad_range_says_what_the_profile_has() {
     refuses 'which lasts 4.00 s' --time 5s.. run
     refuses 'which lasts 4.00 s' --time 2s..1s run
     refuses 'as in 1.5s..3s' --time 1s run
-    refuses "'2' is no time" --time 2..3s run
+    refuses "'2' is not a time" --time 2..3s run
     refuses 'past the end' --time ..120% run
     refuses 'stacks has no times' --time ..1s stacks
     refuses 'stacks has no times' --view timeline stacks
     cat run "$data/pitfalls/perf/offcpu.txt" >both
     expect_total 3 --time ..2s both
-    refuses "some of 'offcpu-time' has no times" --metric offcpu-time --time ..2s both
+    refuses "some samples of 'offcpu-time' have no timestamps" --metric offcpu-time --time ..2s both
 }
 
 test_labels_match_as_a_whole_and_all_must_hold() {

@@ -268,7 +268,7 @@ test_a_profile_without_times_says_which_have_them() {
     start 80x24 small
     await_gone Timeline
     press 5
-    await 'this profile has no times; perf, JFR'
+    await 'this profile has no timestamps; perf, JFR'
     quit
 }
 

@@ -10,7 +10,8 @@
 #define IGNORING_CASE "(?i)" /* starts a pattern that was typed without a capital */
 
 #define NO_TIMES_MESSAGE                                                                           \
-    "this profile has no times; perf, JFR, V8, Hermes, Firefox, heaptrack, Chrome traces and "     \
+    "this profile has no timestamps; perf, JFR, V8, Hermes, Firefox, heaptrack, Chrome traces "    \
+    "and "                                                                                         \
     "speedscope files have them"
 
 /* What a scene is to show. A plain value, like the settings. */

@@ -64,7 +64,8 @@ static bool pass_over(const struct reader *reader, struct span line)
     const struct loader *other = load->options->loader ? NULL : loader_headed_by(line);
     if (other)
         return error_at(&load->error, at_line(load->input->line_number, 0),
-                        "a %s profile starts here, after what looks like collapsed stacks: choose "
+                        "a profile in the %s format starts here, after what looks like collapsed "
+                        "stacks: choose "
                         "with --loader %s or --loader folded",
                         other->name, other->name);
     if (span_find(line, ';'))
@@ -147,11 +148,11 @@ static void warn_of_titles(struct load *load, const struct titles *titles)
     size_t first = (size_t)((const bool *)memchr(titles->lines.items, true, titles->lines.count) -
                             titles->lines.items);
     if (titles->count == 1)
-        load_warn(load, "took line %zu for a title; --loader folded counts it as a stack",
+        load_warn(load, "skipped line %zu as a title; --loader folded counts it as a stack",
                   first + 1);
     else
         load_warn(load,
-                  "took %zu lines, from line %zu to %zu, for a log; --loader folded counts them as "
+                  "skipped %zu lines (%zu to %zu) as log output; --loader folded counts them as "
                   "stacks",
                   titles->count, first + 1, titles->lines.count);
 }
@@ -190,7 +191,7 @@ static bool load_weights(struct load *load, bool is_diff)
         return true;
     uint64_t first = load->lost.count ? load->lost.first : load->ignored.first;
     return error_at(&load->error, at_line(first, 0),
-                    "expected a stack and a weight, as in 'main;parse 52', but no line has them");
+                    "expected a stack and a weight, as in 'main;parse 52', but found none");
 }
 
 static bool load_folded(struct load *load)
@@ -205,7 +206,7 @@ static bool load_folded_diff(struct load *load)
 
 const struct loader loader_folded = {
     .name = "folded",
-    .summary = "collapsed stacks, one 'a;b;c WEIGHT' a line",
+    .summary = "collapsed stacks, one 'a;b;c WEIGHT' per line",
     .bid = folded_bid,
     .takes_unit = true,
     .load = load_folded,

@@ -73,11 +73,6 @@ static metric_id sum_of_cores(struct builder *builder, struct metric_spec spec,
     return metric;
 }
 
-metric_id perf_samples_metric(struct builder *builder)
-{
-    return builder_samples_metric(builder);
-}
-
 struct perf_metrics perf_event_metrics(struct builder *builder, struct span event, bool has_period)
 {
     struct perf_metrics metrics = {NO_METRIC, NO_METRIC};
@@ -102,7 +97,7 @@ struct perf_metrics perf_event_metrics(struct builder *builder, struct span even
 void perf_choose_default_metric(struct builder *builder)
 {
     int64_t most = 0;
-    for (metric_id id = perf_samples_metric(builder) + 1; id < builder_metrics(builder)->count;
+    for (metric_id id = builder_samples_metric(builder) + 1; id < builder_metrics(builder)->count;
          id++) {
         int64_t count = builder_metrics(builder)->items[id].sample_count[SIDE_NEW];
         if (count > most) {

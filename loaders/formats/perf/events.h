@@ -4,9 +4,6 @@
 #include "loaders/formats/perf/line.h"
 #include "model/builder/builder.h"
 
-/* The metric that counts every sample. It comes first. */
-metric_id perf_samples_metric(struct builder *builder);
-
 /* The metrics that take the period of a sample. Each may be NO_METRIC. */
 struct perf_metrics {
     metric_id event;     /* none if `samples` says it all */

@@ -21,9 +21,9 @@ static bool load_text(struct load *load)
         load->error = load->damage;
         return false;
     }
-    return error_at(
-        &load->error, at_line(load->lost.count ? load->lost.first : load->ignored.first, 0),
-        "expected a sample, as in 'app 41 9.000250: 250000 cycles:', but there is none");
+    return error_at(&load->error,
+                    at_line(load->lost.count ? load->lost.first : load->ignored.first, 0),
+                    "expected a sample, as in 'app 41 9.000250: 250000 cycles:', but found none");
 }
 
 static bool load_perf(struct load *load)

@@ -105,8 +105,8 @@ static bool run_perf_script(struct load *load, const char *path, int fd, const c
     check_size(load, fd);
     struct buffer advice = {0};
     buffer_printf(&advice,
-                  "it is needed for %s, so install perf, or run 'perf script > profile.txt' where "
-                  "this was recorded and open that",
+                  "perf is needed for %s: install it, or open the output of 'perf script' from the "
+                  "recording machine",
                   feature);
     bool started = convert_with(load, (struct program){arguments, fd, perf_reports_loss, variables},
                                 path, buffer_text(&advice));

@@ -245,7 +245,7 @@ static bool read_part(struct load *load, const void *context)
     struct reader reader = {
         .load = load,
         .file = file,
-        .samples = perf_samples_metric(load->builder),
+        .samples = builder_samples_metric(load->builder),
         .stack = {.builder = load->builder, .notes_addresses = file->layout.has_inlined_frames},
     };
     bool read = read_lines(&reader);

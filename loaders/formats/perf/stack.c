@@ -81,7 +81,7 @@ void perf_stack_add_source(struct perf_stack *stack, struct span line)
 
 static struct span lasting_module(struct span module)
 {
-    return span_equal(module, SPAN(UNKNOWN)) ? SPAN("") : lasting_module_name(module);
+    return span_equal(module, SPAN(UNKNOWN)) ? SPAN("") : stable_module_name(module);
 }
 
 static struct span name_of(struct span symbol, struct span module, struct buffer *scratch)

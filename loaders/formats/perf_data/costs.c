@@ -76,7 +76,7 @@ static struct perf_metrics *add_metrics(const struct costs *costs, const struct 
     int64_t *counts = xcalloc(attrs->list.count + 1, sizeof *counts);
     for (size_t i = 0; i < costs->list.count; i++)
         counts[MIN(costs->list.items[i].attr, attrs->list.count)]++;
-    metric_id samples = perf_samples_metric(builder);
+    metric_id samples = builder_samples_metric(builder);
     struct perf_metrics *metrics = xcalloc(attrs->list.count, sizeof *metrics);
     for (size_t i = 0; i < attrs->list.count; i++) {
         if (!counts[i])
@@ -104,7 +104,7 @@ void costs_build(const struct costs *costs, const struct attrs *attrs, const nod
 {
     metric_id off_cpu = NO_METRIC;
     struct perf_metrics *metrics = add_metrics(costs, attrs, builder, &off_cpu);
-    metric_id samples = perf_samples_metric(builder);
+    metric_id samples = builder_samples_metric(builder);
     bool added = !builder_failure(builder);
     for (size_t i = 0; added && i < costs->list.count; i++) {
         const struct cost *cost = &costs->list.items[i];

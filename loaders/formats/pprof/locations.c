@@ -33,14 +33,11 @@ struct reader {
     struct buffer name;
 };
 
-uint32_t pprof_search_id(const struct key_table *ids, uint64_t id, const char *kind,
-                         const struct cursor *referrer)
+uint32_t pprof_report_missing_id(uint64_t id, const char *kind, const struct cursor *referrer)
 {
-    uint32_t place = key_table_find(ids, id);
     struct cursor at = *referrer;
-    if (place == NO_KEY)
-        cursor_fail(&at, "there is no %s %" PRIu64 ": the file is cut short or damaged", kind, id);
-    return place;
+    cursor_fail(&at, "there is no %s %" PRIu64 ": the file is cut short or damaged", kind, id);
+    return NO_KEY;
 }
 
 static bool add_id(struct key_table *ids, uint64_t id, const char *kind, struct cursor body)
@@ -49,7 +46,7 @@ static bool add_id(struct key_table *ids, uint64_t id, const char *kind, struct 
     if (!id)
         return cursor_fail(&body, "this %s has no id", kind);
     return key_table_intern(ids, id) == known ||
-           cursor_fail(&body, "a second %s has the id %" PRIu64, kind, id);
+           cursor_fail(&body, "two %ss have the id %" PRIu64, kind, id);
 }
 
 /* Lines are signed, and some writers give -1 for one that is unknown. */
@@ -188,6 +185,15 @@ static void read_line(struct reader *reader, struct cursor body, const struct pl
                                  line_number(values[PPROF_LINE_COLUMN])});
 }
 
+/* Of the frames that were added from `first` on. */
+static struct pprof_location location_from(struct pprof_locations *locations, size_t first)
+{
+    size_t count = locations->frames.count - first;
+    locations->most_frames = MAX(locations->most_frames, count);
+    return (struct pprof_location){(uint32_t)first, (uint32_t)count,
+                                   count ? locations->frames.items[first] : NO_FRAME};
+}
+
 /* A mapping without a range was made up by a writer that knew only the program's own addresses. */
 static void add_bare_location(struct reader *reader, const struct place *place)
 {
@@ -220,9 +226,7 @@ static void read_location(struct reader *reader, struct cursor body)
         add_frame(reader, &place, (struct function){0}, (struct site_spec){0});
         reader->unplaced_count++;
     }
-    size_t count = locations->frames.count - first;
-    array_push(&locations->list, (struct pprof_location){first, count});
-    locations->most_frames = MAX(locations->most_frames, count);
+    array_push(&locations->list, location_from(locations, first));
 }
 
 /* Most profiles have a few locations without symbols, such as in the vdso. That is no news. */
@@ -251,11 +255,10 @@ static void symbolize(struct reader *reader)
     for (size_t i = 0; i < reader->bare.count; i++) {
         struct bare_location bare = reader->bare.items[i];
         struct frame_range frames = symbolizer_frames(reader->symbolizer, bare.location);
-        locations->list.items[bare.index] =
-            (struct pprof_location){locations->frames.count, frames.count};
+        size_t first = locations->frames.count;
         for (size_t j = 0; j < frames.count; j++)
             array_push(&locations->frames, frames.items[j]);
-        locations->most_frames = MAX(locations->most_frames, frames.count);
+        locations->list.items[bare.index] = location_from(locations, first);
     }
 }
 

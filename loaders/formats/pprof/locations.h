@@ -7,7 +7,8 @@
 
 /* A run of `frames`, the innermost inlined function first. It is never empty. */
 struct pprof_location {
-    size_t first, count;
+    uint32_t first, count;
+    frame_id innermost; /* a copy, because most locations have no other */
 };
 
 struct pprof_locations {
@@ -24,15 +25,13 @@ bool pprof_locations_read(struct pprof_locations *locations, const struct pprof_
                           struct load *load);
 void pprof_locations_free(struct pprof_locations *locations);
 
-/* The place of an id in a table. If it has none, fails at `referrer` and returns NO_KEY. */
-uint32_t pprof_search_id(const struct key_table *ids, uint64_t id, const char *kind,
-                         const struct cursor *referrer);
+/* Fails at `referrer`, and returns NO_KEY. */
+uint32_t pprof_report_missing_id(uint64_t id, const char *kind, const struct cursor *referrer);
 
-/* Ids can be any numbers, but most writers count from 1. */
+/* The place of an id in a table. If it has none, fails at `referrer` and returns NO_KEY. */
 static inline uint32_t pprof_find_id(const struct key_table *ids, uint64_t id, const char *kind,
                                      const struct cursor *referrer)
 {
-    if (id - 1 < ids->keys.count && ids->keys.items[id - 1] == id)
-        return (uint32_t)(id - 1);
-    return pprof_search_id(ids, id, kind, referrer);
+    uint32_t place = key_table_find(ids, id);
+    return place != NO_KEY ? place : pprof_report_missing_id(id, kind, referrer);
 }

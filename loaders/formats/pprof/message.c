@@ -59,7 +59,8 @@ struct span pprof_string(const struct pprof_message *message, struct cursor refe
     if (index < count)
         return message->bodies[PPROF_PROFILE_STRING_TABLE].items[index];
     cursor_fail(&referrer,
-                "string %" PRIu64 " is past the table of %zu: the file is cut short or damaged",
+                "string %" PRIu64
+                " is outside the table of %zu strings: the file is cut short or damaged",
                 index, count);
     return SPAN("");
 }

@@ -12,7 +12,7 @@ static struct regex *compile(const struct pprof_message *message, enum pprof_pro
     struct regex *regex = regex_compile_whole(expression, &error);
     struct cursor at = pprof_body(message, field, 0);
     if (!regex)
-        cursor_fail(&at, "in the frames to drop or keep: %s", error.message);
+        cursor_fail(&at, "invalid drop_frames or keep_frames pattern: %s", error.message);
     free(expression);
     return regex;
 }

@@ -48,11 +48,13 @@ static void decode_locations(const struct pprof_locations *locations, struct cur
 {
     const struct cursor start = ids;
     while (ids.rest.size && part->frames.count <= most) {
-        uint32_t place = pprof_find_id(&locations->ids, cursor_varint(&ids), "location", &start);
+        uint32_t place =
+            pprof_find_id(&locations->ids, cursor_listed_varint(&ids), "location", &start);
         if (place == NO_KEY)
             return;
         struct pprof_location location = locations->list.items[place];
-        for (size_t i = 0; i < location.count; i++)
+        array_push(&part->frames, location.innermost);
+        for (size_t i = 1; i < location.count; i++)
             array_push(&part->frames, locations->frames.items[location.first + i]);
     }
 }

@@ -12,7 +12,7 @@ bool wire_next(struct cursor *message, struct wire_field *field)
     field->type = (enum wire_type)(key & ((1 << WIRE_TYPE_BITS) - 1));
     field->value = 0;
     if (!field->number)
-        return cursor_fail(&start, "expected a field, found the number 0, which none has");
+        return cursor_fail(&start, "found the invalid field number 0");
     switch (field->type) {
     case WIRE_VARINT:
         field->body = *message;

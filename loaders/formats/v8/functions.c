@@ -5,7 +5,7 @@ static struct v8_function intern_function(struct source_maps *maps, struct build
 {
     if (span_equal(spec.name, SPAN("(root)")))
         return (struct v8_function){NO_FRAME};
-    const struct source_map *map = source_maps_move_v8(maps, &spec);
+    const struct source_map *map = source_maps_remap_v8(maps, &spec);
     if (!spec.name.size)
         spec.name = SPAN("(anonymous)");
     if (span_equal(spec.name, SPAN("(idle)")) && !spec.file.size)

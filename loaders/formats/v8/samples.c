@@ -86,7 +86,7 @@ static void match_lists(struct v8_profile *profile, struct load *load)
     size_t samples = profile->samples.count, times = profile->times.count;
     if (!times || times == samples || (profile->has_timestamps && times == samples + 1))
         return;
-    load_incomplete(load, NOWHERE, "there are %zu samples but %zu times", samples, times);
+    load_incomplete(load, NOWHERE, "there are %zu samples but %zu timestamps", samples, times);
     profile->samples.count = MIN(samples, times);
 }
 
@@ -110,7 +110,7 @@ static void report_undefined(const struct v8_profile *profile, struct load *load
         lost += profile->tree.nodes.items[profile->samples.items[i]].place == NO_NODE;
     if (undefined)
         load_incomplete(load, NOWHERE,
-                        "node %" PRId64 " is named but not defined; %zu samples were left out",
+                        "node %" PRId64 " is used but not defined; %zu samples were left out",
                         undefined->id, lost);
 }
 
