@@ -155,7 +155,7 @@ test_a_missing_perf_comes_with_advice() {
     expect_status 2
     expect_in err "cannot run 'perf'"
     expect_in err 'a hardware trace'
-    expect_in err 'perf script > profile.txt'
+    expect_in err "the output of 'perf script'"
 }
 
 run_tests

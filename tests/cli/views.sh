@@ -114,4 +114,12 @@ test_a_stack_100000_deep_prints_in_every_view() {
     expect_json '[.rows[] | select(.function == "f1" or .function == "leaf") | .total]' '[2,2]'
 }
 
+test_calls_are_not_printed_twice() {
+    printf '%s\n' 'events: Ir' fn=f '1 2' cfn=g 'calls=7 1' '1 900' fn=g '1 900' >graph
+    ok --view flat graph
+    grep -qE ' 7  g$' out
+    ok --view flat --repeat-threshold 2 graph
+    expect_in out 'g (7 times)'
+}
+
 run_tests

@@ -157,7 +157,7 @@ test_the_screen_shows_the_rows_that_are_printed() {
     local file
     for file in "$data"/pitfalls/{identity/anon-old.cpuprofile,traces/tied-ends.json,perf/dsoff.txt} \
         "$data"/pitfalls/{call-graphs/clone.cg,pprof/drop.pb.gz}; do
-        start 160x24 --view flat --repeat-threshold 2 "$file"
+        start 160x24 --view flat "$file"
         await_rows "$("$NCPROF" --print --view flat "$file" | tail -n +4 | join_lines)"
     done
     quit
@@ -210,6 +210,15 @@ test_reloading_keeps_to_the_same_one_of_namesakes() {
     press C-l
     await_selected 'init < two'
     quit
+}
+
+test_a_printed_table_without_room_for_calls_has_them_in_the_name() {
+    printf '%s\n' 'events: Ir' fn=f '1 2' cfn=parse_all_the_rows_of_a_file 'calls=7 1' '1 900' \
+        fn=parse_all_the_rows_of_a_file '1 900' >graph
+    # shellcheck disable=SC2016  # for the shell in the terminal
+    start_shell 50x10 '"$NCPROF" --print graph; exec cat'
+    await ' (7 times)'
+    await_gone Calls
 }
 
 run_tests

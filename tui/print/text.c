@@ -24,7 +24,7 @@ struct table {
     struct fields fields;
     size_t columns; /* of the terminal, or 0 if lines may be of any length */
     size_t name_width, place_width;
-    uint32_t indented_levels;
+    uint32_t indented_levels, repeat_threshold;
     bool colored, has_rows;
     struct buffer cell, prefix, suffix;
 };
@@ -79,8 +79,7 @@ static void gather_name(struct table *table, const struct report_row *row)
         buffer_printf(&table->prefix, "[%u] ", depth);
     buffer_add_text(&table->prefix, arrows[row->relation]);
     label_add_name(&table->cell, row->view, row->row);
-    label_add_remarks(&table->suffix, row->view, row->row,
-                      table->report->settings->repeat_threshold);
+    label_add_remarks(&table->suffix, row->view, row->row, table->repeat_threshold);
 }
 
 static void measure_row(void *context, const struct report_row *row)
@@ -105,6 +104,11 @@ static void fit_terminal(struct table *table)
     size_t least = MIN(table->name_width, MIN(LEAST_NAME_WIDTH, table->columns / 2));
     fields_fit(&table->fields, room - MIN(room, least), GAP);
     room -= fields_width(&table->fields, GAP);
+    uint32_t threshold = label_repeat_threshold(table->report->settings, &table->fields);
+    if (threshold != table->repeat_threshold) { /* without the Calls column, names are longer */
+        table->repeat_threshold = threshold;
+        report_visit(table->report, measure_row, table);
+    }
     if (room < MIN(table->name_width, WIDEST_ALIGNED_NAME) + GAP + table->place_width)
         table->place_width =
             room >= least + GAP + 16 ? MIN(table->place_width, (room - least - GAP) / 2 + 8) : 0;
@@ -127,6 +131,7 @@ static void lay_out(struct table *table)
         table->fields.items[i].width = (unsigned)strlen(table->fields.items[i].title);
     table->name_width = strlen(name_title(table));
     table->indented_levels = MOST_INDENTED_LEVELS;
+    table->repeat_threshold = label_repeat_threshold(table->report->settings, &table->fields);
     report_visit(table->report, measure_row, table);
     if (table->place_width)
         table->place_width = MAX(table->place_width, strlen("Where"));

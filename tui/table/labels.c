@@ -8,6 +8,8 @@
 #include "model/view/labels.h"
 #include "model/view/values.h"
 
+#define NO_REPEATS UINT32_MAX
+
 const char *label_title_of_rows(const struct profile *profile)
 {
     static const char *const titles[GRANULARITY_COUNT] = {"Function", "Line", "File", "Module",
@@ -62,6 +64,15 @@ void label_add_name(struct buffer *out, const struct view *view, const struct ro
     buffer_add_text(out, name.size ? "" : "(none)");
     if (site->has_offset)
         buffer_printf(out, "+0x%" PRIx64, site->offset);
+}
+
+uint32_t label_repeat_threshold(const struct settings *settings, const struct fields *fields)
+{
+    for (size_t i = 0; i < fields->count; i++)
+        if (fields->items[i].kind == FIELD_CALLS &&
+            !settings_has(settings, SETTING_REPEAT_THRESHOLD))
+            return NO_REPEATS;
+    return settings->repeat_threshold;
 }
 
 void label_add_remarks(struct buffer *out, const struct view *view, const struct row *row,

@@ -1,7 +1,8 @@
 /* The words of a row: its name and where it is. All of it is safe to show. */
 #pragma once
 
-#include "model/view/view.h"
+#include "config/settings.h"
+#include "tui/table/fields.h"
 
 /* What the column of names is called. */
 const char *label_title(const struct view *view);
@@ -13,7 +14,9 @@ void label_add_frame(struct buffer *out, const struct symbols *symbols, frame_id
 /* The whole name, with the offset of its site if it has one; or what a hidden row stands for. */
 void label_add_name(struct buffer *out, const struct view *view, const struct row *row);
 
-#define NO_REPEATS UINT32_MAX
+/* The threshold for a table with these fields. Beside a Calls column no row reaches it, unless the
+ * user has set one. */
+uint32_t label_repeat_threshold(const struct settings *settings, const struct fields *fields);
 
 /* " (4,100 times)" if the row has at least `repeat_threshold` calls, " (inlined)", and caveats. */
 void label_add_remarks(struct buffer *out, const struct view *view, const struct row *row,

@@ -6,16 +6,6 @@
 
 enum { PLACE_GAP = 2 };
 
-/* The column of calls says it already, unless the user has asked for it. */
-static uint32_t repeat_threshold(const struct settings *settings, const struct table_layout *layout)
-{
-    for (size_t i = 0; i < layout->fields.count; i++)
-        if (layout->fields.items[i].kind == FIELD_CALLS &&
-            !settings_has(settings, SETTING_REPEAT_THRESHOLD))
-            return NO_REPEATS;
-    return settings->repeat_threshold;
-}
-
 static size_t room_for_name(struct row_words *words, int start, int end)
 {
     size_t room = (size_t)MAX(end - start, 0), remarks = text_width(buffer_span(&words->remarks));
@@ -57,7 +47,7 @@ struct table_names table_names_new(const struct browser *browser, const struct t
         struct row_words *words = &table.words[table.count++];
         label_add_name(&words->name, view, row);
         label_add_remarks(&words->remarks, view, row,
-                          repeat_threshold(browser_settings(browser), layout));
+                          label_repeat_threshold(browser_settings(browser), &layout->fields));
         label_add_place(&words->place, symbols, row->source.frame, false);
         fit_place(&words->place, (size_t)MAX(canvas_columns() - layout->place_column, 0));
         size_t room = room_for_name(words, name_start(tree, layout, row), place_start);
