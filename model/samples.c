@@ -1,6 +1,19 @@
 #include "model/samples.h"
 
-enum { FIRST_CAPACITY = 64 };
+#include "model/base/parallel.h"
+
+enum { FIRST_CAPACITY = 64, LEAST_SAMPLES_FOR_A_THREAD = 1 << 17 };
+
+size_t samples_part_count(const struct samples *samples)
+{
+    return parallel_parts(samples->count, LEAST_SAMPLES_FOR_A_THREAD);
+}
+
+struct sample_range samples_part(const struct samples *samples, size_t part_count, size_t part)
+{
+    return (struct sample_range){(sample_id)part_start(samples->count, part_count, part),
+                                 (sample_id)part_start(samples->count, part_count, part + 1)};
+}
 
 void samples_reserve(struct samples *samples, size_t count)
 {

@@ -20,6 +20,14 @@ struct samples {
     ARRAY(int64_t *) values; /* by metric, then by sample */
 };
 
+struct sample_range {
+    sample_id first, end;
+};
+
+/* Into how many parts to cut work on all samples, one for each thread; and one of those parts. */
+size_t samples_part_count(const struct samples *samples);
+struct sample_range samples_part(const struct samples *samples, size_t part_count, size_t part);
+
 /* Makes room for so many samples in all. */
 void samples_reserve(struct samples *samples, size_t count);
 

@@ -6,17 +6,11 @@
 
 #define WINDOW_OPEN_END INT64_MAX
 
-enum { LEAST_SAMPLES_FOR_A_THREAD = 1 << 17 };
-
 /* From `from` up to, but not including, `to`, in nanoseconds since the start of a run. One that
  * reaches the end of the run has an open end, so that it holds the last sample. */
 struct window {
     int64_t from, to;
     bool is_set; /* else it holds every sample, with a time or without */
-};
-
-struct sample_range {
-    sample_id first, end;
 };
 
 struct scope {

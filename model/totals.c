@@ -44,8 +44,8 @@ const int64_t *totals_by_node(const struct profile *profile, metric_id metric, e
     struct column_totals *column = totals_of(profile, metric, side);
     if (column->subtrees)
         return column->subtrees;
-    int64_t *totals = xmalloc(profile->stacks.count, sizeof *totals);
-    memcpy(totals, profile_self(profile, metric, side), profile->stacks.count * sizeof *totals);
+    int64_t *totals =
+        xcopy(profile_self(profile, metric, side), profile->stacks.count, sizeof *totals);
     bool per_node = profile_metric(profile, metric)->per_node;
     for (node_id node = profile->stacks.count - 1; node != ROOT_NODE; node--) {
         int64_t *above = &totals[profile->stacks.nodes[node].parent];

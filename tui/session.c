@@ -272,11 +272,16 @@ bool session_same_selection(const struct settings *a, const struct settings *b)
            settings_has(a, SETTING_MERGE_THREADS) == settings_has(b, SETTING_MERGE_THREADS);
 }
 
-bool session_same_projection(const struct settings *a, const struct settings *b)
+bool session_same_filters(const struct settings *a, const struct settings *b)
 {
     for (enum filter_kind kind = 0; kind < FILTER_KIND_COUNT; kind++)
         if (a->patterns[kind].items != b->patterns[kind].items)
             return false;
     return a->later_filters.items == b->later_filters.items && a->recursion == b->recursion &&
-           a->dedup == b->dedup && a->granularity == b->granularity && session_same_selection(a, b);
+           a->dedup == b->dedup && a->granularity == b->granularity;
+}
+
+bool session_same_projection(const struct settings *a, const struct settings *b)
+{
+    return session_same_filters(a, b) && session_same_selection(a, b);
 }

@@ -52,6 +52,7 @@ bool session_project_sites(const struct settings *settings, struct recording *re
 /* Whether two settings agree on all that a step depends on, so that it need not run again. */
 bool session_same_load(const struct settings *a, const struct settings *b);
 bool session_same_selection(const struct settings *a, const struct settings *b);
+bool session_same_filters(const struct settings *a, const struct settings *b);
 bool session_same_projection(const struct settings *a,
                              const struct settings *b); /* and selection */
 

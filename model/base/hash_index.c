@@ -31,8 +31,7 @@ struct hash_index hash_index_copy(const struct hash_index *index)
 {
     struct hash_index copy = *index;
     if (index->slots)
-        copy.slots = memcpy(xmalloc(index->mask + 1, sizeof *copy.slots), index->slots,
-                            (index->mask + 1) * sizeof *copy.slots);
+        copy.slots = xcopy(index->slots, index->mask + 1, sizeof *copy.slots);
     return copy;
 }
 

@@ -14,6 +14,7 @@
 __attribute__((returns_nonnull)) void *xmalloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *xrealloc(void *old, size_t count, size_t size);
+__attribute__((returns_nonnull)) void *xcopy(const void *items, size_t count, size_t size);
 char *xstrdup(const char *text); /* NULL gives NULL */
 _Noreturn void out_of_memory(void);
 
@@ -40,10 +41,14 @@ _Noreturn void out_of_memory(void);
     while ((array)->count < (size_t)(wanted))                                                      \
     array_push(array, __VA_ARGS__)
 
-/* The source must have had an item. */
-#define array_copy(array, source)                                                                  \
-    (array_reserve(array, (source)->count), (array)->count = (source)->count,                      \
-     (void)memcpy((array)->items, (source)->items, (source)->count * sizeof *(source)->items))
+#define array_append(array, source)                                                                \
+    (array_reserve(array, (array)->count + (source)->count),                                       \
+     (source)->count ? (void)memcpy((array)->items + (array)->count, (source)->items,              \
+                                    (source)->count * sizeof *(source)->items)                     \
+                     : (void)0,                                                                    \
+     (void)((array)->count += (source)->count))
+
+#define array_copy(array, source) ((array)->count = 0, array_append(array, source))
 
 #define array_last(array) ((array)->items[(array)->count - 1])
 

@@ -86,6 +86,19 @@ void parallel_run(size_t count, void (*task)(void *context, size_t index), void 
     free(workers);
 }
 
+/* Linux may queue a new thread behind its creator, and leave another core idle for as long as a
+ * short task takes. Barring the thread from this core for a moment moves it. */
+static void move_to_another_core(pthread_t thread)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
+
 pthread_t thread_start(void *(*run)(void *argument), void *argument)
 {
     sigset_t all, previous;
@@ -98,5 +111,6 @@ pthread_t thread_start(void *(*run)(void *argument), void *argument)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (failure)
         fatal("out of memory or threads: cannot start a thread; try --jobs 1");
+    move_to_another_core(thread);
     return thread;
 }

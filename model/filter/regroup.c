@@ -59,8 +59,7 @@ static struct placement place_rows(struct stack_builder *builder, const struct p
                          builder->stacks->nodes[above].frame == row;
         places[node] = is_repeat ? above : stack_child(builder, above, row);
     }
-    return (struct placement){
-        places, memcpy(xmalloc(count, sizeof *places), places, count * sizeof *places)};
+    return (struct placement){places, xcopy(places, count, sizeof *places)};
 }
 
 struct profile *profile_regroup(struct profile *source, enum granularity granularity)

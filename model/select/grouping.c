@@ -101,9 +101,7 @@ static node_id place_stack(struct grouper *grouper, uint32_t key, uint32_t first
 
 static struct sample_range part_of(const struct grouper *grouper, size_t part)
 {
-    size_t count = grouper->recording->samples.count;
-    return (struct sample_range){(sample_id)part_start(count, grouper->part_count, part),
-                                 (sample_id)part_start(count, grouper->part_count, part + 1)};
+    return samples_part(&grouper->recording->samples, grouper->part_count, part);
 }
 
 static void key_part(void *context, size_t index)
@@ -221,7 +219,7 @@ static node_id *grow_tree(struct grouper *grouper, struct stacks *stacks)
     grouper->builder = stack_builder_start(stacks);
     stacks->repeats_siblings = grouper->recording->stacks.repeats_siblings;
     grouper->places = xmalloc(count, sizeof *grouper->places);
-    grouper->part_count = parallel_parts(count, LEAST_SAMPLES_FOR_A_THREAD);
+    grouper->part_count = samples_part_count(&grouper->recording->samples);
     copy_stacks(grouper);
     grouper->moves = stack_builder_finish(&grouper->builder);
     parallel_run(grouper->part_count, renumber_part, grouper);

@@ -27,7 +27,7 @@ static void add_columns(void *context, size_t part)
 static void add_samples(struct profile *profile)
 {
     size_t columns = profile->metrics.count * profile->side_count;
-    size_t parts = parallel_parts(profile->recording->samples.count, LEAST_SAMPLES_FOR_A_THREAD);
+    size_t parts = samples_part_count(&profile->recording->samples);
     struct summing summing = {profile, MAX(MIN(parts, columns), 1)};
     parallel_run(summing.part_count, add_columns, &summing);
 }

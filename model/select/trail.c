@@ -3,7 +3,7 @@
 /* One step back: from a map of a profile's nodes to one of its source's. Frees the first. */
 static node_id *extend(node_id *later, const node_id *step, size_t count)
 {
-    node_id *map = memcpy(xmalloc(count, sizeof *map), step, count * sizeof *map);
+    node_id *map = xcopy(step, count, sizeof *map);
     nodes_renumber(map, count, later);
     free(later);
     return map;

@@ -89,10 +89,10 @@ static void add_sums(const struct survey *survey, struct activity_cell *cells, s
                      int column)
 {
     const struct blocks *blocks = survey->blocks;
-    for (size_t group = 0; group < blocks->groups.count; group++) {
-        struct activity_cell *row = row_for(survey, cells, blocks->groups.items[group].set);
+    for (label_set set = 0; set < blocks->set_count; set++) {
+        struct activity_cell *row = row_for(survey, cells, set);
         if (row)
-            cell_add_cell(&row[column], &block_cells(blocks, block)[group]);
+            cell_add_cell(&row[column], &block_cells(blocks, block)[set]);
     }
 }
 
@@ -142,7 +142,7 @@ struct activity activity_measure(const struct blocks *blocks, struct activity_re
         request,
         request.axis.columns / (double)request.axis.shown.duration,
         list_rows(timeline, &request),
-        blocks_part_count(blocks),
+        samples_part_count(&timeline->samples),
         (size_t)request.rows * (size_t)request.axis.columns,
         thinning_for(samples_in_a_cell(timeline, &request)),
     };

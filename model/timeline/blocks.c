@@ -1,59 +1,26 @@
 #include "model/timeline/blocks.h"
 
-#include "model/base/key_table.h"
 #include "model/base/parallel.h"
 
 /* The second keeps the sums a small part of the memory that the samples take. */
 enum { LEAST_BLOCK_SIZE = 1 << 12, LEAST_SAMPLES_FOR_A_CELL = 16 };
 
-static node_id group_of(const struct timeline *timeline, sample_id sample)
-{
-    const struct profile *selected = timeline->trail.selected;
-    node_id node = selected->placement.cost_to[sample];
-    while (node_is_call(selected, node))
-        node = selected->stacks.nodes[node].parent;
-    return node;
-}
-
-static void find_groups(struct blocks *blocks)
-{
-    const struct recording *recording = blocks->timeline->profile->recording;
-    size_t set_count = labels_set_count(&recording->labels);
-    blocks->group_of_set = xmalloc(set_count, sizeof *blocks->group_of_set);
-    struct key_table nodes = {0};
-    for (label_set set = 0; set < set_count; set++) {
-        blocks->group_of_set[set] = NO_GROUP_INDEX;
-        if (recording->first_samples[set] == NO_SAMPLE || !timeline_admits(blocks->timeline, set))
-            continue;
-        node_id node = group_of(blocks->timeline, recording->first_samples[set]);
-        blocks->group_of_set[set] = key_table_intern(&nodes, node);
-        array_extend(&blocks->groups, nodes.keys.count, (struct sample_group){node, set});
-    }
-    key_table_free(&nodes);
-}
-
-size_t blocks_part_count(const struct blocks *blocks)
-{
-    return parallel_parts(blocks->timeline->samples.count, LEAST_SAMPLES_FOR_A_THREAD);
-}
-
 static void sum_block(const struct blocks *blocks, size_t block)
 {
     const struct timeline timeline = *blocks->timeline;
-    const uint32_t *group_of_set = blocks->group_of_set;
+    const bool *is_summed = blocks->is_summed;
     const struct sample_range range = block_samples(blocks, block);
     struct activity_cell *cells = block_cells(blocks, block);
-    unsigned thinning =
-        thinning_for((double)(range.end - range.first) / (double)MAX(blocks->groups.count, 1));
+    unsigned thinning = thinning_for((double)(range.end - range.first) / (double)blocks->set_count);
     int64_t start = INT64_MAX, end = 0;
     for (sample_id sample = range.first; sample < range.end; sample++) {
-        uint32_t group = group_of_set[timeline.samples.labels[sample]];
+        label_set set = timeline.samples.labels[sample];
         struct stretch stretch;
-        if (group == NO_GROUP_INDEX || !timeline_stretch(&timeline, sample, &stretch))
+        if (!is_summed[set] || !timeline_stretch(&timeline, sample, &stretch))
             continue;
         start = MIN(start, stretch.time.start);
         end = MAX(end, interval_end(stretch.time));
-        cell_add_sample(&cells[group], &timeline, stretch.node, usage_of(&stretch, 1),
+        cell_add_sample(&cells[set], &timeline, stretch.node, usage_of(&stretch, 1),
                         votes_of(sample, thinning));
     }
     blocks->times[block] = end ? (struct interval){start, end - start} : (struct interval){0};
@@ -63,26 +30,24 @@ static void sum_block(const struct blocks *blocks, size_t block)
 static void mark_block(const struct blocks *blocks, size_t block)
 {
     const struct timeline timeline = *blocks->timeline;
-    const uint32_t *group_of_set = blocks->group_of_set;
     const bool *marks = blocks->marks;
     const struct sample_range range = block_samples(blocks, block);
     struct activity_cell *cells = block_cells(blocks, block);
-    for (size_t group = 0; group < blocks->groups.count; group++)
-        cells[group].marked = (struct usage){0};
+    for (label_set set = 0; set < blocks->set_count; set++)
+        cells[set].marked = (struct usage){0};
     for (sample_id sample = range.first; marks && sample < range.end;) {
         sample_id marked[LEAST_BLOCK_SIZE];
         size_t count = 0;
-        for (sample_id end = sample + MIN(range.end - sample, ARRAY_LEN(marked)); sample < end;
-             sample++) {
+        for (sample_id end = sample + (sample_id)MIN(range.end - sample, ARRAY_LEN(marked));
+             sample < end; sample++) {
             node_id node = trail_node(&timeline.trail, sample, timeline.metric);
             marked[count] = sample;
             count += node != NO_NODE && marks[node];
         }
         for (size_t i = 0; i < count; i++) {
-            uint32_t group = group_of_set[timeline.samples.labels[marked[i]]];
             struct stretch stretch;
-            if (group != NO_GROUP_INDEX && timeline_stretch(&timeline, marked[i], &stretch))
-                usage_add(&cells[group].marked, usage_of(&stretch, 1));
+            if (timeline_stretch(&timeline, marked[i], &stretch))
+                usage_add(&cells[timeline.samples.labels[marked[i]]].marked, usage_of(&stretch, 1));
         }
     }
 }
@@ -104,29 +69,52 @@ static void visit_part(void *context, size_t part)
 static void visit_all(const struct blocks *blocks,
                       void (*visit)(const struct blocks *blocks, size_t block))
 {
-    struct block_job job = {blocks, visit, blocks_part_count(blocks)};
+    struct block_job job = {blocks, visit, samples_part_count(&blocks->timeline->samples)};
     parallel_run(job.part_count, visit_part, &job);
 }
 
 struct blocks blocks_new(const struct timeline *timeline)
 {
     struct blocks blocks = {timeline};
-    find_groups(&blocks);
-    blocks.size = MAX(LEAST_BLOCK_SIZE, blocks.groups.count * LEAST_SAMPLES_FOR_A_CELL);
+    blocks.set_count = labels_set_count(&timeline->profile->recording->labels);
+    blocks.size = MAX(LEAST_BLOCK_SIZE, blocks.set_count * LEAST_SAMPLES_FOR_A_CELL);
     blocks.count = (timeline->samples.count + blocks.size - 1) / blocks.size;
+    blocks.is_summed =
+        xcopy(timeline->trail.selected->scope->admits[SIDE_NEW], blocks.set_count, sizeof(bool));
     blocks.times = xmalloc(blocks.count, sizeof *blocks.times);
-    blocks.cells = xcalloc(blocks.count * blocks.groups.count, sizeof *blocks.cells);
+    blocks.cells = xcalloc(blocks.count * blocks.set_count, sizeof *blocks.cells);
     visit_all(&blocks, sum_block);
     return blocks;
 }
 
 void blocks_free(struct blocks *blocks)
 {
-    array_free(&blocks->groups);
-    free(blocks->group_of_set);
+    free(blocks->is_summed);
     free(blocks->times);
     free(blocks->cells);
     *blocks = (struct blocks){0};
+}
+
+static bool suit(const struct blocks *blocks, const struct timeline *timeline)
+{
+    for (label_set set = 0; set < blocks->set_count; set++)
+        if (timeline_admits(timeline, set) && !blocks->is_summed[set])
+            return false;
+    return blocks->timeline && blocks->timeline->duration == timeline->duration &&
+           blocks->timeline->profile->symbols == timeline->profile->symbols;
+}
+
+struct blocks blocks_reuse(const struct blocks *blocks, const struct timeline *timeline)
+{
+    if (!suit(blocks, timeline))
+        return (struct blocks){0};
+    struct blocks copy = *blocks;
+    copy.timeline = timeline;
+    copy.is_summed = xcopy(blocks->is_summed, blocks->set_count, sizeof *copy.is_summed);
+    copy.times = xcopy(blocks->times, blocks->count, sizeof *copy.times);
+    copy.cells = xcopy(blocks->cells, blocks->count * blocks->set_count, sizeof *copy.cells);
+    blocks_mark(&copy, NULL);
+    return copy;
 }
 
 void blocks_mark(struct blocks *blocks, const bool *marks)

@@ -1,30 +1,27 @@
-/* The samples of a timeline in blocks, each with the time that it covers and its sums by group.
- * Samples come mostly in order of time, so a bar is the sum of a few blocks, and only those that
- * reach into two bars have to be read again. */
+/* The samples of a timeline in blocks, each with the time that it covers and a sum for each label
+ * set. Samples come mostly in order of time, so a bar is the sum of a few blocks, and only those
+ * that reach into two bars have to be read again. */
 #pragma once
 
 #include "model/timeline/usage.h"
 
-#define NO_GROUP_INDEX UINT32_MAX
-
-struct sample_group {
-    node_id node;  /* the innermost group in the selected profile; the root if there are none */
-    label_set set; /* one of those in it */
-};
-
 struct blocks {
     const struct timeline *timeline; /* borrowed */
     const bool *marks;               /* by node; borrowed, and may be NULL */
-    ARRAY(struct sample_group) groups;
-    uint32_t *group_of_set;      /* NO_GROUP_INDEX if it is not admitted */
-    size_t size, count;          /* samples in a block, and blocks */
+    size_t size, count;              /* samples in a block, and blocks */
+    size_t set_count;
+    bool *is_summed;             /* by label set: at least those that the timeline admits */
     struct interval *times;      /* by block; of no length if it has nothing to show */
-    struct activity_cell *cells; /* by block, then by group */
+    struct activity_cell *cells; /* by block, then by label set */
 };
 
 /* Reads all samples, on all cores. Nothing is marked. */
 struct blocks blocks_new(const struct timeline *timeline);
 void blocks_free(struct blocks *blocks);
+
+/* For a timeline that differs from that of the blocks only in its labels and groups: a copy of the
+ * blocks if they have all that it needs, else all zeros. Nothing is marked. */
+struct blocks blocks_reuse(const struct blocks *blocks, const struct timeline *timeline);
 
 /* Sums up what is marked anew. */
 void blocks_mark(struct blocks *blocks, const bool *marks);
@@ -38,8 +35,5 @@ static inline struct sample_range block_samples(const struct blocks *blocks, siz
 
 static inline struct activity_cell *block_cells(const struct blocks *blocks, size_t block)
 {
-    return blocks->cells + block * blocks->groups.count;
+    return blocks->cells + block * blocks->set_count;
 }
-
-/* Into how many parts to cut work on all blocks. */
-size_t blocks_part_count(const struct blocks *blocks);

@@ -1,4 +1,14 @@
 #include "model/timeline/lanes.h"
+#include "model/base/key_table.h"
+
+static node_id group_of(const struct timeline *timeline, label_set set)
+{
+    const struct profile *selected = timeline->trail.selected;
+    node_id node = selected->placement.cost_to[selected->recording->first_samples[set]];
+    while (node_is_call(selected, node))
+        node = selected->stacks.nodes[node].parent;
+    return node;
+}
 
 static int busier_first(const void *left, const void *right)
 {
@@ -6,39 +16,39 @@ static int busier_first(const void *left, const void *right)
     return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->group, b->group);
 }
 
-static uint32_t *list_lanes_of_sets(const struct lanes *lanes, const struct blocks *blocks)
+static void sort_lanes(struct lanes *lanes, size_t set_count)
 {
-    uint32_t *of_group = xmalloc(blocks->groups.count, sizeof *of_group);
-    for (size_t group = 0; group < blocks->groups.count; group++)
-        of_group[group] = NO_LANE;
-    for (uint32_t lane = 0; lane < lanes->list.count; lane++)
-        of_group[blocks->group_of_set[lanes->list.items[lane].set]] = lane;
-    size_t set_count = labels_set_count(&blocks->timeline->profile->recording->labels);
-    uint32_t *of_set = xmalloc(set_count, sizeof *of_set);
-    for (label_set set = 0; set < set_count; set++) {
-        uint32_t group = blocks->group_of_set[set];
-        of_set[set] = group == NO_GROUP_INDEX ? NO_LANE : of_group[group];
-    }
-    free(of_group);
-    return of_set;
+    qsort(lanes->list.items, lanes->list.count, sizeof *lanes->list.items, busier_first);
+    uint32_t *ranks = xmalloc(lanes->list.count, sizeof *ranks);
+    for (uint32_t rank = 0; rank < lanes->list.count; rank++)
+        ranks[lanes->of_set[lanes->list.items[rank].set]] = rank;
+    for (label_set set = 0; set < set_count; set++)
+        if (lanes->of_set[set] != NO_LANE)
+            lanes->of_set[set] = ranks[lanes->of_set[set]];
+    free(ranks);
 }
 
 struct lanes lanes_new(const struct blocks *blocks)
 {
-    struct activity_cell *sums = xcalloc(blocks->groups.count, sizeof *sums);
+    struct activity_cell *sums = xcalloc(blocks->set_count, sizeof *sums);
     for (size_t block = 0; block < blocks->count; block++)
-        for (size_t group = 0; group < blocks->groups.count; group++)
-            cell_add_cell(&sums[group], &block_cells(blocks, block)[group]);
-    struct lanes lanes = {0};
+        for (label_set set = 0; set < blocks->set_count; set++)
+            cell_add_cell(&sums[set], &block_cells(blocks, block)[set]);
+    struct lanes lanes = {.of_set = xmalloc(blocks->set_count, sizeof *lanes.of_set)};
     array_reserve(&lanes.list, 1);
-    for (size_t i = 0; i < blocks->groups.count; i++) {
-        struct sample_group group = blocks->groups.items[i];
-        if (sums[i].has_samples)
-            array_push(&lanes.list, (struct lane){group.node, group.set, sums[i].all.running});
+    struct key_table groups = {0};
+    for (label_set set = 0; set < blocks->set_count; set++) {
+        lanes.of_set[set] = NO_LANE;
+        if (!sums[set].has_samples || !timeline_admits(blocks->timeline, set))
+            continue;
+        node_id group = group_of(blocks->timeline, set);
+        lanes.of_set[set] = key_table_intern(&groups, group);
+        array_extend(&lanes.list, groups.keys.count, (struct lane){group, set});
+        lanes.list.items[lanes.of_set[set]].weight += sums[set].all.running;
     }
+    key_table_free(&groups);
     free(sums);
-    qsort(lanes.list.items, lanes.list.count, sizeof *lanes.list.items, busier_first);
-    lanes.of_set = list_lanes_of_sets(&lanes, blocks);
+    sort_lanes(&lanes, blocks->set_count);
     return lanes;
 }
 

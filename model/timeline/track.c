@@ -1,4 +1,5 @@
 #include "model/timeline/track.h"
+#include "model/base/parallel.h"
 
 static int earlier_first(const void *left, const void *right, void *timeline)
 {
@@ -7,21 +8,55 @@ static int earlier_first(const void *left, const void *right, void *timeline)
     return order ? order : COMPARE(a, b);
 }
 
+struct track_part {
+    ARRAY(sample_id) samples;
+    bool is_in_order;
+};
+
+struct track_job {
+    const struct timeline *timeline;
+    const struct lanes *lanes;
+    uint32_t lane;
+    size_t part_count;
+    struct track_part *parts;
+};
+
+static void list_part(void *context, size_t index)
+{
+    const struct track_job job = *(const struct track_job *)context;
+    const struct timeline timeline = *job.timeline;
+    const uint32_t *lane_of_set = job.lanes->of_set;
+    const struct sample_range range = samples_part(&timeline.samples, job.part_count, index);
+    struct track_part part = {.is_in_order = true};
+    int64_t latest = 0;
+    for (sample_id sample = range.first; sample < range.end; sample++) {
+        struct stretch stretch;
+        if (lane_of_set[timeline.samples.labels[sample]] != job.lane ||
+            !timeline_stretch(&timeline, sample, &stretch))
+            continue;
+        part.is_in_order &= stretch.time.start >= latest;
+        latest = stretch.time.start;
+        array_push(&part.samples, sample);
+    }
+    job.parts[index] = part;
+}
+
 struct track track_new(const struct timeline *timeline, const struct lanes *lanes, uint32_t lane)
 {
-    const struct samples *samples = &timeline->samples;
+    struct track_job job = {timeline, lanes, lane, samples_part_count(&timeline->samples)};
+    job.parts = xmalloc(job.part_count, sizeof *job.parts);
+    parallel_run(job.part_count, list_part, &job);
     struct track track = {timeline};
     bool is_in_order = true;
-    int64_t latest = 0;
-    for (sample_id sample = 0; sample < samples->count; sample++) {
-        struct stretch stretch;
-        if (lanes->of_set[samples->labels[sample]] != lane ||
-            !timeline_stretch(timeline, sample, &stretch))
-            continue;
-        is_in_order &= stretch.time.start >= latest;
-        latest = stretch.time.start;
-        array_push(&track.samples, sample);
+    for (struct track_part *part = job.parts; part < job.parts + job.part_count; part++) {
+        is_in_order &=
+            part->is_in_order &&
+            (!track.samples.count || !part->samples.count ||
+             earlier_first(&array_last(&track.samples), part->samples.items, (void *)timeline) < 0);
+        array_append(&track.samples, &part->samples);
+        array_free(&part->samples);
     }
+    free(job.parts);
     if (!is_in_order)
         qsort_r(track.samples.items, track.samples.count, sizeof(sample_id), earlier_first,
                 (void *)timeline);

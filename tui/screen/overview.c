@@ -61,7 +61,10 @@ bool overview_attach(struct scene *scene, const struct scene *from, metric_id me
     } else if (is_shown || settings.strip) {
         struct profile *selected = old ? overview_selection_for(from, &settings) : NULL;
         scene->overview = overview_new(scene, selected, metric, progress, error);
-        return scene->overview != NULL;
+        if (!scene->overview)
+            return false;
+        if (old && old->metric == metric && session_same_filters(&before, &settings))
+            scene->overview->blocks = blocks_reuse(&old->blocks, scene->overview->timeline);
     }
     return true;
 }
