@@ -301,6 +301,7 @@ libncprof_a_SOURCES += \
 	model/base/work_queue.c model/base/work_queue.h
 libncprof_a_SOURCES += \
 	model/builder/builder.c model/builder/builder.h \
+	model/builder/child_lists.c model/builder/child_lists.h \
 	model/builder/graft.c model/builder/graft.h \
 	model/builder/metrics.c \
 	model/builder/period.c model/builder/period.h \

@@ -17,6 +17,7 @@ void recording_release(struct recording *recording)
     labels_free(&recording->labels);
     samples_free(&recording->samples);
     free(recording->first_samples);
+    free(recording->periods);
     for (size_t i = 0; i < recording->runs.count; i++)
         graph_release(recording->runs.items[i].graph);
     array_free(&recording->runs);

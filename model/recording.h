@@ -25,7 +25,8 @@ struct recording {
     struct stacks stacks;
     struct labels labels;
     struct samples samples;
-    sample_id *first_samples; /* by label set; NO_SAMPLE if no sample has it */
+    sample_id *first_samples;      /* by label set; NO_SAMPLE if no sample has it */
+    struct sample_period *periods; /* of each SAMPLES_IN_A_PERIOD in turn; NULL without times */
     ARRAY(struct run) runs;
     struct details details; /* by sample, plus one */
     bool has_old_side;      /* it is a diff, whose OLD samples have LABEL_BASE */

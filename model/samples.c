@@ -1,5 +1,6 @@
 #include "model/samples.h"
 
+#include "model/base/number.h"
 #include "model/base/parallel.h"
 
 enum { FIRST_CAPACITY = 64, LEAST_SAMPLES_FOR_A_THREAD = 1 << 17 };
@@ -9,10 +10,11 @@ size_t samples_part_count(const struct samples *samples)
     return parallel_parts(samples->count, LEAST_SAMPLES_FOR_A_THREAD);
 }
 
-struct sample_range samples_part(const struct samples *samples, size_t part_count, size_t part)
+struct sample_range sample_range_part(struct sample_range range, size_t part_count, size_t part)
 {
-    return (struct sample_range){(sample_id)part_start(samples->count, part_count, part),
-                                 (sample_id)part_start(samples->count, part_count, part + 1)};
+    size_t count = range.end - range.first;
+    return (struct sample_range){range.first + (sample_id)part_start(count, part_count, part),
+                                 range.first + (sample_id)part_start(count, part_count, part + 1)};
 }
 
 void samples_reserve(struct samples *samples, size_t count)
@@ -63,6 +65,37 @@ void samples_set_duration(struct samples *samples, sample_id sample, int64_t dur
 void samples_add_metric(struct samples *samples)
 {
     array_push(&samples->values, xcalloc(samples->capacity, sizeof(int64_t)));
+}
+
+sample_id *samples_find_firsts(const struct samples *samples, size_t set_count)
+{
+    sample_id *firsts = xmalloc(set_count, sizeof *firsts);
+    for (label_set set = 0; set < set_count; set++)
+        firsts[set] = NO_SAMPLE;
+    for (sample_id sample = samples->count; sample--;)
+        firsts[samples->labels[sample]] = sample;
+    return firsts;
+}
+
+struct sample_period *samples_find_periods(const struct samples *samples)
+{
+    if (!samples->times)
+        return NULL;
+    struct sample_period *periods =
+        xmalloc(samples->count / SAMPLES_IN_A_PERIOD + 1, sizeof *periods);
+    for (size_t first = 0; first < samples->count; first += SAMPLES_IN_A_PERIOD) {
+        struct sample_period period = {INT64_MAX, INT64_MIN};
+        size_t end = MIN(first + SAMPLES_IN_A_PERIOD, samples->count);
+        for (sample_id sample = (sample_id)first; sample < end; sample++) {
+            int64_t time = samples->times[sample];
+            if (time == NO_TIME)
+                continue;
+            period.from = MIN(period.from, time);
+            period.to = MAX(period.to, saturating_sum(time, sample_duration(samples, sample)));
+        }
+        periods[first / SAMPLES_IN_A_PERIOD] = period;
+    }
+    return periods;
 }
 
 void samples_free(struct samples *samples)

@@ -9,6 +9,13 @@ typedef uint32_t sample_id;
 #define NO_SAMPLE UINT32_MAX
 #define NO_TIME INT64_MIN
 
+enum { SAMPLES_IN_A_PERIOD = 1 << 12 };
+
+/* When some neighbouring samples were taken: from the first start to the last end. */
+struct sample_period {
+    int64_t from, to;
+};
+
 /* All zeros is none. */
 struct samples {
     uint32_t count, capacity;
@@ -24,9 +31,10 @@ struct sample_range {
     sample_id first, end;
 };
 
-/* Into how many parts to cut work on all samples, one for each thread; and one of those parts. */
+/* Into how many parts to cut work on all samples, one for each thread. */
 size_t samples_part_count(const struct samples *samples);
-struct sample_range samples_part(const struct samples *samples, size_t part_count, size_t part);
+
+struct sample_range sample_range_part(struct sample_range range, size_t part_count, size_t part);
 
 /* Makes room for so many samples in all. */
 void samples_reserve(struct samples *samples, size_t count);
@@ -37,6 +45,12 @@ void samples_set_duration(struct samples *samples, sample_id sample, int64_t dur
 
 /* Adds a column of zeros. */
 void samples_add_metric(struct samples *samples);
+
+/* By label set, for the caller to free: the first sample that has it, or NO_SAMPLE. */
+sample_id *samples_find_firsts(const struct samples *samples, size_t set_count);
+
+/* The period of each SAMPLES_IN_A_PERIOD in turn, for the caller to free; NULL without times. */
+struct sample_period *samples_find_periods(const struct samples *samples);
 
 void samples_free(struct samples *samples);
 

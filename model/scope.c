@@ -25,19 +25,40 @@ void scope_free(struct scope *scope)
     free(scope);
 }
 
+/* Whether the window holds nothing of the period that this sample is in. */
+static bool misses_period(struct window window, const struct recording *recording, sample_id sample,
+                          int64_t origin)
+{
+    struct sample_period period = recording->periods[sample / SAMPLES_IN_A_PERIOD];
+    return period.to < saturating_sum(origin, window.from) ||
+           period.from > saturating_sum(origin, window.to);
+}
+
 /* Samples mostly come in order of time, so the bounds leave little else to go through. */
 void scope_set_window(struct scope *scope, const struct recording *recording, enum side side,
                       size_t index, struct window window)
 {
-    const struct samples *samples = &recording->samples;
     const struct run *run = &recording->runs.items[index];
     sample_id first = run->first, end = run->end;
-    while (window.is_set && first < end && !window_takes(window, samples, first, run->start_time))
-        first++;
-    while (window.is_set && first < end && !window_takes(window, samples, end - 1, run->start_time))
-        end--;
+    while (window.is_set && first < end && misses_period(window, recording, first, run->start_time))
+        first += MIN(SAMPLES_IN_A_PERIOD - first % SAMPLES_IN_A_PERIOD, end - first);
+    while (window.is_set && first < end &&
+           misses_period(window, recording, end - 1, run->start_time))
+        end -= MIN((end - 1) % SAMPLES_IN_A_PERIOD + 1, end - first);
     scope->windows[side][index] = window;
     scope->bounds[side][index] = (struct sample_range){first, end};
+}
+
+struct sample_range scope_bounds(const struct scope *scope, const struct recording *recording,
+                                 unsigned side_count)
+{
+    struct sample_range all = {recording->samples.count, 0};
+    for (size_t i = 0; i < recording->runs.count * side_count; i++) {
+        struct sample_range bounds = scope->bounds[i % side_count][i / side_count];
+        if (bounds.first < bounds.end)
+            all = (struct sample_range){MIN(all.first, bounds.first), MAX(all.end, bounds.end)};
+    }
+    return all.end ? all : (struct sample_range){0};
 }
 
 bool scope_takes_run(const struct scope *scope, const struct recording *recording,

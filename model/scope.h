@@ -27,6 +27,10 @@ void scope_free(struct scope *scope);
 void scope_set_window(struct scope *scope, const struct recording *recording, enum side side,
                       size_t index, struct window window);
 
+/* No sample is taken outside of these. */
+struct sample_range scope_bounds(const struct scope *scope, const struct recording *recording,
+                                 unsigned side_count);
+
 /* Whether a side admits the labels of any of the run's samples. */
 bool scope_takes_run(const struct scope *scope, const struct recording *recording,
                      const struct run *run, enum side side);

@@ -61,18 +61,6 @@ static void sum_grand_totals(struct recording *recording)
     free(sides);
 }
 
-static sample_id *find_first_samples(const struct recording *recording)
-{
-    const struct samples samples = recording->samples;
-    size_t set_count = labels_set_count(&recording->labels);
-    sample_id *first = xmalloc(set_count, sizeof *first);
-    for (label_set set = 0; set < set_count; set++)
-        first[set] = NO_SAMPLE;
-    for (sample_id sample = samples.count; sample--;)
-        first[samples.labels[sample]] = sample;
-    return first;
-}
-
 static bool settle(struct builder *builder)
 {
     struct recording *recording = builder->recording;
@@ -88,7 +76,9 @@ static bool settle(struct builder *builder)
         builder_function(builder, &(struct function_spec){.flags = FUNCTION_GROUP});
     details_seal(&recording->details);
     sum_grand_totals(recording);
-    recording->first_samples = find_first_samples(recording);
+    recording->first_samples =
+        samples_find_firsts(&recording->samples, labels_set_count(&recording->labels));
+    recording->periods = samples_find_periods(&recording->samples);
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "model/builder/stack_builder.h"
 
 #include "model/base/key_table.h"
-#include "model/base/limits.h"
 
 enum { FIRST_CAPACITY = 256, PREFETCH_DISTANCE = 64 };
 
@@ -27,20 +26,6 @@ void stack_builder_reserve(struct stack_builder *builder, size_t count)
     builder->capacity = MAX(count, MAX(builder->capacity + builder->capacity / 2, FIRST_CAPACITY));
     builder->stacks->nodes =
         xrealloc(builder->stacks->nodes, builder->capacity, sizeof(struct node));
-}
-
-node_id stack_new_child(struct stack_builder *builder, node_id parent, frame_id frame)
-{
-    struct stacks *stacks = builder->stacks;
-    if (stacks->count == LIMIT_NODES) {
-        builder->is_full = true;
-        return parent;
-    }
-    if (stacks->count == builder->capacity)
-        stack_builder_reserve(builder, builder->capacity + 1);
-    stacks->nodes[stacks->count] = (struct node){parent, frame};
-    builder->highest_frame = MAX(builder->highest_frame, frame);
-    return stacks->count++;
 }
 
 node_id stack_append(struct stack_builder *builder, node_id parent, frame_id frame)

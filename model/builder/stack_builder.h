@@ -1,6 +1,7 @@
 /* Growing a tree of stacks. Until it is finished, parents precede their children in any order. */
 #pragma once
 
+#include "model/base/limits.h"
 #include "model/stacks.h"
 
 struct stack_builder {
@@ -38,7 +39,19 @@ static inline node_id stack_child(struct stack_builder *builder, node_id parent,
 }
 
 /* A child that the caller knows to be new, which saves looking. */
-node_id stack_new_child(struct stack_builder *builder, node_id parent, frame_id frame);
+static inline node_id stack_new_child(struct stack_builder *builder, node_id parent, frame_id frame)
+{
+    struct stacks *stacks = builder->stacks;
+    if (stacks->count == LIMIT_NODES) {
+        builder->is_full = true;
+        return parent;
+    }
+    if (stacks->count == builder->capacity)
+        stack_builder_reserve(builder, builder->capacity + 1);
+    stacks->nodes[stacks->count] = (struct node){parent, frame};
+    builder->highest_frame = MAX(builder->highest_frame, frame);
+    return stacks->count++;
+}
 
 /* A new child even if a sibling has the same frame: one call, or one row, that only dedup merges.
  */

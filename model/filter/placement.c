@@ -1,5 +1,10 @@
 #include "model/filter/placement.h"
 
+#include "model/builder/child_lists.h"
+
+/* What the walk asks of every frame, in a table that is small enough to stay in the cache. */
+enum frame_kind { KIND_UNMATCHED, KIND_MATCHED, KIND_GROUP, KIND_DROPPED };
+
 /* A frame on the filtered path. Its node is made only once a stack through it is kept. */
 struct level {
     frame_id frame;
@@ -19,12 +24,14 @@ struct visit {
 };
 
 struct walk {
-    struct stack_builder *builder;
+    struct child_lists tree;
     const struct profile *source;
     const struct placement_rules *rules;
     struct placement placement;
     filter_set required; /* the filters that must have matched for a stack to be kept */
     bool keep_repeats;
+    uint8_t *kinds;               /* by frame */
+    frame_id *merged_frames;      /* by frame: what dedup makes of it; NULL if that changes none */
     ARRAY(const int64_t *) costs; /* the columns that add up along a stack */
     ARRAY(struct visit) visits;
     ARRAY(struct level) path; /* valid up to the depth of the last visit */
@@ -33,12 +40,12 @@ struct walk {
 
 enum verdict { FRAME_STAYS, FRAME_GOES, STACK_GOES };
 
-static enum verdict pass_filters(const struct walk *walk, function_id function, filter_set *matched)
+static enum verdict pass_filters(const struct walk *walk, filter_set own, filter_set *matched)
 {
     const struct projection *projection = walk->rules->projection;
     for (size_t i = 0; i < projection->filter_count; i++) {
         filter_set bit = (filter_set)1 << i;
-        bool matches = walk->rules->matches[function] & bit;
+        bool matches = own & bit;
         bool matched_above = *matched & bit;
         if (matches)
             *matched |= bit;
@@ -55,22 +62,23 @@ static enum verdict pass_filters(const struct walk *walk, function_id function, 
 
 static enum verdict judge(const struct walk *walk, node_id node, filter_set *matched)
 {
-    const struct placement_rules *rules = walk->rules;
-    function_id function = node_function(walk->source, node);
-    if (!node_is_call(walk->source, node))
+    enum frame_kind kind = walk->kinds[walk->source->stacks.nodes[node].frame];
+    if (kind == KIND_GROUP)
         return FRAME_STAYS;
-    if (rules->projection->drops_idle &&
-        (walk->source->symbols->functions.items[function].flags & FUNCTION_IDLE))
+    if (kind == KIND_DROPPED)
         return STACK_GOES;
-    return pass_filters(walk, function, matched);
+    return pass_filters(
+        walk, kind == KIND_MATCHED ? walk->rules->matches[node_function(walk->source, node)] : 0,
+        matched);
 }
 
-/* The depth that the function returns to if recursion is folded here, else 0. */
-static uint32_t folded_depth(const struct walk *walk, function_id function, uint32_t depth)
+/* The depth that the frame's function returns to if recursion is folded here, else 0. */
+static uint32_t folded_depth(const struct walk *walk, frame_id frame, uint32_t depth)
 {
     enum recursion recursion = walk->rules->projection->recursion;
-    if (recursion == RECURSION_KEEP)
+    if (recursion == RECURSION_KEEP || walk->kinds[frame] == KIND_GROUP)
         return 0;
+    function_id function = frame_function_id(walk->source->symbols, frame);
     uint32_t candidate = recursion == RECURSION_FULL ? walk->depths[function] : depth;
     bool on_path =
         candidate <= depth &&
@@ -80,9 +88,8 @@ static uint32_t folded_depth(const struct walk *walk, function_id function, uint
 
 static void extend_path(struct walk *walk, struct visit *visit)
 {
-    function_id function = node_function(walk->source, visit->node);
-    uint32_t folded =
-        node_is_call(walk->source, visit->node) ? folded_depth(walk, function, visit->depth) : 0;
+    frame_id frame = walk->source->stacks.nodes[visit->node].frame;
+    uint32_t folded = folded_depth(walk, frame, visit->depth);
     visit->visible = true;
     visit->depth = folded ? folded : visit->depth + 1;
     if (folded)
@@ -91,13 +98,12 @@ static void extend_path(struct walk *walk, struct visit *visit)
         array_push(&walk->path, (struct level){NO_FRAME, NO_NODE});
     visit->added = true;
     visit->replaced = walk->path.items[visit->depth];
-    frame_id frame = walk->rules->projection->dedup
-                         ? walk->source->symbols->functions.items[function].frame
-                         : walk->source->stacks.nodes[visit->node].frame;
-    walk->path.items[visit->depth] = (struct level){frame, NO_NODE};
+    walk->path.items[visit->depth] =
+        (struct level){walk->merged_frames ? walk->merged_frames[frame] : frame, NO_NODE};
     if (walk->depths) {
-        visit->replaced_depth = walk->depths[function];
-        walk->depths[function] = visit->depth;
+        uint32_t *depth = &walk->depths[frame_function_id(walk->source->symbols, frame)];
+        visit->replaced_depth = *depth;
+        *depth = visit->depth;
     }
 }
 
@@ -109,9 +115,9 @@ static node_id make_path(struct walk *walk, uint32_t depth)
         made--;
     for (; made < depth; made++) {
         struct level *next = &path[made + 1];
-        bool apart = walk->keep_repeats && !frame_is_group(walk->source->symbols, next->frame);
-        next->node = apart ? stack_append(walk->builder, path[made].node, next->frame)
-                           : stack_child(walk->builder, path[made].node, next->frame);
+        bool apart = walk->keep_repeats && walk->kinds[next->frame] != KIND_GROUP;
+        next->node = apart ? stack_append(walk->tree.builder, path[made].node, next->frame)
+                           : child_lists_child(&walk->tree, path[made].node, next->frame);
     }
     return path[depth].node;
 }
@@ -162,6 +168,31 @@ static void leave(struct walk *walk)
     }
 }
 
+static enum frame_kind kind_of(const struct walk *walk, frame_id frame)
+{
+    const struct symbols *symbols = walk->source->symbols;
+    if (frame_is_group(symbols, frame))
+        return KIND_GROUP;
+    if (walk->rules->projection->drops_idle &&
+        (frame_function(symbols, frame)->flags & FUNCTION_IDLE))
+        return KIND_DROPPED;
+    return walk->rules->matches[frame_function_id(symbols, frame)] ? KIND_MATCHED : KIND_UNMATCHED;
+}
+
+static void tabulate_frames(struct walk *walk)
+{
+    const struct symbols *symbols = walk->source->symbols;
+    size_t count = symbols_frame_count(symbols);
+    walk->kinds = xmalloc(count, sizeof *walk->kinds);
+    for (frame_id frame = 0; frame < count; frame++)
+        walk->kinds[frame] = (uint8_t)kind_of(walk, frame);
+    if (!walk->rules->projection->dedup || count == symbols->functions.count)
+        return;
+    walk->merged_frames = xmalloc(count, sizeof *walk->merged_frames);
+    for (frame_id frame = 0; frame < count; frame++)
+        walk->merged_frames[frame] = frame_function(symbols, frame)->frame;
+}
+
 static void prepare(struct walk *walk)
 {
     const struct profile *source = walk->source;
@@ -190,7 +221,8 @@ static void prepare(struct walk *walk)
 struct placement place_nodes(struct stack_builder *builder, const struct profile *source,
                              const struct placement_rules *rules)
 {
-    struct walk walk = {.builder = builder, .source = source, .rules = rules};
+    struct walk walk = {child_lists_new(builder, source->stacks.count), source, rules};
+    tabulate_frames(&walk);
     prepare(&walk);
     for (node_id node = 1; node < source->stacks.count;) {
         node = enter(&walk, node);
@@ -201,5 +233,8 @@ struct placement place_nodes(struct stack_builder *builder, const struct profile
     array_free(&walk.visits);
     array_free(&walk.path);
     free(walk.depths);
+    free(walk.kinds);
+    free(walk.merged_frames);
+    child_lists_free(&walk.tree);
     return walk.placement;
 }

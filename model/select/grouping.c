@@ -22,9 +22,10 @@ struct grouper {
 
     struct stack_builder builder;
     node_id *group_nodes;
-    node_id *places;   /* by sample: first its key, then its node */
-    bool **taken_sets; /* by part, then by label set */
-    node_id *moves;    /* of the finished tree */
+    node_id *places;            /* by sample: first its key, then its node */
+    bool **taken_sets;          /* by part, then by label set */
+    node_id *moves;             /* of the finished tree */
+    struct sample_range bounds; /* of the samples that are taken */
     size_t part_count;
     ARRAY(node_id) path;
 };
@@ -101,14 +102,23 @@ static node_id place_stack(struct grouper *grouper, uint32_t key, uint32_t first
 
 static struct sample_range part_of(const struct grouper *grouper, size_t part)
 {
-    return samples_part(&grouper->recording->samples, grouper->part_count, part);
+    return sample_range_part(grouper->bounds, grouper->part_count, part);
+}
+
+static void clear_part(const struct grouper *grouper, sample_id first, sample_id end, size_t index)
+{
+    struct sample_range part =
+        sample_range_part((struct sample_range){first, end}, grouper->part_count, index);
+    memset(grouper->places + part.first, 0xff, (part.end - part.first) * sizeof(node_id));
 }
 
 static void key_part(void *context, size_t index)
 {
     const struct grouper *grouper = context;
     struct sample_range part = part_of(grouper, index);
-    memset(grouper->places + part.first, 0xff, (part.end - part.first) * sizeof(node_id));
+    clear_part(grouper, 0, grouper->bounds.first, index);
+    clear_part(grouper, grouper->bounds.end, grouper->recording->samples.count, index);
+    clear_part(grouper, grouper->bounds.first, grouper->bounds.end, index);
     bool *taken = xcalloc(labels_set_count(&grouper->recording->labels), sizeof *taken);
     for (enum side side = 0; side < grouper->side_count; side++)
         scope_key_samples(grouper->scope, grouper->recording, side, part, grouper->offsets,
@@ -149,7 +159,7 @@ static bool *key_samples(struct grouper *grouper)
 static sample_id *sort_into_batches(const struct grouper *grouper, uint32_t *ends)
 {
     const struct samples samples = grouper->recording->samples;
-    for (sample_id sample = 0; sample < samples.count; sample++)
+    for (sample_id sample = grouper->bounds.first; sample < grouper->bounds.end; sample++)
         ends[grouper->group_of[samples.labels[sample]] / grouper->batch_size] +=
             grouper->places[sample] != NO_NODE;
     uint32_t taken = 0;
@@ -158,20 +168,20 @@ static sample_id *sort_into_batches(const struct grouper *grouper, uint32_t *end
         ends[batch] = taken - ends[batch];
     }
     sample_id *order = xmalloc(taken, sizeof *order);
-    for (sample_id sample = 0; sample < samples.count; sample++)
+    for (sample_id sample = grouper->bounds.first; sample < grouper->bounds.end; sample++)
         if (grouper->places[sample] != NO_NODE)
             order[ends[grouper->group_of[samples.labels[sample]] / grouper->batch_size]++] = sample;
     return order;
 }
 
-/* `order` is NULL if there is one batch, which then has all samples. */
+/* Takes a range of `order`, or of the samples themselves if that is NULL. */
 static void place_batch(struct grouper *grouper, uint32_t first_group, const sample_id *order,
-                        uint32_t count)
+                        struct sample_range range)
 {
     node_id *places = grouper->places, *copies = grouper->copies,
             first_copy = grouper->builder.stacks->count;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t next = MIN(i + PREFETCH_DISTANCE, count - 1),
+    for (uint32_t i = range.first; i < range.end; i++) {
+        uint32_t next = MIN(i + PREFETCH_DISTANCE, range.end - 1),
                  ahead = places[order ? order[next] : next];
         __builtin_prefetch(&copies[ahead == NO_NODE ? ROOT_NODE : ahead]);
         node_id *place = &places[order ? order[i] : i];
@@ -193,6 +203,7 @@ static void copy_stacks(struct grouper *grouper)
     uint32_t *ends = xcalloc(grouper->batch_count, sizeof *ends);
     sample_id *order = grouper->batch_count > 1 ? sort_into_batches(grouper, ends) : NULL;
     grouper->copies = xcalloc((size_t)node_count * grouper->batch_size, sizeof *grouper->copies);
+    stack_builder_reserve(&grouper->builder, (size_t)node_count * grouper->batch_size);
     grouper->group_nodes = no_nodes(group_count);
     grouper->group_nodes[NO_GROUP] = ROOT_NODE;
     for (uint32_t batch = 0, done = 0; batch < grouper->batch_count; done = ends[batch++]) {
@@ -200,10 +211,8 @@ static void copy_stacks(struct grouper *grouper)
         for (uint32_t group = first; group < MIN(first + grouper->batch_size, group_count); group++)
             if (has_samples[group])
                 place_group(grouper, group);
-        if (order)
-            place_batch(grouper, first, order + done, ends[batch] - done);
-        else
-            place_batch(grouper, first, NULL, grouper->recording->samples.count);
+        place_batch(grouper, first, order,
+                    order ? (struct sample_range){done, ends[batch]} : grouper->bounds);
     }
     free(has_samples);
     free(ends);
@@ -219,6 +228,7 @@ static node_id *grow_tree(struct grouper *grouper, struct stacks *stacks)
     grouper->builder = stack_builder_start(stacks);
     stacks->repeats_siblings = grouper->recording->stacks.repeats_siblings;
     grouper->places = xmalloc(count, sizeof *grouper->places);
+    grouper->bounds = scope_bounds(grouper->scope, grouper->recording, grouper->side_count);
     grouper->part_count = samples_part_count(&grouper->recording->samples);
     copy_stacks(grouper);
     grouper->moves = stack_builder_finish(&grouper->builder);

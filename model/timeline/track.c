@@ -26,7 +26,8 @@ static void list_part(void *context, size_t index)
     const struct track_job job = *(const struct track_job *)context;
     const struct timeline timeline = *job.timeline;
     const uint32_t *lane_of_set = job.lanes->of_set;
-    const struct sample_range range = samples_part(&timeline.samples, job.part_count, index);
+    const struct sample_range range =
+        sample_range_part((struct sample_range){0, timeline.samples.count}, job.part_count, index);
     struct track_part part = {.is_in_order = true};
     int64_t latest = 0;
     for (sample_id sample = range.first; sample < range.end; sample++) {

@@ -12,11 +12,14 @@ import struct
 import sys
 import termios
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from measure import RUNS, Bench, Command, duration, medians, row, table
+from measure import RUNS, Bench, Command, duration, row, seconds, table
 
-# Each action is keys to prepare with, keys to time, and keys that put things back.
+# Keys to prepare with, keys to time, and keys that put things back.
+Action = tuple[str, str, str]
 MOVES = {
     "move": ("g", "j", ""),
     "page": ("g", "\x04", ""),
@@ -33,6 +36,7 @@ WORK = {
     "dedup": ("", "d", "d"),
     "recursion": ("", "r", "u"),
     "threshold": ("T\x155", "\r", "u"),
+    "granularity": (":granularity package", "\r", "u"),
     "sort": ("", "I", "I"),
     "bottom-up": ("gjm", "2", "1U"),
     "flat": ("gjm", "3", "1U"),
@@ -48,6 +52,7 @@ TIMED_WORK = {
     "label filter": (":label thread=worker-[0-3]", "\r", "u"),
     "grouping": (":group-by cpu", "\r", "u"),
 }
+PATIENCE = 10
 TIMED_SAMPLES, THREADS, CPUS, FANOUT = 10_000_000, 8, 4, 300
 
 
@@ -82,21 +87,20 @@ class Terminal:
             elif not self.is_busy() and not select.select([self.fd], [], [], 0.01)[0]:
                 return last
 
-    def press(self, keys: str) -> float:
+    def press(self, keys: str) -> None:
+        os.write(self.fd, keys.encode())
+        self.settle()
+
+    def time(self, action: Action) -> float:
+        before, keys, after = action
+        self.press(before)
         start = time.perf_counter()
         os.write(self.fd, keys.encode())
-        return self.settle() - start
-
-    def time(self, action: tuple[str, str, str], runs: int) -> float:
-        before, keys, after = action
-        times = []
-        for _ in range(runs):
-            self.press(before)
-            times.append(self.press(keys))
-            self.press(after)
-        if min(times) < 0:
+        if not select.select([self.fd], [], [], PATIENCE)[0]:
             sys.exit(f"the keys {action} drew nothing")
-        return statistics.median(times)
+        taken = self.settle() - start
+        self.press(after)
+        return taken
 
     def close(self) -> None:
         os.close(self.fd)
@@ -124,31 +128,39 @@ def timed_input(bench: Bench) -> str:
     return str(path.with_suffix(".part").rename(path))
 
 
+def in_turns(measure: Callable[[], float], baseline: Callable[[], float], runs: int = RUNS) -> tuple[float, float]:
+    times, bases = zip(*((measure(), baseline()) for _ in range(runs)))
+    return statistics.median(times), statistics.median(bases)
+
+
 def run(bench: Bench) -> None:
     large, small = bench.input("folded", 400_000).path, bench.input("folded", 20).path
-    printing, counting = medians(bench.top(large), ["wc", "-l", large])
-    opening = statistics.median(first_frame([*bench.ncprof, large]) for _ in range(RUNS))
     table("On 2.3 M nodes", "Time", "Baseline", "Ratio", "Goal", "")
 
-    def report(name: str, taken: float, baseline: str, base: float, goal: float) -> None:
+    def report(name: str, times: tuple[float, float], baseline: str, goal: float) -> None:
+        taken, base = times
         verdict = bench.verdict(name, taken <= goal * base)
         row(name, duration(taken), f"{baseline} {duration(base)}", f"{taken / base:.2f}x", f"{goal:g}x", verdict)
 
-    report("first frame", opening, "`--print`", printing, 1.1)
+    def report_work(name: str, terminal: Terminal, action: Action) -> None:
+        report(name, in_turns(lambda: terminal.time(action), lambda: seconds(["wc", "-l", large])), "`wc -l`", 1.5)
+
+    report("first frame", in_turns(lambda: first_frame([*bench.ncprof, large]), lambda: seconds(bench.top(large))),
+           "`--print`", 1.1)
     big, little = Terminal([*bench.ncprof, large]), Terminal([*bench.ncprof, small])
     for name, action in WORK.items():
-        report(name, big.time(action, RUNS), "`wc -l`", counting, 1.5)
+        report_work(name, big, action)
     for state, keys in {"top-down": "1", "all open": "E", "bottom-up, all open": "2E"}.items():
         big.press(keys)
         little.press(keys)
-        pairs = {name: (big.time(action, 9), little.time(action, 9)) for name, action in MOVES.items()}
+        pairs = {name: in_turns(partial(big.time, action), partial(little.time, action), 9) for name, action in MOVES.items()}
         worst = max(pairs, key=lambda name: pairs[name][0] / pairs[name][1])
-        report(f"{state}: the worst of {len(MOVES)} moves ({worst})", pairs[worst][0], "100 nodes", pairs[worst][1], 2)
+        report(f"{state}: the worst of {len(MOVES)} moves ({worst})", pairs[worst], "100 nodes", 2)
     big.close()
     little.close()
     timed = Terminal([*bench.ncprof, timed_input(bench)])
     for state, keys in {"top-down": "1", "timeline": "5"}.items():
         timed.press(keys)
         for name, action in TIMED_WORK.items():
-            report(f"10 M samples, {state}: {name}", timed.time(action, RUNS), "`wc -l`", counting, 1.5)
+            report_work(f"10 M samples, {state}: {name}", timed, action)
     timed.close()

@@ -1,6 +1,7 @@
 /* Every selection, filter, zoom, view, threshold and diff against the naive reference, over random
  * stacks. */
 #include "model/view/order.h"
+#include "tests/unit/support.h"
 #include "tests/unit/trial.h"
 
 static bool is_expected(const struct trial *trial, const struct view *view, const char *path)
@@ -181,4 +182,21 @@ TEST(many_rows_sort_by_key_and_then_by_name)
             ck_abort_msg("out of order at %zu", i);
     }
     symbols_free(symbols);
+}
+
+TEST(a_filter_merges_the_children_of_a_wide_node)
+{
+    struct buffer text = {0};
+    for (int i = 0; i < 20; i++)
+        buffer_printf(&text, "main;f%d 1\nmain;wrapper;f%d 2\n", i, i);
+    struct profile *whole = load_text(buffer_text(&text));
+    struct projection projection = {.filters = &(struct filter){FILTER_HIDE, "wrapper"},
+                                    .filter_count = 1};
+    struct profile *filtered = profile_project(whole, &projection, NULL, NULL, &(struct error){0});
+    ck_assert_uint_eq(filtered->stacks.count, 2 + 20);
+    for (node_id node = 2; node < filtered->stacks.count; node++)
+        ck_assert_int_eq(profile_self(filtered, 0, SIDE_NEW)[node], 3);
+    profile_release(filtered);
+    profile_release(whole);
+    buffer_free(&text);
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "model/builder/builder.h"
+#include "model/select/selection.h"
 #include "model/view/labels.h"
 #include "model/view/timeline.h"
 #include "tests/unit/support.h"
@@ -87,6 +88,35 @@ TEST(thousands_of_threads_each_keep_their_own_stacks)
             ck_abort_msg("node %u is '%s' with %d", node, name, (int)self[node]);
     }
     profile_release(profile);
+}
+
+/* The samples are only roughly in order, and a range ends in the middle of their periods. */
+TEST(a_range_of_a_long_run_has_exactly_its_samples)
+{
+    enum { COUNT = 5 * SAMPLES_IN_A_PERIOD, JITTER = 600 };
+    static int64_t times[COUNT];
+    uint64_t seed = 7;
+    struct builder *builder = builder_new("test", NULL);
+    metric_id metric = builder_metric(builder, &(struct metric_spec){SPAN("count")});
+    for (int i = 0; i < COUNT; i++) {
+        times[i] = i ? i + (int64_t)random_below(&seed, JITTER) : 0;
+        builder_add_value(builder,
+                          builder_timed_sample(builder, ROOT_NODE, NO_LABELS, 1000 + times[i]),
+                          metric, 1);
+    }
+    struct recording *recording = builder_finish(builder, &(struct error){0});
+    for (int round = 0; round < 50; round++) {
+        int64_t from = random_below(&seed, COUNT - 1), expected = 0;
+        int64_t to = from + 1 + random_below(&seed, (uint32_t)(COUNT - 1 - from));
+        for (int i = 0; i < COUNT; i++)
+            expected += times[i] >= from && times[i] < to;
+        struct selection selection = {.filters[SIDE_NEW].time =
+                                          time_range_between(from, to, INT64_MAX)};
+        struct profile *profile = profile_select(recording, &selection, NULL, &(struct error){0});
+        ck_assert_int_eq(grand_total(profile, "count"), expected);
+        profile_release(profile);
+    }
+    recording_release(recording);
 }
 
 TEST(the_values_of_a_key_add_up_to_the_whole)
