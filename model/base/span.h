@@ -102,6 +102,13 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* Whether it can be part of an identifier, in any language. */
+static inline bool is_name_character(char c)
+{
+    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' ||
+           (unsigned char)c >= 0x80;
+}
+
 static inline struct span span_trim_start(struct span span)
 {
     while (span.size && is_blank(span.data[0]))

@@ -7,11 +7,6 @@ static bool is_capital(char c)
     return c >= 'A' && c <= 'Z';
 }
 
-static bool is_word_byte(char c)
-{
-    return is_capital(c) || (c >= 'a' && c <= 'z') || is_digit(c) || c == '_' || (c & 0x80);
-}
-
 static bool has_ending(struct span file, const char *endings)
 {
     for (struct span rest = span_of(endings); rest.size;)
@@ -83,7 +78,7 @@ static struct span outermost_scope(struct span name)
             return span_search(span_between(at, span_end(name)), SPAN(">::"))
                        ? span_between(word, at)
                        : SPAN("");
-        if (!is_word_byte(*at))
+        if (!is_name_character(*at))
             word = at + 1;
     }
     return SPAN("");

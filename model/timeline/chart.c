@@ -244,13 +244,17 @@ struct interval chart_gap_extent(const struct chart *chart, int column, const st
 struct ranked_box {
     uint32_t box;
     int own_width;
+    bool is_several;
 };
 
-static int wider_first(const void *left, const void *right)
+static int longer_first(const void *left, const void *right)
 {
     const struct ranked_box *a = left, *b = right;
-    return a->own_width != b->own_width ? COMPARE(b->own_width, a->own_width)
-                                        : COMPARE(a->box, b->box);
+    bool a_is_long = !a->is_several && a->own_width >= LEAST_WIDE_BOX,
+         b_is_long = !b->is_several && b->own_width >= LEAST_WIDE_BOX;
+    return a_is_long != b_is_long         ? COMPARE(b_is_long, a_is_long)
+           : a->own_width != b->own_width ? COMPARE(b->own_width, a->own_width)
+                                          : COMPARE(a->box, b->box);
 }
 
 const struct chart_box *chart_longest(const struct chart *chart, size_t rank)
@@ -261,11 +265,12 @@ const struct chart_box *chart_longest(const struct chart *chart, size_t rank)
     for (uint32_t i = 0; i < chart->boxes.count; i++) {
         const struct chart_box *box = &chart->boxes.items[i];
         int width = box->solid_width;
-        ranked[i] = (struct ranked_box){i, width};
-        if (box->parent != NO_BOX && width >= LEAST_WIDE_BOX)
+        ranked[i] = (struct ranked_box){i, width, box->is_several};
+        if (box->parent != NO_BOX && width >= LEAST_WIDE_BOX &&
+            box->is_several == ranked[box->parent].is_several)
             ranked[box->parent].own_width -= width;
     }
-    qsort(ranked, chart->boxes.count, sizeof *ranked, wider_first);
+    qsort(ranked, chart->boxes.count, sizeof *ranked, longer_first);
     struct ranked_box found = ranked[rank];
     free(ranked);
     return !rank || found.own_width >= LEAST_WIDE_BOX ? &chart->boxes.items[found.box] : NULL;

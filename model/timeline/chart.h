@@ -60,6 +60,6 @@ struct extent chart_box_extent(const struct chart_box *box, const struct track *
 /* The time without samples around an empty column. */
 struct interval chart_gap_extent(const struct chart *chart, int column, const struct track *track);
 
-/* Where time went in one piece: boxes in order of the solid width that no callee has. NULL
- * past the last. */
+/* Where time went in one piece: boxes in order of the solid width that no callee has. Single calls
+ * come before series of short ones. NULL past the last. */
 const struct chart_box *chart_longest(const struct chart *chart, size_t rank);

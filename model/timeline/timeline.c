@@ -65,6 +65,22 @@ static bool *mark_idle_stacks(const struct timeline *timeline)
     return marks;
 }
 
+/* Several metrics may be waits, such as for locks and for files. */
+static bool *mark_waits(const struct recording *recording)
+{
+    const struct samples samples = recording->samples;
+    bool *waits = NULL;
+    for (metric_id metric = 0; metric < recording->metrics.count; metric++) {
+        if (!recording->metrics.items[metric].is_off_cpu)
+            continue;
+        waits = waits ? waits : xcalloc(samples.count, sizeof *waits);
+        const int64_t *values = samples.values.items[metric];
+        for (sample_id sample = 0; sample < samples.count; sample++)
+            waits[sample] |= values[sample] != 0;
+    }
+    return waits;
+}
+
 struct timeline *timeline_new(struct profile *profile, metric_id id)
 {
     /* Neither calls nor waits say when the program ran. */
@@ -84,9 +100,7 @@ struct timeline *timeline_new(struct profile *profile, metric_id id)
         .lengths = metric->unit == UNIT_NANOSECONDS && metric->scale == 1 ? columns[id] : NULL,
         .duration = timeline_duration(profile, SIDE_NEW),
     };
-    for (metric_id other = 0; other < profile->metrics.count; other++)
-        if (profile_metric(profile, other)->is_off_cpu)
-            timeline->off_cpu = columns[other];
+    timeline->off_cpu = mark_waits(recording);
     timeline->idle = mark_idle_stacks(timeline);
     timeline->period = find_period(timeline);
     return timeline;
@@ -96,6 +110,7 @@ void timeline_free(struct timeline *timeline)
 {
     trail_free(&timeline->trail);
     profile_release(timeline->profile);
+    free(timeline->off_cpu);
     free(timeline->idle);
     free(timeline);
 }

@@ -13,7 +13,7 @@ struct timeline {
     const struct metric *metric; /* what running is measured in */
     const int64_t *values;       /* by sample, in that metric */
     const int64_t *lengths;      /* by sample: the time that a point stands for; may be NULL */
-    const int64_t *off_cpu;      /* by sample; NULL if the profile does not record that */
+    bool *off_cpu;               /* by sample; NULL if the profile does not record that */
     bool *idle; /* by node: the program waited for work; NULL if it never says so */
     int64_t duration;
     int64_t period; /* the usual time from one point to the next of its thread; 0 without points */

@@ -115,6 +115,20 @@ test_the_long_calls_are_found_and_every_view_follows_their_extent() {
     quit
 }
 
+test_one_long_call_comes_before_a_longer_series_of_short_ones() {
+    local time
+    {
+        for time in {0..498..2}; do
+            call 1 tick "$time" $((time + 2))
+        done
+        call 1 pause 500 630
+    } | as_trace
+    start 80x24 trace
+    press 5 Home H
+    await 'pause for 130 ms from 500ms'
+    quit
+}
+
 test_keys_resize_and_move_the_range() {
     write_trace
     start 80x24 --time 200ms..400ms trace
@@ -237,6 +251,15 @@ test_a_label_chosen_after_pinning_leaves_old_alone() {
     start 120x24 --view labels samples
     press b g j Enter
     await 'cpu-clock 440 ms -> 140 ms'
+    quit
+}
+
+# The thread has no sample on the CPU, and so no row in the other views.
+test_a_wait_is_shown_with_its_stack() {
+    start 120x24 "$data/jfr/jdk17-default.jfr.gz"
+    press 5 End
+    await 'off the CPU'
+    await 'readFully > java.net.Socket'
     quit
 }
 

@@ -22,6 +22,15 @@ TEST(parameters_go_first_and_the_class_last)
     assert_shortened(name, 9, "insert");
 }
 
+TEST(a_template_loses_its_return_type)
+{
+    assert_shortened("std::result<F>::type std::invoke<F>(F&&)", 30, "std::invoke<F>(…)");
+    assert_shortened("unsigned long (anonymous namespace)::hash<int>(int)", 9, "hash");
+    assert_shortened("Log& operator<< <int>(Log&, int)", 22, "operator<< <int>(…)");
+    assert_shortened("virtual thunk to Shape<int>::area(long unit)", 40,
+                     "virtual thunk to Shape<int>::area(…)");
+}
+
 TEST(operators_are_not_brackets)
 {
     assert_shortened("Log::operator<<(char const*, int)", 20, "Log::operator<<(…)");
@@ -43,6 +52,7 @@ TEST(other_languages_lose_their_outer_scopes)
     assert_shortened("/usr/lib/x86_64/libc.so.6", 12, "libc.so.6");
     assert_shortened("allocate(unsigned long) (new_allocator.h)", 30,
                      "allocate(…) (new_allocator.h)");
+    assert_shortened("Renderer: CrRendererMain (406/406)", 14, "CrRendererMain");
     assert_shortened("parse_everything", 8, "parse_e…");
 }
 

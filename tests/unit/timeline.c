@@ -4,7 +4,7 @@
 #include "model/timeline/chart.h"
 #include "tests/unit/support.h"
 
-enum { CPU, OFF_CPU };
+enum { CPU, OFF_CPU, LOCKED };
 
 struct step {
     const char *thread, *stack; /* a letter for each function */
@@ -18,6 +18,8 @@ static struct timeline *timeline_of(const struct step *steps, size_t count, int6
     builder_metric(builder, &(struct metric_spec){SPAN("cpu"), UNIT_NANOSECONDS});
     builder_metric(builder,
                    &(struct metric_spec){SPAN("wait"), UNIT_NANOSECONDS, .is_off_cpu = true});
+    builder_metric(builder,
+                   &(struct metric_spec){SPAN("lock"), UNIT_NANOSECONDS, .is_off_cpu = true});
     builder_note_time(builder, 0);
     builder_note_time(builder, duration);
     for (const struct step *step = steps; step < steps + count; step++) {
@@ -29,7 +31,7 @@ static struct timeline *timeline_of(const struct step *steps, size_t count, int6
         label_set labels =
             builder_thread(builder, &(struct thread_spec){span_of(step->thread)}, NULL, 0);
         sample_id sample = builder_timed_sample(builder, node, labels, step->start);
-        if (step->metric == OFF_CPU)
+        if (step->metric != CPU)
             builder_end_sample(builder, sample, step->start + step->length);
         builder_add_value(builder, sample, step->metric, step->length);
     }
@@ -191,7 +193,7 @@ TEST(ranges_are_rounded_and_kept_within_the_run)
 
 TEST(a_wait_without_a_stack_has_a_box_of_its_own)
 {
-    const struct step waits[] = {{"x", "a", 0, 10}, {"x", "", 10, 30, OFF_CPU}, {"x", "a", 40, 10}};
+    const struct step waits[] = {{"x", "a", 0, 10}, {"x", "", 10, 30, LOCKED}, {"x", "a", 40, 10}};
     struct timeline *timeline = timeline_of(waits, ARRAY_LEN(waits), 50);
     struct blocks blocks = blocks_new(timeline);
     struct lanes lanes = lanes_new(&blocks);

@@ -179,6 +179,7 @@ static struct view_options main_view_options(struct view_options options)
     options.kind = VIEW_TOP_DOWN;
     options.thresholds = (struct thresholds){0};
     options.depth = options.top = 0;
+    options.omits_zeros = false;
     return options;
 }
 

@@ -18,16 +18,26 @@ struct axis time_cells_axis(struct interval shown)
     return (struct axis){shown, MAX(canvas_columns() - time_cells_left() - 1, 1)};
 }
 
+size_t time_cells_name_width(void)
+{
+    return (size_t)MAX(time_cells_left() - 2, 0);
+}
+
+void time_cells_draw_short_name(struct pen *pen, enum role role, struct span name)
+{
+    pen->column = 1;
+    pen_write(pen, role, name);
+    pen_pad(pen, time_cells_left() - 1);
+    pen->column = time_cells_left();
+}
+
 void time_cells_draw_name(struct pen *pen, enum role role, struct span name)
 {
     struct buffer safe = {0}, shortened = {0};
     text_add_safe(&safe, name);
-    shorten_name(&shortened, buffer_span(&safe), (size_t)MAX(time_cells_left() - 2, 0),
+    shorten_name(&shortened, buffer_span(&safe), time_cells_name_width(),
                  canvas_glyphs()->ellipsis);
-    pen->column = 1;
-    pen_write(pen, role, buffer_span(&shortened));
-    pen_pad(pen, time_cells_left() - 1);
-    pen->column = time_cells_left();
+    time_cells_draw_short_name(pen, role, buffer_span(&shortened));
     buffer_free(&safe);
     buffer_free(&shortened);
 }

@@ -18,11 +18,6 @@ struct pruner {
     ARRAY(size_t) scopes; /* where each part of the outermost name starts */
 };
 
-bool is_name_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || c == '$' || (uint8_t)c >= 0x80;
-}
-
 /* The length of "operator<<", "operator()", "->" and the like, whose brackets pair with none. */
 static size_t operator_size(struct span text)
 {
@@ -118,7 +113,8 @@ static bool is_file_ending(struct span text)
 
 static size_t separator_size(const struct pruner *pruner, struct span text, char before)
 {
-    if (span_starts_with(text, SPAN("::")) || span_starts_with(text, SPAN(":.")))
+    if (span_starts_with(text, SPAN("::")) || span_starts_with(text, SPAN(":.")) ||
+        (!pruner->level && span_starts_with(text, SPAN(": "))))
         return 2;
     if (text.size < 2)
         return 0;
@@ -201,20 +197,43 @@ static void keep_last_parts(struct pruner *pruner, size_t count)
         memmove(out->data, out->data + start, out->size -= start);
 }
 
-/* heaptrack puts the file after the name: "reserve(unsigned long) (vector.tcc)". */
-static struct span without_file(struct span name)
+/* heaptrack puts the file after the name, "reserve(unsigned long) (vector.tcc)", and a thread has
+ * its ids there, "worker (40/41)". */
+static struct span without_place(struct span name)
 {
     const char *open = span_find_last(name, '(');
-    return open && open > name.data && open[-1] == ' ' && span_ends_with(name, SPAN(")")) &&
-                   span_find(span_between(open, span_end(name)), '.')
+    if (!open || open == name.data || open[-1] != ' ' || !span_ends_with(name, SPAN(")")))
+        return name;
+    return is_digit(open[1]) || span_find(span_between(open, span_end(name)), '.')
                ? span_between(name.data, open - 1)
                : name;
+}
+
+/* A C++ function template is the only kind of function whose name starts with its return type. */
+static struct span without_return_type(struct span name)
+{
+    size_t level = 0, start = 0;
+    for (size_t at = 0; at < name.size; at++) {
+        size_t size = operator_size(span_skip(name, at));
+        char c = name.data[at];
+        if (size)
+            at += size - !span_starts_with(span_skip(name, at + size), SPAN(" "));
+        else if (!level && c == '(' && at && name.data[at - 1] == '>')
+            return span_skip(name, start);
+        else if (!level && c == ' ')
+            start = at + 1;
+        else if (c == '<' || c == '(')
+            level++;
+        else if (level && (c == '>' || c == ')'))
+            level--;
+    }
+    return name;
 }
 
 void prune_name(struct buffer *out, struct span name, enum pruning pruning, const char *ellipsis)
 {
     struct pruner pruner = {pruning, ellipsis, span_starts_with(name, SPAN("/")), out};
-    struct span rest = pruning >= PRUNE_BRACKETS ? without_file(name) : name;
+    struct span rest = without_return_type(pruning >= PRUNE_BRACKETS ? without_place(name) : name);
     out->size = 0;
     array_push(&pruner.scopes, 0);
     for (size_t at = 0; at < rest.size && pruning != PRUNE_NOTHING;)

@@ -6,7 +6,7 @@
 /* From the mildest on. Each also leaves out what those before it do. */
 enum pruning {
     PRUNE_NOTHING,
-    PRUNE_PARAMETERS,      /* and the usual default arguments of templates */
+    PRUNE_PARAMETERS,      /* and a template's return type and usual default arguments */
     PRUNE_INNER_SCOPES,    /* "std::" within template arguments */
     PRUNE_OUTER_SCOPES,    /* all but the class and the function */
     PRUNE_DEEP_ARGUMENTS,  /* templates below the second level */
@@ -19,5 +19,3 @@ enum pruning {
 
 /* Replaces the text of `out`. */
 void prune_name(struct buffer *out, struct span name, enum pruning pruning, const char *ellipsis);
-
-bool is_name_character(char c);

@@ -65,10 +65,9 @@ static void go_to_lane_of(struct overview *overview, const struct row *row)
             overview->cursor.lane = lane;
 }
 
-/* To the widest box of the row's function, or for a thread to the widest of all. */
-static void go_to_row(const struct scene *scene, const struct row *row)
+/* Of the row's function, or of any if the row is a thread. */
+static const struct chart_box *widest_box_of(const struct scene *scene, const struct row *row)
 {
-    go_to_lane_of(scene->overview, row);
     function_id function = row_function(scene->trees[TREE_MAIN]->view, row);
     const struct chart *chart = timeline_pane_chart(scene);
     const struct chart_box *best = NULL;
@@ -78,9 +77,20 @@ static void go_to_row(const struct scene *scene, const struct row *row)
             (!best || box->end - box->start > best->end - best->start))
             best = box;
     }
+    return best;
+}
+
+/* If a row that the user did not choose is too short to draw, a caller takes its place. */
+static void go_to_row(const struct scene *scene, const struct row *row)
+{
+    go_to_lane_of(scene->overview, row);
+    bool is_chosen = row != scene->trees[TREE_MAIN]->unchosen;
+    const struct chart_box *box = widest_box_of(scene, row);
+    while (!box && !is_chosen && row->kind == ROW_FUNCTION)
+        box = widest_box_of(scene, row = row->parent);
     scene->overview->cursor.is_adrift = row->kind == ROW_FUNCTION;
-    if (best)
-        timeline_pane_point(scene, (struct column_range){best->start, best->end}, best->level);
+    if (box)
+        timeline_pane_point(scene, (struct column_range){box->start, box->end}, box->level);
 }
 
 static struct row *child_row(struct view *view, struct row *parent, function_id function)

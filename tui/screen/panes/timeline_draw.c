@@ -68,6 +68,26 @@ static uint32_t scrolled(uint32_t first, uint32_t selected, uint32_t count, uint
     return MIN(first, count - MIN(count, room));
 }
 
+/* Shortened together, so that they stay apart. The caller frees their texts and the list. */
+static struct short_name *name_lanes(struct overview *overview, uint32_t rows)
+{
+    const struct lane *lanes = overview_lanes(overview)->list.items + overview->cursor.first_lane;
+    struct short_name *names = xmalloc(rows, sizeof *names);
+    char **wholes = xmalloc(rows, sizeof *wholes);
+    struct buffer name = {0};
+    for (uint32_t row = 0; row < rows; row++, name.size = 0) {
+        lane_add_name(&name, overview->timeline, &lanes[row]);
+        wholes[row] = text_safe_copy(buffer_span(&name));
+        names[row] = (struct short_name){span_of(wholes[row]), time_cells_name_width()};
+    }
+    shorten_names(names, rows, canvas_glyphs()->ellipsis);
+    for (uint32_t row = 0; row < rows; row++)
+        free(wholes[row]);
+    free(wholes);
+    buffer_free(&name);
+    return names;
+}
+
 static void draw_lanes(const struct scene *scene, int top, uint32_t rows)
 {
     struct overview *overview = scene->overview;
@@ -76,14 +96,13 @@ static void draw_lanes(const struct scene *scene, int top, uint32_t rows)
     cursor->first_lane =
         scrolled(cursor->first_lane, cursor->lane, (uint32_t)lanes->list.count, rows);
     const struct activity *bars = overview_bars(overview, timeline_pane_axis(scene), rows);
-    struct buffer name = {0};
+    struct short_name *names = name_lanes(overview, rows);
     for (uint32_t row = 0; row < rows; row++) {
         struct pen pen = pen_at(top + (int)row);
         pen.selected = cursor->first_lane + row == cursor->lane;
         pen_say(&pen, ROLE_TEXT, pen.selected ? canvas_glyphs()->pointer : " ");
-        name.size = 0;
-        lane_add_name(&name, overview->timeline, &lanes->list.items[cursor->first_lane + row]);
-        time_cells_draw_name(&pen, ROLE_GROUP, buffer_span(&name));
+        time_cells_draw_short_name(&pen, ROLE_GROUP, buffer_span(&names[row].text));
+        buffer_free(&names[row].text);
         pen.selected = false;
         const struct activity_cell *cells = activity_row(bars, row);
         for (int column = 0; column < bars->request.axis.columns; column++) {
@@ -94,7 +113,7 @@ static void draw_lanes(const struct scene *scene, int top, uint32_t rows)
                       span_of(glyph ? glyph : " "));
         }
     }
-    buffer_free(&name);
+    free(names);
 }
 
 static void add_name(struct buffer *out, const struct scene *scene, function_id function, int width)
