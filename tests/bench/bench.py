@@ -10,6 +10,7 @@ import jfr
 import keys
 import python_and_heap
 import recordings
+import runtimes
 from measure import RUNS, Bench, Command, Input, duration, medians, peak_megabytes, row, table
 
 LOAD_TITLES = ("Input", "Size", "ncprof", "Baseline", "Ratio", "Goal", "Peak", "Limit", "")
@@ -107,6 +108,7 @@ def run_features(bench: Bench) -> None:
 
 
 PARTS = {"text": run_text, "keys": keys.run, "gzip": run_gzip, "growth": run_growth, "features": run_features,
+         "runtimes": runtimes.run,
          "recordings": recordings.run, "rivals": run_rivals, "python-and-heap": python_and_heap.run, "jfr": jfr.run}
 NEED_OTHER_TOOLS = ("recordings", "rivals", "python-and-heap", "jfr")
 
