@@ -30,8 +30,8 @@ static void add_source_frames(struct addresses *addresses, const struct binary *
         return;
     }
     struct frame_range frames = symbolizer_frames(symbolizer, location);
-    while (frames.count)
-        array_push(&addresses->frames, frames.items[--frames.count]);
+    for (size_t i = 0; i < frames.count; i++)
+        array_push(&addresses->frames, frames.items[i]);
 }
 
 static void add_nameless_frame(struct addresses *addresses, const struct segment *segment,
@@ -60,15 +60,31 @@ static void add_frames(struct addresses *addresses, uint64_t address)
     array_push(&addresses->ends, addresses->frames.count);
 }
 
-node_id addresses_descend(struct addresses *addresses, node_id parent, uint64_t address)
+/* Root first: the rare addresses near the leaf are then fetched while the others are looked up. */
+static void number_addresses(struct addresses *addresses, struct cursor stack)
 {
-    uint32_t number = key_table_intern(&addresses->known, address);
-    if (number == addresses->ends.count)
-        add_frames(addresses, address);
+    size_t depth = stack.rest.size / sizeof(uint64_t);
+    array_reserve(&addresses->stack, depth);
+    array_reserve(&addresses->numbers, depth);
+    for (size_t i = depth; i--;)
+        addresses->stack.items[i] = cursor_u64(&stack);
+    key_table_intern_all(&addresses->known, addresses->stack.items, depth,
+                         addresses->numbers.items);
+    addresses->numbers.count = depth;
+    while (addresses->ends.count < addresses->known.keys.count)
+        add_frames(addresses, addresses->known.keys.items[addresses->ends.count]);
+}
+
+void addresses_add_stack(struct addresses *addresses, struct cursor stack,
+                         struct context_batch *batch)
+{
+    number_addresses(addresses, stack);
     const size_t *ends = addresses->ends.items;
-    for (size_t i = number ? ends[number - 1] : 0; i < ends[number]; i++)
-        parent = builder_child(addresses->builder, parent, addresses->frames.items[i]);
-    return parent;
+    for (size_t level = addresses->numbers.count; level--;) {
+        uint32_t number = addresses->numbers.items[level];
+        for (size_t i = number ? ends[number - 1] : 0; i < ends[number]; i++)
+            array_push(&batch->frames, addresses->frames.items[i]);
+    }
 }
 
 void addresses_free(struct addresses *addresses)
@@ -76,5 +92,7 @@ void addresses_free(struct addresses *addresses)
     key_table_free(&addresses->known);
     array_free(&addresses->ends);
     array_free(&addresses->frames);
+    array_free(&addresses->stack);
+    array_free(&addresses->numbers);
     buffer_free(&addresses->scratch);
 }

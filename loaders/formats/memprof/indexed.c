@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "loaders/formats/memprof/allocations.h"
+#include "loaders/formats/memprof/batch.h"
 #include "loaders/formats/memprof/names.h"
 #include "loaders/formats/memprof/stacks.h"
 #include "loaders/formats/memprof/table.h"
@@ -10,6 +11,11 @@
 enum {
     NEWEST_VERSION = 4,
     LOWEST_OFFSET = 24, /* version 0 has no number, and starts with an offset */
+};
+
+struct allocation_site {
+    struct cursor statistics;
+    uint32_t copies;
 };
 
 struct reader {
@@ -20,6 +26,8 @@ struct reader {
     void (*take_stack)(struct stored_stacks *stacks, struct cursor *site);
     uint64_t records_index;
     frame_id *frames; /* by stored frame */
+    struct context_batch batch;
+    ARRAY(struct allocation_site) sites; /* by stack of the batch */
 
     struct key_table repeated; /* contexts that are stored several times */
     ARRAY(uint32_t) copies_seen;
@@ -130,19 +138,31 @@ static bool is_first_copy(struct reader *reader, node_id node, uint32_t copies)
     return reader->copies_seen.items[context]++ % copies == 0;
 }
 
+static void add_sites(struct reader *reader)
+{
+    node_id *leaves = context_batch_flush(&reader->batch, reader->load->builder);
+    for (size_t i = 0; i < reader->sites.count; i++) {
+        const struct allocation_site *site = &reader->sites.items[i];
+        if (site->copies == 1 || is_first_copy(reader, leaves[i], site->copies))
+            allocations_add(&reader->allocations, leaves[i], site->statistics);
+    }
+    reader->sites.count = 0;
+    free(leaves);
+}
+
 static void read_site(struct reader *reader, struct cursor *record, uint32_t function)
 {
     const struct stored_stacks *stacks = &reader->stacks;
     reader->take_stack(&reader->stacks, record);
-    struct cursor statistics = cursor_take(record, reader->schema.size);
-    uint32_t copies = copies_to_count(stacks, function);
-    if (!copies)
+    struct allocation_site site = {cursor_take(record, reader->schema.size),
+                                   copies_to_count(stacks, function)};
+    if (!site.copies)
         return;
-    node_id node = ROOT_NODE;
-    for (size_t i = stacks->current.count; i-- > 0;)
-        node = builder_child(reader->load->builder, node, reader->frames[stacks->current.items[i]]);
-    if (copies == 1 || is_first_copy(reader, node, copies))
-        allocations_add(&reader->allocations, node, statistics);
+    array_push(&reader->sites, site);
+    for (size_t i = 0; i < stacks->current.count; i++)
+        array_push(&reader->batch.frames, reader->frames[stacks->current.items[i]]);
+    if (context_batch_end_stack(&reader->batch))
+        add_sites(reader);
 }
 
 /* The call sites that follow the allocation sites of a record carry no values. */
@@ -179,7 +199,10 @@ void indexed_load(struct load *load, const struct container *container,
         struct table records = table_open(&container->file, reader.records_index);
         while (table_next(&records))
             read_record(&reader, &records.item);
+        add_sites(&reader);
     }
+    context_batch_free(&reader.batch);
+    array_free(&reader.sites);
     stored_stacks_free(&reader.stacks);
     free(reader.frames);
     key_table_free(&reader.repeated);

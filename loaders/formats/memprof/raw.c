@@ -30,6 +30,8 @@ struct reader {
     struct key_table stack_ids;
     ARRAY(node_id) leaves;         /* by stack */
     struct symbolizer *symbolizer; /* NULL without binaries */
+    struct context_batch batch;
+    ARRAY(uint32_t) batched; /* the numbers of its stacks */
 };
 
 static struct cursor section_at(struct cursor dump, uint64_t offset)
@@ -57,20 +59,22 @@ static struct dump take_dump(struct cursor *file)
     return dump;
 }
 
-/* Returns the leaf of a stack, which is stored leaf first. */
-static node_id read_stack(struct addresses *addresses, struct cursor *stacks)
+static struct cursor take_stack(struct cursor *stacks)
 {
     size_t depth = cursor_count(stacks, cursor_u64(stacks), sizeof(uint64_t), "frames");
     if (depth > LIMIT_STACK_DEPTH)
         cursor_fail(stacks, "this stack is past the limit of %d frames", LIMIT_STACK_DEPTH);
-    struct cursor stack = cursor_take(stacks, depth * sizeof(uint64_t));
-    node_id node = ROOT_NODE;
-    for (size_t end = stack.rest.size; end; end -= sizeof(uint64_t)) {
-        struct cursor address = stack;
-        address.rest = span_skip(stack.rest, end - sizeof(uint64_t));
-        node = addresses_descend(addresses, node, cursor_u64(&address));
-    }
-    return node;
+    return cursor_take(stacks, depth * sizeof(uint64_t));
+}
+
+static void place_stacks(struct reader *reader)
+{
+    node_id *leaves = context_batch_flush(&reader->batch, reader->load->builder);
+    array_extend(&reader->leaves, reader->stack_ids.keys.count, ROOT_NODE);
+    for (size_t i = 0; i < reader->batched.count; i++)
+        reader->leaves.items[reader->batched.items[i]] = leaves[i];
+    reader->batched.count = 0;
+    free(leaves);
 }
 
 static void read_stacks(struct reader *reader, struct cursor stacks,
@@ -78,11 +82,14 @@ static void read_stacks(struct reader *reader, struct cursor stacks,
 {
     struct addresses addresses = {reader->load->builder, segments, reader->symbolizer};
     for (uint64_t left = cursor_u64(&stacks); left && cursor_ok(&stacks); left--) {
-        uint32_t stack = key_table_intern(&reader->stack_ids, cursor_u64(&stacks));
-        if (stack == reader->leaves.count)
-            array_push(&reader->leaves, ROOT_NODE);
-        reader->leaves.items[stack] = read_stack(&addresses, &stacks);
+        array_push(&reader->batched, key_table_intern(&reader->stack_ids, cursor_u64(&stacks)));
+        addresses_add_stack(&addresses, take_stack(&stacks), &reader->batch);
+        if (context_batch_end_stack(&reader->batch))
+            place_stacks(reader);
     }
+    place_stacks(reader);
+    context_batch_free(&reader->batch);
+    array_free(&reader->batched);
     if (addresses.lacks_functions)
         load_warn(reader->load, "some functions have no debug information, so their cost goes to "
                                 "their callers: build with -g or -fdebug-info-for-profiling");
