@@ -43,7 +43,7 @@ static bool load_ark(struct load *load)
     struct ark_tree tree = ark_tree_new(load->builder);
     builder_origin(load->builder)->counted = "interpreted calls";
     bool loaded = form_of(load_head(load))->load(load, &tree);
-    ark_tree_free(&tree);
+    ark_tree_finish(&tree);
     return loaded;
 }
 

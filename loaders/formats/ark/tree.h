@@ -13,16 +13,25 @@ struct ark_method {
     bool has_name, has_checksum, has_type_entries;
 };
 
+/* A method that is in the tree, but does not have its notes yet. Its name is no longer valid. */
+struct ark_waiting_method {
+    struct ark_method method;
+    sample_id sample;
+};
+
 struct ark_tree {
     struct builder *builder;
     metric_id metric;
     node_id record; /* the one that methods go to; ROOT_NODE before the first */
     uint64_t method_count, count_sum;
     struct buffer scratch;
+    struct detail id_note, checksum_note, types_note, mode_notes[ARK_MODE_HOTNESS + 1];
+    struct ark_waiting_method waiting[STRING_BATCH / 2];
+    size_t waiting_count;
 };
 
 struct ark_tree ark_tree_new(struct builder *builder);
-void ark_tree_free(struct ark_tree *tree);
+void ark_tree_finish(struct ark_tree *tree);
 
 /* `abc` is empty where the form does not name the bytecode file. */
 void ark_tree_open_record(struct ark_tree *tree, struct span abc, struct span record);
