@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "model/base/number.h"
-
 /* A name is stored once but shown with every use, so a huge one would multiply the file's size. */
 enum { LONGEST_NAME = 4096 };
 
@@ -203,18 +201,12 @@ struct hhvm_position hhvm_read_position(struct hhvm_dump *dump)
     return (struct hhvm_position){function, word >> 32 & 0x1fffffff, resumed[word >> 62]};
 }
 
-static void add_numbered(struct buffer *out, const char *label, uint32_t number)
-{
-    buffer_add_text(out, label);
-    buffer_add_i64(out, number);
-}
-
 void hhvm_add_class_name(struct buffer *out, const struct hhvm_dump *dump, hhvm_object_id class)
 {
     const struct hhvm_object *object = hhvm_object(&dump->objects, class);
     buffer_add(out, object->name.size ? object->name : object->path);
     if (!object->name.size)
-        add_numbered(out, ":class#", object->number);
+        hhvm_add_number(out, ":class#", object->number);
 }
 
 void hhvm_add_function_name(struct buffer *out, const struct hhvm_dump *dump,
@@ -227,13 +219,13 @@ void hhvm_add_function_name(struct buffer *out, const struct hhvm_dump *dump,
     }
     buffer_add(out, object->path);
     if (object->owner)
-        add_numbered(out, ":class#", hhvm_object(&dump->objects, object->owner)->number);
+        hhvm_add_number(out, ":class#", hhvm_object(&dump->objects, object->owner)->number);
     if (!object->number)
         buffer_add_text(out, ":main");
     else if (object->number < INSTANCE_INITIALISER)
-        add_numbered(out, ":func@", object->number);
+        hhvm_add_number(out, ":func@", object->number);
     else if (object->number > STATIC_INITIALISER)
-        add_numbered(out, "::method#", ~object->number);
+        hhvm_add_number(out, "::method#", ~object->number);
     else
         buffer_add_text(out, object->number == STATIC_INITIALISER ? "::86sinit" : "::86pinit");
 }

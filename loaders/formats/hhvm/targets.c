@@ -47,9 +47,11 @@ static void read_counters(struct buffer *out, struct cursor payload, const struc
     size_t count = 1;
     while (count < MOST_COUNTERS && layout->counters[count])
         count++;
-    for (size_t i = 0; i < count; i++)
-        buffer_printf(out, "%s%s %" PRIu64, i ? ", " : "", layout->counters[i],
-                      cursor_unsigned(&payload, layout->size / count));
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_text(out, i ? ", " : "");
+        buffer_add_text(out, layout->counters[i]);
+        hhvm_add_number(out, " ", (int64_t)cursor_unsigned(&payload, layout->size / count));
+    }
 }
 
 static void read_array_offsets(struct buffer *out, struct cursor payload)
@@ -153,8 +155,10 @@ bool hhvm_read_target(struct hhvm_dump *dump)
         return false;
 
     target.description.start = dump->descriptions.size;
-    buffer_printf(&dump->descriptions, "%.*s at bc %" PRId32 " of #%" PRId32 ": ",
-                  SPAN_ARG(name.name), target.offset, target.translation);
+    buffer_printf(&dump->descriptions, "%.*s", SPAN_ARG(name.name));
+    hhvm_add_number(&dump->descriptions, " at bc ", target.offset);
+    hhvm_add_number(&dump->descriptions, " of #", target.translation);
+    buffer_add_text(&dump->descriptions, ": ");
     read_payload(dump, (enum kind)kind, size);
     target.description.end = dump->descriptions.size;
     array_push(&dump->targets, target);

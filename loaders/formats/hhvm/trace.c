@@ -1,7 +1,5 @@
 /* What HHVM logs under TRACE=print_profiles:1 as it loads a jumpstart file: among other lines, one
  * of "json:" and an object for each translation and each target profile. */
-#include <inttypes.h>
-
 #include "loaders/formats/hhvm/forms.h"
 #include "loaders/formats/hhvm/trace_targets.h"
 #include "loaders/json/batch.h"
@@ -80,8 +78,11 @@ static node_id function_of(struct reader *reader, const struct json_value *recor
 
 static void add_range(struct buffer *out, const char *label, int64_t start, int64_t end)
 {
-    if (start >= 0 && end >= 0)
-        buffer_printf(out, "%s %" PRId64 "-%" PRId64 "; ", label, start, end);
+    if (start < 0 || end < 0)
+        return;
+    hhvm_add_number(out, label, start);
+    hhvm_add_number(out, "-", end);
+    buffer_add_text(out, "; ");
 }
 
 static void add_guards(struct buffer *out, const struct json_value *record)
@@ -110,12 +111,11 @@ static bool read_translation(struct reader *reader, const struct json_value *rec
     int64_t line = number_or(record, START_LINE, -1);
     struct buffer *out = &reader->descriptions;
     size_t kept = out->size;
-    add_range(out, "bc", place.start, place.end);
-    add_range(out, "lines", line,
+    add_range(out, "bc ", place.start, place.end);
+    add_range(out, "lines ", line,
               number_or(record, END_LINE, number_or(record, MISSPELT_END_LINE, -1)));
     add_guards(out, record);
-    buffer_add_text(out, "count ");
-    buffer_add_i64(out, executions);
+    hhvm_add_number(out, "count ", executions);
 
     bool has_offset = place.start != HHVM_NO_OFFSET;
     struct hhvm_start start = {has_offset ? "bc" : "line", has_offset ? place.start : line,
@@ -173,10 +173,10 @@ static bool read_target(struct reader *reader, const struct json_value *record)
     };
     buffer_add(out, json_text(json_get(record, TARGET_NAME)));
     if (place.start != HHVM_NO_OFFSET)
-        buffer_printf(out, " at bc %" PRId64, place.start);
+        hhvm_add_number(out, " at bc ", place.start);
     int64_t line = number_or(record, TARGET_LINE, 0);
     if (line > 0)
-        buffer_printf(out, " on line %" PRId64, line);
+        hhvm_add_number(out, " on line ", line);
     buffer_add_text(out, ": ");
     const struct json_value *profile = json_get(record, PROFILE);
     if (!json_is(profile, JSON_OBJECT))

@@ -4,7 +4,6 @@
 
 #include "loaders/formats/hhvm/references.h"
 #include "loaders/formats/hhvm/types.h"
-#include "model/base/number.h"
 
 enum { END_OF_TRANSLATIONS = -1, KIND_BODY = 3, KIND_PROLOGUE = 6, STRICTEST_GUARD = 5 };
 
@@ -90,7 +89,9 @@ static void read_guard(struct hhvm_dump *dump)
     struct location location = read_location(dump);
     struct hhvm_type type = hhvm_read_type(dump);
     hhvm_expect_at_most(dump, cursor_u8(&dump->cursor), STRICTEST_GUARD, "a guard's strictness");
-    buffer_printf(&dump->descriptions, "%s %" PRId32 " is ", location.kind, location.index);
+    buffer_add_text(&dump->descriptions, location.kind);
+    hhvm_add_number(&dump->descriptions, " ", location.index);
+    buffer_add_text(&dump->descriptions, " is ");
     hhvm_describe_type(&dump->descriptions, dump, &type);
 }
 
@@ -104,8 +105,7 @@ static void read_callee(struct hhvm_dump *dump)
 
 static void read_predecessor(struct hhvm_dump *dump)
 {
-    buffer_add_char(&dump->descriptions, '#');
-    buffer_add_i64(&dump->descriptions, read_i32(dump));
+    hhvm_add_number(&dump->descriptions, "#", read_i32(dump));
 }
 
 static void read_block(struct hhvm_dump *dump, int32_t id)
@@ -145,14 +145,15 @@ static void read_code(struct hhvm_dump *dump, struct hhvm_translation *translati
         cursor_fail(&dump->cursor, "expected a translation of kind 3 or 6, found %" PRId32, kind);
     struct hhvm_position start = hhvm_read_position(dump);
     translation->function = start.function;
+    hhvm_add_number(out, "#", translation->id);
     if (kind == KIND_PROLOGUE) {
         translation->start = (struct hhvm_start){"prologue", .number = read_i32(dump)};
-        buffer_printf(out, "#%" PRId32 ": prologue", translation->id);
+        buffer_add_text(out, ": prologue");
         return;
     }
     translation->start = (struct hhvm_start){"bc", .number = start.offset};
-    buffer_printf(out, "#%" PRId32 ": bc %" PRIu32 "-%" PRId32, translation->id, start.offset,
-                  read_i32(dump));
+    hhvm_add_number(out, ": bc ", start.offset);
+    hhvm_add_number(out, "-", read_i32(dump));
     if (start.resumed)
         buffer_printf(out, ", resumed %s", start.resumed);
     read_region(dump, translation->id);
@@ -180,8 +181,7 @@ bool hhvm_read_translation(struct hhvm_dump *dump)
     translation.description.start = dump->descriptions.size;
     read_code(dump, &translation);
     translation.executions = read_executions(dump);
-    buffer_add_text(&dump->descriptions, "; count ");
-    buffer_add_i64(&dump->descriptions, translation.executions);
+    hhvm_add_number(&dump->descriptions, "; count ", translation.executions);
     translation.description.end = dump->descriptions.size;
     array_push(&dump->translations, translation);
     return true;

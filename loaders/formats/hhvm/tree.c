@@ -1,7 +1,5 @@
 #include "loaders/formats/hhvm/tree.h"
 
-#include "model/base/number.h"
-
 struct hhvm_tree hhvm_tree_new(struct builder *builder)
 {
     builder_origin(builder)->containment = builder_origin(builder)->has_parts = true;
@@ -35,8 +33,7 @@ node_id hhvm_tree_add_translation(struct hhvm_tree *tree, node_id function, stru
     tree->name.size = 0;
     buffer_add(&tree->name, spec.name);
     buffer_add_char(&tree->name, '+');
-    buffer_add_text(&tree->name, start.kind);
-    buffer_add_i64(&tree->name, start.number);
+    hhvm_add_number(&tree->name, start.kind, start.number);
     spec.name = buffer_span(&tree->name);
     spec.line = start.line;
     spec.flags = FUNCTION_PART;

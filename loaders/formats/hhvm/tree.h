@@ -2,6 +2,7 @@
 #pragma once
 
 #include "loaders/loader.h"
+#include "model/base/number.h"
 
 struct hhvm_tree {
     struct builder *builder;
@@ -24,6 +25,13 @@ struct hhvm_text {
 static inline struct span hhvm_text_in(const struct buffer *descriptions, struct hhvm_text text)
 {
     return span_skip(span_first(buffer_span(descriptions), text.end), text.start);
+}
+
+/* Every record has several numbers to describe, and printf would take a tenth of the time. */
+static inline void hhvm_add_number(struct buffer *out, const char *label, int64_t number)
+{
+    buffer_add_text(out, label);
+    buffer_add_i64(out, number);
 }
 
 struct hhvm_tree hhvm_tree_new(struct builder *builder);
