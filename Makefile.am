@@ -129,7 +129,8 @@ libncprof_a_SOURCES += \
 	loaders/formats/memprof/raw.c loaders/formats/memprof/raw.h \
 	loaders/formats/memprof/segments.c loaders/formats/memprof/segments.h \
 	loaders/formats/memprof/stacks.c loaders/formats/memprof/stacks.h \
-	loaders/formats/memprof/table.c loaders/formats/memprof/table.h
+	loaders/formats/memprof/table.c loaders/formats/memprof/table.h \
+	loaders/formats/memprof/words.h
 libncprof_a_SOURCES += \
 	loaders/formats/perf/events.c loaders/formats/perf/events.h \
 	loaders/formats/perf/layout.c loaders/formats/perf/layout.h \

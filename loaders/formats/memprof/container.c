@@ -1,5 +1,7 @@
 #include "loaders/formats/memprof/container.h"
 
+#include "loaders/formats/memprof/words.h"
+
 enum { OLDEST_CONTAINER = 3 };
 enum flag_bit { IR_COUNTERS_BIT = 56, MEMPROF_BIT = 62, TRACES_BIT = 63 };
 
@@ -45,8 +47,7 @@ static void skip_traces(const struct cursor *file, uint64_t offset)
     cursor_u64(&section); /* how many there were before sampling */
     for (; count && cursor_ok(&section); count--) {
         cursor_u64(&section); /* the weight */
-        size_t length = cursor_count(&section, cursor_u64(&section), sizeof(uint64_t), "functions");
-        cursor_bytes(&section, length * sizeof(uint64_t));
+        take_words(&section, "functions");
     }
 }
 

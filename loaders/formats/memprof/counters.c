@@ -1,5 +1,6 @@
 #include "loaders/formats/memprof/counters.h"
 
+#include "loaders/formats/memprof/words.h"
 #include "loaders/symbols/demangle.h"
 
 enum { FIRST_WITH_BITMAPS = 11, CONTEXT_SENSITIVE_BIT = 60 };
@@ -25,12 +26,6 @@ bool counters_next(struct table *table, struct counted_function *function)
     split_key(cursor_bytes(&table->item, key_size), function);
     function->records = cursor_take(&table->item, data_size);
     return cursor_ok(&table->item);
-}
-
-static struct cursor take_words(struct cursor *record, const char *what)
-{
-    size_t count = cursor_count(record, cursor_u64(record), sizeof(uint64_t), what);
-    return cursor_take(record, count * sizeof(uint64_t));
 }
 
 /* Moves past a record and returns its counters, or none if they must not be added. */

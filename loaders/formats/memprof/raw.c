@@ -4,6 +4,7 @@
 
 #include "loaders/formats/memprof/addresses.h"
 #include "loaders/formats/memprof/allocations.h"
+#include "loaders/formats/memprof/words.h"
 #include "model/base/limits.h"
 
 enum { NEWEST_VERSION = 5, HEADER_BYTES = 48 };
@@ -61,10 +62,10 @@ static struct dump take_dump(struct cursor *file)
 
 static struct cursor take_stack(struct cursor *stacks)
 {
-    size_t depth = cursor_count(stacks, cursor_u64(stacks), sizeof(uint64_t), "frames");
-    if (depth > LIMIT_STACK_DEPTH)
-        cursor_fail(stacks, "this stack is past the limit of %d frames", LIMIT_STACK_DEPTH);
-    return cursor_take(stacks, depth * sizeof(uint64_t));
+    struct cursor stack = take_words(stacks, "frames");
+    if (stack.rest.size / sizeof(uint64_t) > LIMIT_STACK_DEPTH)
+        cursor_fail(&stack, "this stack is past the limit of %d frames", LIMIT_STACK_DEPTH);
+    return stack;
 }
 
 static void place_stacks(struct reader *reader)

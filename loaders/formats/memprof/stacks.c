@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "loaders/formats/memprof/table.h"
+#include "loaders/formats/memprof/words.h"
 #include "model/base/limits.h"
 
 enum {
@@ -89,8 +90,7 @@ static void read_id_list(struct stored_stacks *stacks, struct cursor ids)
 
 void stored_stacks_take_frame_ids(struct stored_stacks *stacks, struct cursor *site)
 {
-    size_t count = cursor_count(site, cursor_u64(site), sizeof(uint64_t), "frames");
-    read_id_list(stacks, cursor_take(site, count * sizeof(uint64_t)));
+    read_id_list(stacks, take_words(site, "frames"));
 }
 
 void stored_stacks_take_stack_id(struct stored_stacks *stacks, struct cursor *site)
