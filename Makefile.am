@@ -1,11 +1,11 @@
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-missing-field-initializers $(WERROR)
 AM_CPPFLAGS = -include config.h -I$(srcdir) $(NCURSES_CFLAGS) $(PCRE2_CFLAGS) $(YAML_CFLAGS) \
-	$(ZLIB_CFLAGS) $(ISAL_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(SIMDJSON_CFLAGS) \
+	$(ISAL_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(SIMDJSON_CFLAGS) \
 	$(ELFUTILS_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 AM_LDFLAGS = -pthread
-LDADD = libncprof.a $(NCURSES_LIBS) $(PCRE2_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) $(ISAL_LIBS) \
+LDADD = libncprof.a $(NCURSES_LIBS) $(PCRE2_LIBS) $(YAML_LIBS) $(ISAL_LIBS) \
 	$(ZSTD_LIBS) $(SIMDJSON_LIBS) $(ELFUTILS_LIBS) $(IBERTY_LIBS)
 ARFLAGS = cr
 
@@ -257,6 +257,7 @@ libncprof_a_SOURCES += \
 	loaders/symbols/unwind/machine_state.c loaders/symbols/unwind/machine_state.h \
 	loaders/symbols/unwind/unwind.c loaders/symbols/unwind/unwind.h
 libncprof_a_SOURCES += \
+	loaders/syntax/ark_names.c loaders/syntax/ark_names.h \
 	loaders/syntax/folded_line.c loaders/syntax/folded_line.h \
 	loaders/syntax/folded_survey.c loaders/syntax/folded_survey.h \
 	loaders/syntax/pprof_schema.h \

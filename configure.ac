@@ -24,8 +24,7 @@ AC_DEFUN([NCPROF_REQUIRE],
 NCPROF_REQUIRE([NCURSES], [ncursesw], [libncurses-dev])
 NCPROF_REQUIRE([PCRE2], [libpcre2-8], [libpcre2-dev])
 NCPROF_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
-NCPROF_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
-dnl It inflates two to three times as fast as zlib, and real pprof files are always gzipped.
+dnl Real pprof files are always gzipped, and ISA-L reads and writes them several times as fast as zlib.
 NCPROF_REQUIRE([ISAL], [libisal], [libisal-dev])
 NCPROF_REQUIRE([ZSTD], [libzstd], [libzstd-dev])
 NCPROF_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])

@@ -34,13 +34,17 @@ uint32_t graph_entry(struct graph *graph, frame_id caller, frame_id callee)
     return entry;
 }
 
-static struct graph_column *column_of(struct graph *graph, metric_id metric, enum side side)
+static inline struct graph_column *column_of(struct graph *graph, metric_id metric, enum side side)
 {
-    size_t index = (size_t)metric * SIDE_COUNT + side;
+    size_t index = (size_t)metric * SIDE_COUNT + side, count = graph_entry_count(graph);
     array_extend(&graph->columns, index + 1, (struct graph_column){0});
     struct graph_column *column = &graph->columns.items[index];
-    array_reserve(&column->values, graph_entry_count(graph));
-    array_extend(&column->values, graph_entry_count(graph), 0);
+    if (column->values.count < count) {
+        array_reserve(&column->values, count);
+        memset(column->values.items + column->values.count, 0,
+               (count - column->values.count) * sizeof *column->values.items);
+        column->values.count = count;
+    }
     return column;
 }
 
@@ -71,12 +75,14 @@ static bool scale_lines(struct graph_lines *lines, metric_id metric, int64_t fac
 
 bool graph_scale(struct graph *graph, metric_id metric, int64_t factor)
 {
+    if (factor == 1)
+        return true;
     struct graph_column *column = column_of(graph, metric, SIDE_NEW);
     for (size_t entry = 0; entry < column->values.count; entry++)
         if (__builtin_mul_overflow(column->values.items[entry], factor,
                                    &column->values.items[entry]))
             return false;
-    return factor == 1 || scale_lines(&graph->lines, metric, factor);
+    return scale_lines(&graph->lines, metric, factor);
 }
 
 bool graph_line_is_in_cycle(const struct graph *graph, const struct symbols *symbols,
@@ -111,6 +117,7 @@ static uint32_t *map_entries(struct graph *graph, const struct graph *source,
                              const frame_id *frames)
 {
     struct key_table totals_taken = {0};
+    key_table_reserve(&graph->pairs, graph_entry_count(source));
     uint32_t *entries = xmalloc(graph_entry_count(source), sizeof *entries);
     for (size_t entry = 0; entry < graph_entry_count(source); entry++) {
         struct graph_pair pair = graph_pair_at(source, entry);
@@ -126,6 +133,16 @@ static uint32_t *map_entries(struct graph *graph, const struct graph *source,
     return entries;
 }
 
+/* False if the product overflows. */
+static bool weigh(int64_t *value, amount weight)
+{
+    amount product = (amount)*value * weight;
+    if (fabsl(product) > INT64_MAX)
+        return false;
+    *value = llroundl(product);
+    return true;
+}
+
 metric_id graph_add_table(struct graph *graph, const struct graph *source,
                           struct graph_mapping mapping)
 {
@@ -134,10 +151,9 @@ metric_id graph_add_table(struct graph *graph, const struct graph *source,
     for (metric_id metric = 0; (size_t)metric * SIDE_COUNT < source->columns.count; metric++) {
         metric_id target = mapping.metrics ? mapping.metrics[metric] : metric;
         for (size_t entry = 0; target != NO_METRIC && entry < graph_entry_count(source); entry++) {
-            amount value = graph_value(source, entry, metric, SIDE_NEW) *
-                           (mapping.weights ? mapping.weights[metric] : 1);
-            if (fabsl(value) > INT64_MAX ||
-                !graph_add(graph, entries[entry], target, mapping.side, llroundl(value)))
+            int64_t value = graph_value(source, entry, metric, SIDE_NEW);
+            if ((mapping.weights && !weigh(&value, mapping.weights[metric])) ||
+                !graph_add(graph, entries[entry], target, mapping.side, value))
                 overflowed = target;
         }
     }

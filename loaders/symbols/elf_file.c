@@ -4,11 +4,11 @@
 
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
+#include <isa-l/crc.h>
 #include <link.h>
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "loaders/symbols/build_id.h"
 #include "model/base/regular_file.h"
@@ -167,11 +167,11 @@ void elf_file_close(struct elf_file *file)
 uint32_t elf_file_crc(const struct elf_file *file)
 {
     unsigned char bytes[CRC_READ_BYTES];
-    uLong crc = 0;
+    uint32_t crc = 0;
     ssize_t got;
     for (off_t offset = 0; (got = pread(file->fd, bytes, sizeof bytes, offset)) > 0; offset += got)
-        crc = crc32(crc, bytes, (uInt)got);
-    return (uint32_t)crc;
+        crc = crc32_gzip_refl(crc, bytes, (uint64_t)got);
+    return crc;
 }
 
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name)

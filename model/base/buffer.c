@@ -4,11 +4,9 @@
 
 #include "model/base/memory.h"
 
-char *buffer_room(struct buffer *buffer, size_t count)
+void buffer_grow(struct buffer *buffer, size_t capacity)
 {
-    if (!buffer->data || buffer->capacity - buffer->size <= count)
-        buffer->data = array_grow(buffer->data, &buffer->capacity, buffer->size + count + 1, 1);
-    return buffer->data + buffer->size;
+    buffer->data = array_grow(buffer->data, &buffer->capacity, capacity, 1);
 }
 
 void buffer_add(struct buffer *buffer, struct span text)

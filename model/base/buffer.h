@@ -13,8 +13,15 @@ struct buffer {
     size_t size, capacity;
 };
 
+void buffer_grow(struct buffer *buffer, size_t capacity);
+
 /* Returns room for `count` more bytes and a NUL; the caller adds to `size` what it wrote. */
-char *buffer_room(struct buffer *buffer, size_t count);
+static inline char *buffer_room(struct buffer *buffer, size_t count)
+{
+    if (!buffer->data || buffer->capacity - buffer->size <= count)
+        buffer_grow(buffer, buffer->size + count + 1);
+    return buffer->data + buffer->size;
+}
 
 void buffer_add(struct buffer *buffer, struct span text);
 void buffer_add_text(struct buffer *buffer, const char *text);

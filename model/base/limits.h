@@ -9,6 +9,7 @@
 #define LIMIT_STACK_DEPTH 1000000
 #define LIMIT_NODES ((uint32_t)1 << 31)
 #define LIMIT_SAMPLES ((uint32_t)1 << 31)
+#define LIMIT_EXPORTED_FRAMES ((uint64_t)1 << 31) /* no protobuf may have more bytes */
 #define LIMIT_JSON_DEPTH 200000
 #define LIMIT_METRICS 256
 #define LIMIT_CONFIG_BYTES ((size_t)1 << 20)

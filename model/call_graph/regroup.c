@@ -10,7 +10,8 @@ static void add_values(struct graph *graph, struct graph_pair pair, const struct
     uint32_t entry = graph_entry(graph, pair.caller, pair.callee);
     for (metric_id metric = 0; metric < metrics->count; metric++)
         for (enum side side = 0; side < SIDE_COUNT; side++)
-            if (with_counts || !metrics->items[metric].per_node)
+            if (graph_value(source, from, metric, side) &&
+                (with_counts || !metrics->items[metric].per_node))
                 graph_set(graph, entry, metric, side,
                           saturating_sum(graph_value(graph, entry, metric, side),
                                          graph_value(source, from, metric, side)));
@@ -68,28 +69,51 @@ struct graph *graph_regrouped(const struct graph *source, const struct metrics *
     return graph;
 }
 
-static void add_line(struct graph *graph, const struct graph *source, struct symbols *symbols,
-                     const struct graph_line *line)
+/* The entries that the costs of one line go to. A line has a cost for each of several metrics. */
+struct line_entries {
+    struct graph_line line;
+    frame_id function, row;
+    uint32_t total, self, call, function_self, function_total;
+    bool is_in_cycle;
+};
+
+static void find_entries(struct line_entries *entries, struct graph *graph,
+                         const struct graph *source, struct symbols *symbols,
+                         const struct graph_line *line)
 {
-    frame_id function = frame_function(symbols, line->frame)->frame;
-    struct function_spec spec = line_spec(symbols, line->frame, line->number);
-    frame_id row = symbols_intern_function(symbols, &spec);
-    uint32_t total = graph_entry(graph, NO_FRAME, row);
-    graph_add(graph, total, line->metric, line->side, line->value);
-    graph_add(graph, graph_entry(graph, row, NO_FRAME), line->metric, line->side,
-              line->callee ? 0 : line->value);
-    if (line->callee) {
-        graph_add(graph, graph_entry(graph, row, frame_function(symbols, line->callee)->frame),
-                  line->metric, line->side, line->value);
-    } else {
-        graph_add(graph, graph_entry(graph, function, NO_FRAME), line->metric, line->side,
-                  -line->value);
-        graph_add(graph, graph_entry(graph, NO_FRAME, function), line->metric, line->side,
-                  -line->value);
+    if (line->frame != entries->line.frame) {
+        entries->function = frame_function(symbols, line->frame)->frame;
+        entries->function_self = graph_entry(graph, entries->function, NO_FRAME);
+        entries->function_total = graph_entry(graph, NO_FRAME, entries->function);
     }
-    if (graph_line_is_in_cycle(source, symbols, line))
-        hold_to(graph, total, line->metric, line->side,
-                graph_function_total(source, function, line->metric, line->side));
+    if (line->frame != entries->line.frame || line->number != entries->line.number) {
+        struct function_spec spec = line_spec(symbols, line->frame, line->number);
+        entries->row = symbols_intern_function(symbols, &spec);
+        entries->total = graph_entry(graph, NO_FRAME, entries->row);
+        entries->self = graph_entry(graph, entries->row, NO_FRAME);
+    } else if (line->callee == entries->line.callee) {
+        return;
+    }
+    if (line->callee)
+        entries->call =
+            graph_entry(graph, entries->row, frame_function(symbols, line->callee)->frame);
+    entries->is_in_cycle = graph_line_is_in_cycle(source, symbols, line);
+    entries->line = *line;
+}
+
+static void add_line(struct graph *graph, const struct graph *source,
+                     const struct line_entries *entries, const struct graph_line *line)
+{
+    graph_add(graph, entries->total, line->metric, line->side, line->value);
+    graph_add(graph, line->callee ? entries->call : entries->self, line->metric, line->side,
+              line->value);
+    if (!line->callee) {
+        graph_add(graph, entries->function_self, line->metric, line->side, -line->value);
+        graph_add(graph, entries->function_total, line->metric, line->side, -line->value);
+    }
+    if (entries->is_in_cycle)
+        hold_to(graph, entries->total, line->metric, line->side,
+                graph_function_total(source, entries->function, line->metric, line->side));
 }
 
 struct graph *graph_by_line(const struct graph *source, const struct metrics *metrics,
@@ -105,7 +129,10 @@ struct graph *graph_by_line(const struct graph *source, const struct metrics *me
             add_values(graph, (struct graph_pair){NO_FRAME, pair.caller}, source, entry, metrics,
                        true);
     }
-    for (struct graph_line_cursor at = graph_lines_start(&source->lines); graph_lines_next(&at);)
-        add_line(graph, source, symbols, &at.line);
+    struct line_entries entries = {0};
+    for (struct graph_line_cursor at = graph_lines_start(&source->lines); graph_lines_next(&at);) {
+        find_entries(&entries, graph, source, symbols, &at.line);
+        add_line(graph, source, &entries, &at.line);
+    }
     return graph;
 }

@@ -10,6 +10,18 @@ limit_memory() { sanitized || ulimit -v "$(($1 * 1024))"; }
 
 forever() { yes "$1" | tr -d '\n'; }
 
+# 70,000 nested calls with a cost each make stacks of 70,000 * 70,001 / 2 = 2.45e9 frames.
+test_an_export_that_would_repeat_billions_of_frames() {
+    awk 'BEGIN {
+        for (i = 0; i < 70000; i++)
+            printf "%s{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"f\",\"ts\":%d,\"dur\":%d}\n", i ? "," : "[", i, 140000 - 2 * i
+        print "]"
+    }' >deep
+    refuses 'past the limit of 2^31 frames' --format pprof deep
+    refuses 'past the limit of 2^31 frames' --format folded deep
+    ok --format folded --recursion full deep
+}
+
 test_gzip_that_expands_without_end_into_one_line() {
     limit_memory 600
     refuses 'past the limit of 64 MiB' <({ echo 'a;b 1' && forever 'frame;'; } | gzip -1)

@@ -1,8 +1,8 @@
-#define ZLIB_CONST
-#include <zlib.h>
+#include <isa-l/crc.h>
 
 #include "loaders/input/input.h"
 #include "tests/unit/support.h"
+#include "tui/output/encoder.h"
 
 /* Gives its bytes a few at a time, as a pipe may. */
 struct trickle {
@@ -26,20 +26,22 @@ static void close_trickle(struct source *source)
     (void)source;
 }
 
-/* With every part that a header can have. */
+/* Its header has every optional part: an extra field, a name, a comment and a checksum. */
 static void add_member(struct buffer *out, struct span text)
 {
-    enum { GZIP_WINDOW_BITS = 15 + 16, ROOM = 1000 };
-    Bytef extra[] = "AB\2\0xy", name[] = "profile.folded", comment[] = "a comment";
-    gz_header header = {
-        .extra = extra, .extra_len = 6, .name = name, .comment = comment, .hcrc = 1};
-    z_stream stream = {(const Bytef *)text.data, (uInt)text.size,
-                       .next_out = (Bytef *)buffer_room(out, ROOM), .avail_out = ROOM};
-    deflateInit2(&stream, 6, Z_DEFLATED, GZIP_WINDOW_BITS, 8, Z_DEFAULT_STRATEGY);
-    deflateSetHeader(&stream, &header);
-    ck_assert_int_eq(deflate(&stream, Z_FINISH), Z_STREAM_END);
-    out->size += ROOM - stream.avail_out;
-    deflateEnd(&stream);
+    enum { PLAIN_HEADER_SIZE = 10 };
+    struct span header = SPAN("\x1f\x8b\x08\x1e\0\0\0\0\0\3"
+                              "\6\0AB\2\0xy"
+                              "profile.folded\0a comment\0");
+    uint32_t sum = crc32_gzip_refl(0, (const unsigned char *)header.data, header.size);
+    buffer_add(out, header);
+    buffer_add(out, (struct span){(char[]){(char)sum, (char)(sum >> 8)}, 2});
+    struct buffer plain = {0};
+    struct encoder *encoder = encoder_new(COMPRESSION_GZIP);
+    encoder_add(encoder, text, true, &plain);
+    encoder_free(encoder);
+    buffer_add(out, span_skip(buffer_span(&plain), PLAIN_HEADER_SIZE));
+    buffer_free(&plain);
 }
 
 /* Returns whether the input ended well. */

@@ -113,6 +113,7 @@ static bool write_lines(const struct report *report, const struct spelled_tree *
 bool write_folded(const struct report *report, struct error *error)
 {
     if (!report_require_stacks(report, "folded", error) ||
+        !report_require_shallow(report, "folded", error) ||
         !report_require_positive(report, "folded", error))
         return false;
     struct spelled_tree tree = spell_tree(report);

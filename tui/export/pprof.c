@@ -275,7 +275,8 @@ bool write_pprof(const struct report *report, struct error *error)
 {
     if (output_columns(report->output))
         return error_set(error, "pprof is a binary format: name a file with -o");
-    if (!report_require_stacks(report, "pprof", error))
+    if (!report_require_stacks(report, "pprof", error) ||
+        !report_require_shallow(report, "pprof", error))
         return false;
     const struct profile *profile = report->view->profile;
     struct exporter exporter = {

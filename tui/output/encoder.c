@@ -1,18 +1,17 @@
 #include "tui/output/encoder.h"
 
+#include <isa-l/igzip_lib.h>
 #include <strings.h>
 #include <zstd.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include "model/base/memory.h"
 
-enum { STEP_BYTES = 64 << 10, GZIP_WINDOW_BITS = 15 + 16, GZIP_MEMORY_LEVEL = 8 };
+enum { STEP_BYTES = 64 << 10 };
 
 struct encoder {
     ZSTD_CCtx *zstd; /* NULL for gzip */
-    z_stream gzip;
+    struct isal_zstream gzip;
+    uint8_t gzip_tables[ISAL_DEF_LVL1_DEFAULT];
 };
 
 bool path_take_extension(struct span *path, struct span extension)
@@ -36,39 +35,42 @@ struct encoder *encoder_new(enum compression compression)
     if (compression == COMPRESSION_NONE)
         return NULL;
     struct encoder *encoder = xcalloc(1, sizeof *encoder);
-    if (compression == COMPRESSION_ZSTD)
+    if (compression == COMPRESSION_ZSTD) {
         encoder->zstd = ZSTD_createCCtx();
-    if (compression == COMPRESSION_ZSTD
-            ? !encoder->zstd
-            : deflateInit2(&encoder->gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS,
-                           GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-        out_of_memory();
-    if (encoder->zstd)
+        if (!encoder->zstd)
+            out_of_memory();
         ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_checksumFlag, 1);
+        return encoder;
+    }
+    isal_deflate_init(&encoder->gzip);
+    encoder->gzip.gzip_flag = IGZIP_GZIP;
+    encoder->gzip.level = 1;
+    encoder->gzip.level_buf = encoder->gzip_tables;
+    encoder->gzip.level_buf_size = sizeof encoder->gzip_tables;
     return encoder;
 }
 
 void encoder_free(struct encoder *encoder)
 {
-    if (encoder && encoder->zstd)
+    if (encoder)
         ZSTD_freeCCtx(encoder->zstd);
-    else if (encoder)
-        deflateEnd(&encoder->gzip);
     free(encoder);
 }
 
-static void add_to_gzip(z_stream *gzip, struct span bytes, bool is_last, struct buffer *out)
+static void add_to_gzip(struct isal_zstream *gzip, struct span bytes, bool is_last,
+                        struct buffer *out)
 {
     do {
         struct span step = span_first(bytes, STEP_BYTES);
-        gzip->next_in = (const Bytef *)step.data;
-        gzip->avail_in = (uInt)step.size;
-        gzip->next_out = (Bytef *)buffer_room(out, STEP_BYTES);
+        gzip->next_in = (uint8_t *)step.data;
+        gzip->avail_in = (uint32_t)step.size;
+        gzip->next_out = (uint8_t *)buffer_room(out, STEP_BYTES);
         gzip->avail_out = STEP_BYTES;
-        deflate(gzip, is_last && step.size == bytes.size ? Z_FINISH : Z_NO_FLUSH);
+        gzip->end_of_stream = is_last && step.size == bytes.size;
+        isal_deflate(gzip);
         out->size += STEP_BYTES - gzip->avail_out;
         bytes = span_skip(bytes, step.size - gzip->avail_in);
-    } while (bytes.size || gzip->avail_out == 0);
+    } while (bytes.size || (is_last && gzip->internal_state.state != ZSTATE_END));
 }
 
 static void add_to_zstd(ZSTD_CCtx *zstd, struct span bytes, bool is_last, struct buffer *out)

@@ -1,4 +1,5 @@
 #include "tui/print/report.h"
+#include "model/base/limits.h"
 
 const char *const relation_names[] = {"", "function", "caller", "callee"};
 
@@ -70,6 +71,32 @@ bool report_require_stacks(const struct report *report, const char *format, stru
             error, "a call graph records no stacks, which the %s format needs; use json or csv",
             format);
     return true;
+}
+
+static bool has_self_cost(const struct profile *profile, node_id node)
+{
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
+        for (enum side side = 0; side < profile->side_count; side++)
+            if (profile_self(profile, metric, side)[node])
+                return true;
+    return false;
+}
+
+bool report_require_shallow(const struct report *report, const char *format, struct error *error)
+{
+    const struct profile *profile = report->view->profile;
+    uint32_t *depths = xcalloc(profile->stacks.count, sizeof *depths);
+    uint64_t frames = 0;
+    for (node_id node = 1; node < profile->stacks.count; node++) {
+        depths[node] = depths[profile->stacks.nodes[node].parent] + 1;
+        frames += has_self_cost(profile, node) ? depths[node] : 0;
+    }
+    free(depths);
+    return frames <= LIMIT_EXPORTED_FRAMES ||
+           error_set(error,
+                     "the %s format repeats each stack in full, which here is past the limit of "
+                     "2^31 frames; use --recursion full or --format json",
+                     format);
 }
 
 bool report_require_positive(const struct report *report, const char *format, struct error *error)

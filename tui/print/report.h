@@ -32,4 +32,5 @@ void report_visit(const struct report *report,
 
 /* These fail, naming the format, for a profile that it cannot hold truthfully. */
 bool report_require_stacks(const struct report *report, const char *format, struct error *error);
+bool report_require_shallow(const struct report *report, const char *format, struct error *error);
 bool report_require_positive(const struct report *report, const char *format, struct error *error);

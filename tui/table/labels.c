@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "loaders/syntax/ark_names.h"
 #include "model/base/number.h"
 #include "model/base/text.h"
 #include "model/identity/granularity.h"
@@ -24,22 +25,10 @@ const char *label_title(const struct view *view)
     return view->method->title ? view->method->title : label_title_of_rows(view->profile);
 }
 
-/* ArkCompiler writes a method as "#SCOPES#name", and a module as "&path&". */
-static struct span as_in_source(struct span name)
-{
-    const char *mark = span_find_last(name, '#');
-    if (name.size > 2 && name.data[0] == '&' && span_take_suffix(&name, SPAN("&")))
-        return span_skip(name, 1);
-    if (!mark || mark == name.data || name.data[0] != '#' || !strchr("*~&=<>%", name.data[1]))
-        return name;
-    return mark + 1 == span_end(name) ? SPAN("(anonymous)")
-                                      : span_between(mark + 1, span_end(name));
-}
-
 void label_add_frame(struct buffer *out, const struct symbols *symbols, frame_id frame)
 {
     const struct function *function = frame_function(symbols, frame);
-    text_add_safe(out, as_in_source(frame_name(symbols, frame)));
+    text_add_safe(out, ark_source_name(frame_name(symbols, frame)));
     if (function_granularity(function) == GRANULARITY_LINE)
         buffer_printf(out, ":%" PRIu32, function->line);
 }
@@ -99,7 +88,7 @@ void label_add_place(struct buffer *out, const struct symbols *symbols, frame_id
     const struct function *function = frame_function(symbols, frame);
     struct span path = symbols_string(
         symbols, frame_file(symbols, frame) ? frame_file(symbols, frame) : function->module);
-    text_add_safe(out, whole_path ? path : span_base_name(as_in_source(path)));
+    text_add_safe(out, whole_path ? path : span_base_name(ark_source_name(path)));
     uint32_t line = frame_line(symbols, frame);
     if (line)
         buffer_printf(out, "%s%" PRIu32,

@@ -1,7 +1,7 @@
 #include "loaders/formats/ark/sections.h"
 
 #include <inttypes.h>
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 
 enum {
     BYTE_ORDER_MARK = 0x12345678,
@@ -32,9 +32,9 @@ static size_t index_of(enum ark_section_role role, unsigned version)
 static uint32_t checksum_of(struct span file)
 {
     struct span body = span_skip(file, CHECKSUM_OFFSET + sizeof(uint32_t));
-    uLong sum =
-        adler32_z(0, (const Bytef *)file.data + VERSION_OFFSET, CHECKSUM_OFFSET - VERSION_OFFSET);
-    return (uint32_t)adler32_z(sum, (const Bytef *)body.data, body.size);
+    uint32_t sum = isal_adler32(0, (const uint8_t *)file.data + VERSION_OFFSET,
+                                CHECKSUM_OFFSET - VERSION_OFFSET);
+    return isal_adler32(sum, (const uint8_t *)body.data, body.size);
 }
 
 static void check_size(struct ark_file *file, uint64_t expected)
