@@ -114,6 +114,37 @@ void details_seal(struct details *details)
     details->list.capacity = count;
 }
 
+/* The notes are added in the order of their new owners, so that they need no second copy. */
+struct details details_moved(const struct details *details, size_t owner_count,
+                             uint32_t (*new_owner)(const void *context, uint32_t owner),
+                             const void *context)
+{
+    const struct detail *list = details->list.items;
+    size_t count = details->list.count;
+    struct details moved = {0};
+    array_reserve(&moved.list, count);
+    if (!count)
+        return moved;
+    /* The first note of each old owner, in a linked list for each new one. */
+    uint32_t *heads = xcalloc(owner_count, sizeof *heads), *next = xmalloc(count, sizeof *next);
+    for (uint32_t i = (uint32_t)count; i--;) {
+        uint32_t owner =
+            i && list[i - 1].owner == list[i].owner ? NO_OWNER : new_owner(context, list[i].owner);
+        if (owner != NO_OWNER) {
+            next[i] = heads[owner];
+            heads[owner] = i + 1;
+        }
+    }
+    for (uint32_t owner = 0; owner < owner_count; owner++)
+        for (uint32_t link = heads[owner]; link; link = next[link - 1])
+            for (size_t i = link - 1; i < count && list[i].owner == list[link - 1].owner; i++)
+                details_add(&moved, owner, &list[i]);
+    free(heads);
+    free(next);
+    details_seal(&moved);
+    return moved;
+}
+
 struct detail_range details_of(const struct details *details, uint32_t owner)
 {
     struct sorted_keys owners = {details->list.items, details->list.count, sizeof(struct detail),

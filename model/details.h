@@ -58,6 +58,14 @@ static inline bool detail_affects_row(const struct detail *detail)
 /* Orders the notes by owner, for details_of(). None can be added afterwards. */
 void details_seal(struct details *details);
 
+#define NO_OWNER UINT32_MAX
+
+/* A sealed copy of sealed notes, in which each owner's notes belong to another, or to none if that
+ * is NO_OWNER. The new owners are below `owner_count`. */
+struct details details_moved(const struct details *details, size_t owner_count,
+                             uint32_t (*new_owner)(const void *context, uint32_t owner),
+                             const void *context);
+
 struct detail_range details_of(const struct details *details, uint32_t owner);
 
 /* The first note with this key, or NULL. */

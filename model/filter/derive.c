@@ -11,6 +11,12 @@ static void add_column(struct profile *profile, metric_id metric, enum side side
             to[places[node]] += from[node];
 }
 
+static uint32_t place_of(const void *places, uint32_t node)
+{
+    node_id place = ((const node_id *)places)[node];
+    return place == NO_NODE ? NO_OWNER : place;
+}
+
 struct profile *profile_derive(struct profile *source, struct stack_builder *builder,
                                struct placement placement)
 {
@@ -29,12 +35,7 @@ struct profile *profile_derive(struct profile *source, struct stack_builder *bui
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)
         for (enum side side = 0; side < profile->side_count; side++)
             add_column(profile, metric, side);
-    array_reserve(&profile->details.list, source->details.list.count);
-    for (size_t i = 0; i < source->details.list.count; i++) {
-        const struct detail *detail = &source->details.list.items[i];
-        if (placement.node_to[detail->owner] != NO_NODE)
-            details_add(&profile->details, placement.node_to[detail->owner], detail);
-    }
-    details_seal(&profile->details);
+    profile->details =
+        details_moved(&source->details, profile->stacks.count, place_of, placement.node_to);
     return profile;
 }

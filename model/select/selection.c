@@ -57,21 +57,13 @@ static void find_untimed_cost(struct profile *profile, enum side side)
     }
 }
 
-static void add_details(struct profile *profile)
+/* The notes of a sample without a stack must not pass for those of the whole. */
+static node_id node_of_owner(const void *places, uint32_t owner)
 {
-    const struct details *all = &profile->recording->details;
-    array_reserve(&profile->details.list, all->list.count);
-    for (size_t i = 0; i < all->list.count; i++) {
-        const struct detail *detail = &all->list.items[i];
-        if (detail->owner == WHOLE_RECORDING) {
-            details_add(&profile->details, ROOT_NODE, detail);
-            continue;
-        }
-        node_id node = profile->placement.cost_to[detail->owner - 1];
-        if (node != NO_NODE && node != ROOT_NODE)
-            details_add(&profile->details, node, detail);
-    }
-    details_seal(&profile->details);
+    if (owner == WHOLE_RECORDING)
+        return ROOT_NODE;
+    node_id node = ((const node_id *)places)[owner - 1];
+    return node == ROOT_NODE || node == NO_NODE ? NO_OWNER : node;
 }
 
 /* Exact only if every run that takes part is a call graph. */
@@ -124,7 +116,7 @@ static struct profile *add_up(struct recording *recording, const struct selectio
         if (selection->filters[side].time.is_set && recording->samples.has_untimed)
             find_untimed_cost(profile, side);
     }
-    add_details(profile);
+    profile->details = details_moved(&recording->details, stacks.count, node_of_owner, places);
     if (add_graphs(profile, error))
         return profile;
     profile_release(profile);

@@ -113,9 +113,9 @@ static bool read_call(struct reader *reader, struct span value)
 
     vertex_id caller = current_vertex(reader);
     struct named_vertex callee = names_vertex(&reader->names, &reader->target);
-    reader->call = cost_queue_start_line(
-        reader->costs, (struct cost_line){caller, callee.id, .callee_frame = callee.frame,
-                                          .input_line = reader->load->input->line_number});
+    reader->call = cost_queue_start_line(reader->costs, caller, callee.id);
+    reader->call->callee_frame = callee.frame;
+    reader->call->input_line = reader->load->input->line_number;
     xdebug_add_callee(&reader->single_calls, callee.id, count);
     if (count)
         count_calls(reader, count);
@@ -212,8 +212,7 @@ bool callgrind_read_costs(struct reader *reader)
     if (!read_positions(reader, &rest))
         return false;
     struct cost_line *line =
-        reader->call ? reader->call
-                     : cost_queue_start_line(reader->costs, (struct cost_line){vertex, NO_KEY});
+        reader->call ? reader->call : cost_queue_start_line(reader->costs, vertex, NO_KEY);
     line->number = current_line(reader);
     line->input_line = reader->load->input->line_number;
     for (size_t event = 0; rest.size; event++) {

@@ -53,12 +53,12 @@ bool cost_queue_finish(struct cost_queue *queue);
 void cost_queue_submit(struct cost_queue *queue);
 
 /* The result is valid until the next line is started. */
-static inline struct cost_line *cost_queue_start_line(struct cost_queue *queue,
-                                                      struct cost_line line)
+static inline struct cost_line *cost_queue_start_line(struct cost_queue *queue, vertex_id vertex,
+                                                      vertex_id callee)
 {
     if (queue->open->lines.count == LINES_IN_A_COST_BATCH)
         cost_queue_submit(queue);
-    array_push(&queue->open->lines, line);
+    array_push(&queue->open->lines, (struct cost_line){vertex, callee});
     return &array_last(&queue->open->lines);
 }
 
