@@ -4,13 +4,17 @@
 #include "model/view/hot_path.h"
 #include "model/view/outline.h"
 
-enum { MOST_SPOTS = 5, HOT_SHARE = 20 /* a twentieth */, LEAST_PATH_SHARE = 10 };
+enum { MOST_SPOTS = 5 };
 
-/* The nodes with the most self cost, from the hottest down. Returns how many there are. */
+/* One part in so many of the whole cost. */
+enum { HOT_SHARE = 20, LEAST_SHARE_OF_ALL_SPOTS = 4 };
+
+/* The nodes with the most self cost, from the hottest down. Returns how many there are, or 0 if
+ * they have so little together that they would hide where the rest is. */
 static size_t find_spots(const struct view *view, node_id spots[MOST_SPOTS])
 {
     const int64_t *self = profile_self(view->profile, view->options.metric, SIDE_NEW);
-    uint64_t least = MAX(magnitude(view->root.cost[SIDE_NEW].total) / HOT_SHARE, 1);
+    uint64_t whole = magnitude(view->root.cost[SIDE_NEW].total), least = MAX(whole / HOT_SHARE, 1);
     size_t count = 0;
     for (node_id node = 1; node < view->profile->stacks.count; node++) {
         if (magnitude(self[node]) < least)
@@ -23,7 +27,10 @@ static size_t find_spots(const struct view *view, node_id spots[MOST_SPOTS])
         if (at < MOST_SPOTS)
             spots[at] = node;
     }
-    return count;
+    uint64_t together = 0;
+    for (size_t i = 0; i < count; i++)
+        together += magnitude(self[spots[i]]);
+    return together >= whole / LEAST_SHARE_OF_ALL_SPOTS ? count : 0;
 }
 
 /* How many lines below `from` the row is, which is negative above it; `limit` if further. */
@@ -64,22 +71,28 @@ static struct row *reveal(struct row *row)
 }
 
 /* Down the path that holds most of its callers' cost. */
+static struct row *heaviest_child(struct view *view, struct row *row)
+{
+    struct row *heaviest = NULL;
+    for (uint32_t i = outline_expand(view, row); i--;)
+        if (row->children[i].kind != ROW_HIDDEN &&
+            (!heaviest || magnitude(row->children[i].cost[SIDE_NEW].total) >=
+                              magnitude(heaviest->cost[SIDE_NEW].total)))
+            heaviest = &row->children[i];
+    return heaviest;
+}
+
+/* The deepest row that holds most of the cost of the heaviest top row. */
 static struct row *where_cost_spreads(struct view *view)
 {
-    uint64_t least = magnitude(view->root.cost[SIDE_NEW].total) / LEAST_PATH_SHARE;
-    for (struct row *row = &view->root;;) {
-        struct row *heaviest = NULL;
-        for (uint32_t i = outline_expand(view, row); i--;)
-            if (row->children[i].kind != ROW_HIDDEN &&
-                (!heaviest || magnitude(row->children[i].cost[SIDE_NEW].total) >=
-                                  magnitude(heaviest->cost[SIDE_NEW].total)))
-                heaviest = &row->children[i];
-        uint64_t total = heaviest ? magnitude(heaviest->cost[SIDE_NEW].total) : 0;
-        if (!heaviest || (row->kind != ROW_ROOT &&
-                          (total < least || total <= magnitude(row->cost[SIDE_NEW].total) / 2)))
-            return row->kind == ROW_ROOT ? outline_first(view) : row;
-        row = heaviest;
-    }
+    struct row *row = heaviest_child(view, &view->root);
+    if (!row)
+        return outline_first(view);
+    uint64_t half = magnitude(row->cost[SIDE_NEW].total) / 2;
+    for (struct row *child;
+         (child = heaviest_child(view, row)) && magnitude(child->cost[SIDE_NEW].total) > half;)
+        row = child;
+    return row;
 }
 
 struct opening open_hot_spots(struct view *view, int page_lines)

@@ -265,6 +265,15 @@ test_it_opens_on_the_hot_spots_of_a_recursive_program() {
     quit
 }
 
+test_a_small_hot_spot_does_not_hide_the_bulk_of_the_cost() {
+    { echo 'collector 10' && seq -f 'main;check;f%g 1' 50 && seq -f 'main;bind;f%g 1' 40; } >wide
+    start 80x24 wide
+    await 'collector has the most self cost, 10.0%'
+    press k j
+    await_selected 'main > check'
+    quit
+}
+
 test_places_keep_their_column() {
     printf '%s\n' 'a (one.py:1) 2' 'a_name_of_middling_size (a_file_with_a_long_name.py:1) 1' >places
     start 80x24 --view flat places

@@ -35,6 +35,8 @@ TEST(operators_are_not_brackets)
 {
     assert_shortened("Log::operator<<(char const*, int)", 20, "Log::operator<<(…)");
     assert_shortened("Less::operator()(Row const&, Row const&)", 20, "Less::operator()(…)");
+    assert_shortened("long cxx::operator-<int*, vector<int> >(A, B)", 15, "cxx::operator-");
+    assert_shortened("Row::operator<=(Row const&, Row const&)", 20, "Row::operator<=(…)");
     assert_shortened("Ptr::operator->(unused parameters)", 20, "Ptr::operator->(…)");
 }
 

@@ -21,14 +21,14 @@ struct pruner {
 /* The length of "operator<<", "operator()", "->" and the like, whose brackets pair with none. */
 static size_t operator_size(struct span text)
 {
+    static const char *const signs[] = {"()", "<=>", "<<", ">>", "->", "<", ">", ""};
     struct span rest = text;
     if (span_starts_with(text, SPAN("->")))
         return 2;
     if (!span_take_prefix(&rest, SPAN("operator")))
         return 0;
-    if (!span_take_prefix(&rest, SPAN("()")))
-        while (rest.size && strchr("<>=-", rest.data[0]))
-            rest = span_skip(rest, 1);
+    for (const char *const *sign = signs; !span_take_prefix(&rest, span_of(*sign));)
+        sign++;
     return text.size - rest.size;
 }
 
@@ -55,7 +55,7 @@ static uint32_t template_levels(enum pruning pruning)
 /* Only after a name do brackets hold arguments: not in "pkg.(*T).Method" or "Cart.<init>". */
 static void open_bracket(struct pruner *pruner, struct span text, char before)
 {
-    bool follows_name = is_name_character(before) || (before && strchr(">)]=<:", before)),
+    bool follows_name = is_name_character(before) || (before && strchr(">)]=<:+-", before)),
          is_template = text.data[0] == '<';
     pruner->level++;
     if (pruner->pruning >= PRUNE_BRACKETS && !before && is_template &&
