@@ -52,7 +52,8 @@ TIMED_WORK = {
     "label filter": (":label thread=worker-[0-3]", "\r", "u"),
     "grouping": (":group-by cpu", "\r", "u"),
 }
-PATIENCE = 10
+TITLES = ("Time", "Baseline", "Ratio", "Goal", "")
+PATIENCE, STACKS = 10, 400_000
 TIMED_SAMPLES, THREADS, CPUS, FANOUT = 10_000_000, 8, 4, 300
 
 
@@ -64,9 +65,9 @@ class Terminal:
             os.execve(command[0], command, {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"})
         os.set_inheritable(self.fd, False)
         start = time.perf_counter()
-        seen = b""
-        while b"Function" not in seen:
-            seen += os.read(self.fd, 1 << 16)
+        self.written = b""
+        while b"Function" not in self.written:
+            self.written += os.read(self.fd, 1 << 16)
         self.first_frame = time.perf_counter() - start
         self.settle()
 
@@ -82,7 +83,7 @@ class Terminal:
         last = 0.0
         while True:
             if select.select([self.fd], [], [], 0.03)[0]:
-                os.read(self.fd, 1 << 16)
+                self.written += os.read(self.fd, 1 << 16)
                 last = time.perf_counter()
             elif not self.is_busy() and not select.select([self.fd], [], [], 0.01)[0]:
                 return last
@@ -94,6 +95,7 @@ class Terminal:
     def time(self, action: Action) -> float:
         before, keys, after = action
         self.press(before)
+        self.written = b""
         start = time.perf_counter()
         os.write(self.fd, keys.encode())
         if not select.select([self.fd], [], [], PATIENCE)[0]:
@@ -133,34 +135,36 @@ def in_turns(measure: Callable[[], float], baseline: Callable[[], float], runs: 
     return statistics.median(times), statistics.median(bases)
 
 
+def report(bench: Bench, name: str, times: tuple[float, float], baseline: str, goal: float) -> None:
+    taken, base = times
+    verdict = bench.verdict(name, taken <= goal * base)
+    row(name, duration(taken), f"{baseline} {duration(base)}", f"{taken / base:.2f}x", f"{goal:g}x", verdict)
+
+
+def report_work(bench: Bench, name: str, terminal: Terminal, action: Action) -> None:
+    counting = ["wc", "-l", bench.input("folded", STACKS).path]
+    report(bench, name, in_turns(lambda: terminal.time(action), lambda: seconds(counting)), "`wc -l`", 1.5)
+
+
 def run(bench: Bench) -> None:
-    large, small = bench.input("folded", 400_000).path, bench.input("folded", 20).path
-    table("On 2.3 M nodes", "Time", "Baseline", "Ratio", "Goal", "")
-
-    def report(name: str, times: tuple[float, float], baseline: str, goal: float) -> None:
-        taken, base = times
-        verdict = bench.verdict(name, taken <= goal * base)
-        row(name, duration(taken), f"{baseline} {duration(base)}", f"{taken / base:.2f}x", f"{goal:g}x", verdict)
-
-    def report_work(name: str, terminal: Terminal, action: Action) -> None:
-        report(name, in_turns(lambda: terminal.time(action), lambda: seconds(["wc", "-l", large])), "`wc -l`", 1.5)
-
-    report("first frame", in_turns(lambda: first_frame([*bench.ncprof, large]), lambda: seconds(bench.top(large))),
+    large, small = bench.input("folded", STACKS).path, bench.input("folded", 20).path
+    table("On 2.3 M nodes", *TITLES)
+    report(bench, "first frame", in_turns(lambda: first_frame([*bench.ncprof, large]), lambda: seconds(bench.top(large))),
            "`--print`", 1.1)
     big, little = Terminal([*bench.ncprof, large]), Terminal([*bench.ncprof, small])
     for name, action in WORK.items():
-        report_work(name, big, action)
+        report_work(bench, name, big, action)
     for state, keys in {"top-down": "1", "all open": "E", "bottom-up, all open": "2E"}.items():
         big.press(keys)
         little.press(keys)
         pairs = {name: in_turns(partial(big.time, action), partial(little.time, action), 9) for name, action in MOVES.items()}
         worst = max(pairs, key=lambda name: pairs[name][0] / pairs[name][1])
-        report(f"{state}: the worst of {len(MOVES)} moves ({worst})", pairs[worst], "100 nodes", 2)
+        report(bench, f"{state}: the worst of {len(MOVES)} moves ({worst})", pairs[worst], "100 nodes", 2)
     big.close()
     little.close()
     timed = Terminal([*bench.ncprof, timed_input(bench)])
     for state, keys in {"top-down": "1", "timeline": "5"}.items():
         timed.press(keys)
         for name, action in TIMED_WORK.items():
-            report_work(f"10 M samples, {state}: {name}", timed, action)
+            report_work(bench, f"10 M samples, {state}: {name}", timed, action)
     timed.close()

@@ -1,4 +1,4 @@
-"""perf.data beside `perf report`. It needs perf, permission to record, Go and g++."""
+"""perf.data beside `perf report`. It needs perf, permission to record, Go, g++ and clang."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import keys
 from measure import Bench, Command, duration, medians, peak_megabytes, row, table
 
 WORKLOAD = Path(__file__).resolve().parent.parent / "data/perf-data/src/templates.cpp"
@@ -57,6 +58,22 @@ def compare(bench: Bench, name: str, path: Path, report_options: Command, goal: 
         bench.verdict(name, taken * goal <= base and peak <= MOST_MEGABYTES))
 
 
+def time_disassembly(bench: Bench) -> None:
+    """Each time of another function, in LLVM's library of over 100 MB."""
+    path = record(bench, "clang", ["-F", "4000"], ["clang++", "-std=c++17", "-O2", "-c", str(WORKLOAD), "-o", os.devnull])
+    table("In a library of over 100 MB", *keys.TITLES)
+    top = subprocess.run(bench.top("--top", "100", "--format", "json", str(path)), capture_output=True, check=False)
+    names = "|".join(rf"\Q{each['function']}\E" for each in json.loads(top.stdout)["rows"]
+                     if "libLLVM" in (each["module"] or "") and each["function"].startswith("llvm::"))
+    terminal = keys.Terminal([*bench.ncprof, "--view", "flat", "--show", f"^({names})$", str(path)])
+    action = ("j", "A", "q")
+    terminal.time(action)
+    keys.report_work(bench, "instructions of a function, after the first", terminal, action)
+    if b"Instruction" not in terminal.written:
+        sys.exit(f"{path}: the screen showed no instructions")
+    terminal.close()
+
+
 def run(bench: Bench) -> None:
     table("Recording", "Size", "ncprof", "`perf report`", "Ratio", "Goal", "Peak", "Limit", "")
     program = str(bench.folder / "templates")
@@ -66,3 +83,4 @@ def run(bench: Bench) -> None:
     compare(bench, "g++, DWARF", compiler, ["--no-inline"], 12)
     templates = record(bench, "templates", ["-F", "4000", *DWARF], [program, "160"])
     compare(bench, "C++ with debug information, DWARF", templates, ["--no-inline"], 5)
+    time_disassembly(bench)
