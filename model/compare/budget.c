@@ -330,6 +330,7 @@ static void test_against_noise(struct verdict *verdict, size_t tests, bool has_r
         return;
     amount limit = limit_amount(verdict_limit(verdict), verdict->old);
     verdict->detectable = fmaxl(welch_detectable(&verdict->runs, level), limit);
+    verdict->detects_limit = verdict->detectable <= limit;
     verdict->runs_needed = limit > 0 ? welch_runs_needed(&verdict->runs, level, (double)limit) : 0;
 }
 

@@ -58,6 +58,7 @@ struct verdict {
     /* With several runs on a side. */
     struct welch runs;
     amount detectable;  /* the smallest increase that they detect with 80% power */
+    bool detects_limit; /* that is no more than the limit, and so is given as the limit */
     double runs_needed; /* per side, to detect the limit; 0 if no number would */
 
     const char *distinction; /* "worst", "largest" or "noisiest" of those of its limit, or NULL */

@@ -115,6 +115,7 @@ test_markdown_has_the_verdicts_and_the_biggest_changes_as_text() {
     printf 'main;a|`b`<i>@x 100\n' >old
     printf 'main;a|`b`<i>@x 300\n' >new
     run --max-increase 3% --diff old new -o report.md
+    expect_in err 'FAIL '
     expect_status 1
     expect_in report.md '| **FAIL** | `` a\|`b`<i>@x: self `` |'
     expect_in report.md '| `` a\|`b`<i>@x `` | 100 | 300 | +200 | +200% |'

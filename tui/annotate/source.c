@@ -90,7 +90,8 @@ static void add_unplaced(const struct annotator *annotator, struct place_range c
     if (profile->origin->estimate && (!profile->graph || annotator->scope.within))
         annotation_note(annotation,
                         "a filtered call graph has no cost by line, and its numbers are estimates");
-    else if (costs.count == 1 && !costs.items->line)
+    else if (costs.count == 1 && !costs.items->line &&
+             profile->symbols->functions.items[annotation->function].file)
         annotation_note(annotation, "the profile has no cost by line for this function");
     for (size_t i = 0; i < costs.count; i++)
         if (!line_of(profile->symbols, costs, i))

@@ -8,6 +8,7 @@
 #include "tui/print/culprit.h"
 #include "tui/print/print.h"
 #include "tui/print/verdict_text.h"
+#include <stdio.h>
 
 #define ONE_RUN_NOTE                                                                               \
     "the variation between runs was not measured; to measure it, give several runs with --vs"
@@ -222,6 +223,17 @@ static void write_as_markdown(const struct gate *gate)
     write_markdown(gate->report, &(struct error){0});
 }
 
+/* The log of a job that fails should say why, although the report went to a file. */
+static void log_failures(const struct gate *gate)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < gate->verdicts.list.count; i++)
+        if (gate->verdicts.list.items[i].outcome == OUTCOME_EXCEEDED)
+            add_line(&text, &gate->verdicts.list.items[i], gate->profile);
+    fputs(buffer_text(&text), stderr);
+    buffer_free(&text);
+}
+
 static enum exit_status print_verdicts(struct gate *gate, struct error *error)
 {
     for (size_t i = 0; i < gate->verdicts.list.count; i++) {
@@ -235,6 +247,9 @@ static enum exit_status print_verdicts(struct gate *gate, struct error *error)
     (format == FORMAT_JSON       ? write_as_json
      : format == FORMAT_MARKDOWN ? write_as_markdown
                                  : write_as_text)(gate);
+    const char *path = gate->report->settings->output;
+    if (path && strcmp(path, "-") != 0)
+        log_failures(gate);
     return !output_commit(gate->report->output, error) ? STATUS_ERROR
            : gate->is_exceeded                         ? STATUS_OVER_BUDGET
                                                        : STATUS_OK;

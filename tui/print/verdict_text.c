@@ -143,6 +143,10 @@ void verdict_add_notes(struct buffer *out, const struct verdict *verdict, struct
     add_path(out, verdict, profile);
     if (verdict->runs.error == 0 || verdict->detectable == 0)
         return;
+    if (verdict->detects_limit) {
+        buffer_add_text(out, "these runs are enough to detect an increase at the limit\n");
+        return;
+    }
     buffer_add_text(out, "the smallest increase that these runs can reliably detect is ");
     add_increase(out, verdict, metric, verdict->detectable);
     if (verdict->runs_needed != 0)
