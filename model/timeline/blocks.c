@@ -36,7 +36,7 @@ static void mark_block(const struct blocks *blocks, size_t block)
     for (label_set set = 0; set < blocks->set_count; set++)
         cells[set].marked = (struct usage){0};
     for (sample_id sample = range.first; marks && sample < range.end;) {
-        sample_id marked[LEAST_BLOCK_SIZE];
+        sample_id marked[LEAST_BLOCK_SIZE] = {0};
         size_t count = 0;
         for (sample_id end = sample + (sample_id)MIN(range.end - sample, ARRAY_LEN(marked));
              sample < end; sample++) {

@@ -282,6 +282,12 @@ test_places_keep_their_column() {
     quit
 }
 
+test_places_give_way_to_remarks() {
+    start 80x13 "$data/traceprof/recurse-nodedup.txt"
+    await 'fib (12 times) (cut to fit)'
+    quit
+}
+
 test_a_column_has_one_way_to_write_large_counts() {
     printf 'a 1200000\nb 588053\n' >large
     start 80x24 large

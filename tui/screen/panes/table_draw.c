@@ -118,8 +118,7 @@ static void draw_words(const struct painter *painter, struct pen *pen, const str
     int end = painter->names.has_places ? painter->layout.place_column : pen->end;
     pen_write(pen, role_of_name(painter, row),
               span_skip(name, text_head(name, painter->browser->name_scroll).size));
-    int gap = painter->names.has_places;
-    if (pen->column + (int)text_width(buffer_span(&words->remarks)) + gap <= end)
+    if (pen->column + (int)text_width(buffer_span(&words->remarks)) <= end)
         pen_write(pen, ROLE_FAINT, buffer_span(&words->remarks));
     pen_pad(pen, end);
     pen_write(pen, ROLE_FAINT, buffer_span(&words->place));

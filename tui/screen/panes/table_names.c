@@ -50,7 +50,13 @@ struct table_names table_names_new(const struct browser *browser, const struct t
                           label_repeat_threshold(browser_settings(browser), &layout->fields));
         label_add_place(&words->place, symbols, row->source.frame, false);
         fit_place(&words->place, (size_t)MAX(canvas_columns() - layout->place_column, 0));
-        size_t room = room_for_name(words, name_start(tree, layout, row), place_start);
+        int start = name_start(tree, layout, row);
+        size_t room = room_for_name(words, start, place_start);
+        /* A remark may say that the numbers are short, which matters more than the place. */
+        is_cramped |=
+            words->remarks.size && start + (int)(MIN(text_width(buffer_span(&words->name)), room) +
+                                                 text_width(buffer_span(&words->remarks))) >
+                                       place_start;
         table.has_places |= words->place.size > 0;
         is_cramped |= browser->full_names
                           ? text_width(buffer_span(&words->name)) > room
