@@ -103,14 +103,15 @@ static void split(struct sorter *sorter, struct range range)
            range.count * sizeof *sort->stacks);
 }
 
-/* Splits ranges until they are sorted. Those of at most `left_alone` stacks go to the shared list.
+/* Splits ranges until they are sorted. Those of at most `most_to_share` stacks go to the shared
+ * list.
  */
-static void sort_range(struct sorter *sorter, struct range whole, uint32_t left_alone)
+static void sort_range(struct sorter *sorter, struct range whole, uint32_t most_to_share)
 {
     array_push(&sorter->pending.list, whole);
     while (sorter->pending.list.count) {
         struct range range = sorter->pending.list.items[--sorter->pending.list.count];
-        if (range.count <= left_alone)
+        if (range.count <= most_to_share)
             array_push(&sorter->sort->shared.list, range);
         else
             split(sorter, range);

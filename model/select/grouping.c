@@ -192,7 +192,6 @@ static void place_batch(struct grouper *grouper, uint32_t first_group, const sam
     }
 }
 
-/* The samples of threads are mixed, so as many groups as memory allows are placed in one pass. */
 static void copy_stacks(struct grouper *grouper)
 {
     uint32_t group_count = (uint32_t)grouper->groups.keys.count,

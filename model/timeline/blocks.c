@@ -2,7 +2,7 @@
 
 #include "model/base/parallel.h"
 
-/* The second keeps the sums a small part of the memory that the samples take. */
+/* With so many samples for each cell, the sums take little memory beside the samples. */
 enum { LEAST_BLOCK_SIZE = 1 << 12, LEAST_SAMPLES_FOR_A_CELL = 16 };
 
 static void sum_block(const struct blocks *blocks, size_t block)
@@ -95,7 +95,7 @@ void blocks_free(struct blocks *blocks)
     *blocks = (struct blocks){0};
 }
 
-static bool suit(const struct blocks *blocks, const struct timeline *timeline)
+static bool can_reuse(const struct blocks *blocks, const struct timeline *timeline)
 {
     for (label_set set = 0; set < blocks->set_count; set++)
         if (timeline_admits(timeline, set) && !blocks->is_summed[set])
@@ -106,7 +106,7 @@ static bool suit(const struct blocks *blocks, const struct timeline *timeline)
 
 struct blocks blocks_reuse(const struct blocks *blocks, const struct timeline *timeline)
 {
-    if (!suit(blocks, timeline))
+    if (!can_reuse(blocks, timeline))
         return (struct blocks){0};
     struct blocks copy = *blocks;
     copy.timeline = timeline;

@@ -9,7 +9,7 @@ struct usage {
 };
 
 struct activity_cell {
-    struct usage all, marked; /* only the second counts idle time, if that is what is marked */
+    struct usage all, marked; /* idle time counts only in `marked` */
     double lead;              /* of the hottest function over the others */
     function_id hottest; /* the one with over half the self cost, if any has; else one that ran */
     bool has_samples;
@@ -57,8 +57,8 @@ static inline void cell_add_cell(struct activity_cell *cell, const struct activi
     cell->has_samples |= other->has_samples;
 }
 
-/* Finding a sample's function is slow, and a colour needs only so many. This says that one in
- * 2^result samples gets a vote, if so many share a cell. */
+/* Finding a sample's function is slow, and a few votes are enough to choose a cell's colour. So
+ * only one sample in 2^result votes. */
 static inline unsigned thinning_for(double samples_in_a_cell)
 {
     enum { VOTES_FOR_A_CELL = 8, MOST_THINNING = 7 };

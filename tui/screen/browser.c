@@ -25,7 +25,7 @@ void browser_free(struct browser *browser)
     array_free(&browser->undo.list);
     array_free(&browser->redo.list);
     buffer_free(&browser->message);
-    buffer_free(&browser->farewell);
+    buffer_free(&browser->exit_message);
 }
 
 function_id browser_function(struct browser *browser)

@@ -47,7 +47,7 @@ struct browser {
     enum role message_role;
     int message_lines; /* as last laid out: a click ends the message, but aims at that layout */
     struct prompt_history histories[PROMPT_KIND_COUNT];
-    struct buffer farewell; /* printed once the screen is gone */
+    struct buffer exit_message; /* printed once the screen is gone */
     bool is_done;
 };
 

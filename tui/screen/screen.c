@@ -72,7 +72,7 @@ enum exit_status screen_run(const struct settings *settings)
     terminal_stop();
     if (!is_open)
         fprintf(stderr, "ncprof: %s\n", buffer_text(&browser.message));
-    fputs(buffer_text(&browser.farewell), stdout);
+    fputs(buffer_text(&browser.exit_message), stdout);
     browser_free(&browser);
     return is_open ? STATUS_OK : STATUS_ERROR;
 }

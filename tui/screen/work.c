@@ -61,14 +61,14 @@ static void watch(struct work *work, const char *label)
 {
     /* An Esc that was typed before there was anything to cancel was meant for something else. */
     for (struct event event; (event = terminal_poll(0, -1)).kind != EVENT_NONE;)
-        terminal_put_off(event);
+        terminal_queue_event(event);
     for (unsigned ticks = 0; !ends_within(work, 0); ticks++) {
         draw_progress(label, &work->progress, ticks);
         struct event event = terminal_poll(REDRAW_MS, work->done[0]);
         if (event.kind == EVENT_KEY && event.key == PRESS_ESCAPE)
             work->progress.cancelled = true;
         else
-            terminal_put_off(event);
+            terminal_queue_event(event);
     }
 }
 

@@ -127,7 +127,7 @@ static bool write_view(struct browser *browser, const char *path)
     work_run("Writing", write_file, &writing);
     if (writing.is_written) {
         browser_say(browser, ROLE_TEXT, "wrote %s: %s", path, buffer_text(&writing.command));
-        buffer_printf(&browser->farewell, "%s\n", buffer_text(&browser->message));
+        buffer_printf(&browser->exit_message, "%s\n", buffer_text(&browser->message));
     }
     buffer_free(&writing.command);
     return writing.is_written || browser_complain(browser, &writing.error);

@@ -2,7 +2,7 @@
 
 #include <curses.h>
 
-enum { ESCAPE_DELAY_MS = 40, MOST_BUNCHED_EVENTS = 8 };
+enum { ESCAPE_DELAY_MS = 40, MOST_PENDING_EVENTS = 8 };
 
 static const struct {
     wint_t code;
@@ -28,15 +28,15 @@ static struct event key_event(keystroke key)
     return (struct event){.kind = EVENT_KEY, .key = key};
 }
 
-/* Curses reports a bunch of mouse events as one key, and hands them over newest first. */
+/* Curses reports several mouse events as one key, and hands them over newest first. */
 static struct {
-    struct event events[MOST_BUNCHED_EVENTS];
+    struct event events[MOST_PENDING_EVENTS];
     size_t count;
-} bunch;
+} pending_mouse;
 
-static void take_bunch(void)
+static void read_mouse_events(void)
 {
-    for (MEVENT mouse; bunch.count < MOST_BUNCHED_EVENTS && getmouse(&mouse) == OK;) {
+    for (MEVENT mouse; pending_mouse.count < MOST_PENDING_EVENTS && getmouse(&mouse) == OK;) {
         enum event_kind kind = mouse.bstate & BUTTON1_PRESSED         ? EVENT_CLICK
                                : mouse.bstate & BUTTON1_RELEASED      ? EVENT_RELEASE
                                : mouse.bstate & BUTTON4_PRESSED       ? EVENT_WHEEL_UP
@@ -44,16 +44,17 @@ static void take_bunch(void)
                                : mouse.bstate & REPORT_MOUSE_POSITION ? EVENT_DRAG
                                                                       : EVENT_NONE;
         if (kind != EVENT_NONE)
-            bunch.events[bunch.count++] =
+            pending_mouse.events[pending_mouse.count++] =
                 (struct event){.kind = kind, .line = mouse.y, .column = mouse.x};
     }
 }
 
 static struct event mouse_event(void)
 {
-    if (!bunch.count)
-        take_bunch();
-    return bunch.count ? bunch.events[--bunch.count] : (struct event){EVENT_NONE};
+    if (!pending_mouse.count)
+        read_mouse_events();
+    return pending_mouse.count ? pending_mouse.events[--pending_mouse.count]
+                               : (struct event){EVENT_NONE};
 }
 
 static struct event special_event(wint_t code)
@@ -122,7 +123,7 @@ static struct event escape_event(void)
 
 struct event keyboard_read(void)
 {
-    if (bunch.count)
+    if (pending_mouse.count)
         return mouse_event();
     wint_t code;
     for (int result; (result = get_wch(&code)) != ERR;) {

@@ -15,8 +15,8 @@ static struct {
     SCREEN *screen;
     FILE *input;
     sigset_t usual_mask; /* our signals arrive only while we wait, so that none can be missed */
-    ARRAY(struct event) put_off;
-    size_t next_put_off;
+    ARRAY(struct event) queue;
+    size_t next_queued;
 } terminal;
 
 static volatile sig_atomic_t fatal_signal, is_asked_to_stop;
@@ -171,7 +171,7 @@ void terminal_stop(void)
         terminal.screen = NULL;
     }
     fclose(terminal.input);
-    array_free(&terminal.put_off);
+    array_free(&terminal.queue);
 }
 
 struct event terminal_poll(int milliseconds, int wake)
@@ -195,24 +195,24 @@ struct event terminal_poll(int milliseconds, int wake)
     }
 }
 
-void terminal_put_off(struct event event)
+void terminal_queue_event(struct event event)
 {
-    if (terminal.next_put_off == terminal.put_off.count)
-        terminal.next_put_off = terminal.put_off.count = 0;
+    if (terminal.next_queued == terminal.queue.count)
+        terminal.next_queued = terminal.queue.count = 0;
     if (event.kind != EVENT_NONE)
-        array_push(&terminal.put_off, event);
+        array_push(&terminal.queue, event);
 }
 
 bool terminal_has_input(void)
 {
-    if (terminal.next_put_off == terminal.put_off.count)
-        terminal_put_off(terminal_poll(0, -1));
-    return terminal.next_put_off < terminal.put_off.count;
+    if (terminal.next_queued == terminal.queue.count)
+        terminal_queue_event(terminal_poll(0, -1));
+    return terminal.next_queued < terminal.queue.count;
 }
 
 struct event terminal_read(void)
 {
-    return terminal_has_input() ? terminal.put_off.items[terminal.next_put_off++]
+    return terminal_has_input() ? terminal.queue.items[terminal.next_queued++]
                                 : terminal_poll(-1, -1);
 }
 

@@ -24,7 +24,7 @@ struct event {
 bool terminal_start(const struct settings *settings, struct error *error);
 void terminal_stop(void);
 
-/* Waits for the next event, those that were put off first. A fatal signal, or the loss of the
+/* Waits for the next event, queued ones first. A fatal signal, or the loss of the
  * terminal, ends the program here. */
 struct event terminal_read(void);
 
@@ -33,7 +33,7 @@ struct event terminal_read(void);
 struct event terminal_poll(int milliseconds, int wake);
 
 /* Keeps an event for terminal_read(). */
-void terminal_put_off(struct event event);
+void terminal_queue_event(struct event event);
 
 /* Whether terminal_read() would return at once, so that drawing now would be wasted. */
 bool terminal_has_input(void);
