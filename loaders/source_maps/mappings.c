@@ -1,6 +1,7 @@
 #include "loaders/source_maps/mappings.h"
 
 #include "loaders/source_maps/base64.h"
+#include "model/base/sorted.h"
 
 enum field { COLUMN, SOURCE, SOURCE_LINE, SOURCE_COLUMN, NAME, MOST_FIELDS };
 enum function_field { FUNCTION_COLUMN, FUNCTION_NAME, FUNCTION_LINE, MOST_FUNCTION_FIELDS };
@@ -133,13 +134,7 @@ bool mappings_decode_functions(struct mappings *segments, struct span text,
 
 const struct segment *mappings_find(const struct mappings *segments, struct text_place place)
 {
-    size_t low = 0, high = segments->list.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (text_place_compare(segments->list.items[middle].start, place) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? &segments->list.items[low - 1] : NULL;
+    size_t started = PARTITION_POINT(i, segments->list.count,
+                                     text_place_compare(segments->list.items[i].start, place) <= 0);
+    return started ? &segments->list.items[started - 1] : NULL;
 }

@@ -1,5 +1,7 @@
 #include "loaders/symbols/range_index.h"
 
+#include "model/base/sorted.h"
+
 void range_index_add(struct range_index *index, uint64_t start, uint64_t end, uint32_t id)
 {
     if (start < end)
@@ -46,15 +48,8 @@ void range_index_seal(struct range_index *index)
 uint32_t range_index_find(const struct range_index *index, uint64_t address)
 {
     const struct address_range *ranges = index->ranges.items;
-    size_t low = 0, high = index->ranges.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (ranges[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    uint32_t place = innermost(ranges, low, address);
+    size_t started = PARTITION_POINT(i, index->ranges.count, ranges[i].start <= address);
+    uint32_t place = innermost(ranges, started, address);
     return place == NO_RANGE ? NO_RANGE : ranges[place].id;
 }
 

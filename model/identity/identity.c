@@ -1,5 +1,6 @@
 #include "model/identity/identity.h"
 
+#include "model/base/sorted.h"
 #include "model/identity/namesakes.h"
 #include "model/identity/path_table.h"
 
@@ -316,16 +317,9 @@ static void sort_landmarks(struct addition *addition)
 
 static size_t count_landmarks_before(const struct addition *addition, uint64_t place)
 {
-    size_t low = 0, high = addition->sorted_landmarks.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct placed_landmark *landmark = &addition->landmarks.items[middle];
-        if (key_of_pair(landmark->file, landmark->module) < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const struct placed_landmark *list = addition->landmarks.items;
+    return PARTITION_POINT(i, addition->sorted_landmarks.count,
+                           key_of_pair(list[i].file, list[i].module) < place);
 }
 
 static void pair_group(struct addition *addition, struct group group)

@@ -1,5 +1,7 @@
 #include "model/identity/namesakes.h"
 
+#include "model/base/sorted.h"
+
 /* What speaks for a pair. The best alignment in order is the one with the most points. */
 enum {
     POINTS_FOR_ANY_PAIR = 1,
@@ -25,20 +27,13 @@ struct candidates {
 
 static struct shift shift_at(struct landmarks landmarks, uint64_t position)
 {
-    size_t low = 0, high = landmarks.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (landmarks.items[middle].known < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t next = PARTITION_POINT(i, landmarks.count, landmarks.items[i].known < position);
     struct shift shift = {.is_possible = true};
-    if (low)
+    if (next)
         shift.before = shift.after =
-            landmarks.items[low - 1].added - landmarks.items[low - 1].known;
-    if (low < landmarks.count) {
-        shift.after = landmarks.items[low].added - landmarks.items[low].known;
+            landmarks.items[next - 1].added - landmarks.items[next - 1].known;
+    if (next < landmarks.count) {
+        shift.after = landmarks.items[next].added - landmarks.items[next].known;
         shift.is_certain = shift.before == shift.after;
         shift.is_possible = shift.before || shift.after;
     }

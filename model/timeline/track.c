@@ -1,5 +1,6 @@
 #include "model/timeline/track.h"
 #include "model/base/parallel.h"
+#include "model/base/sorted.h"
 
 static int earlier_first(const void *left, const void *right, void *timeline)
 {
@@ -66,15 +67,8 @@ struct track track_new(const struct timeline *timeline, const struct lanes *lane
 
 size_t track_count_before(const struct track *track, int64_t time)
 {
-    size_t low = 0, high = track->samples.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (track_recorded_stretch(track, middle).time.start < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return PARTITION_POINT(i, track->samples.count,
+                           track_recorded_stretch(track, i).time.start < time);
 }
 
 struct stretch track_stretch(const struct track *track, size_t position)

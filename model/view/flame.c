@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/base/sorted.h"
 #include "model/view/outline.h"
 
 static double weight_of(const struct view *view, const struct row *row)
@@ -63,19 +64,16 @@ void flame_free(struct flame *flame)
     flame->width = 0;
 }
 
+static inline bool ends_before(const struct flame_box *box, uint32_t level, uint32_t cell)
+{
+    return box->row->depth < level || (box->row->depth == level && box->start + box->width <= cell);
+}
+
 const struct flame_box *flame_seek(const struct flame *flame, uint32_t level, uint32_t cell)
 {
-    size_t low = 0, high = flame->boxes.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct flame_box *box = &flame->boxes.items[middle];
-        if (box->row->depth < level ||
-            (box->row->depth == level && box->start + box->width <= cell))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < flame->boxes.count ? &flame->boxes.items[low] : flame_end(flame);
+    const struct flame_box *boxes = flame->boxes.items;
+    size_t before = PARTITION_POINT(i, flame->boxes.count, ends_before(&boxes[i], level, cell));
+    return before < flame->boxes.count ? &boxes[before] : flame_end(flame);
 }
 
 const struct flame_box *flame_box_at(const struct flame *flame, uint32_t level, uint32_t cell)

@@ -1,5 +1,7 @@
 #include "loaders/formats/perf_data/address_space.h"
 
+#include "model/base/sorted.h"
+
 void address_space_release(struct address_space *space)
 {
     if (!space || --space->references)
@@ -24,15 +26,7 @@ static struct address_space *unshare(struct address_space *space)
 
 static size_t first_ending_after(const struct address_space *space, uint64_t address)
 {
-    size_t low = 0, high = space->mappings.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (space->mappings.items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return PARTITION_POINT(i, space->mappings.count, space->mappings.items[i].end <= address);
 }
 
 void address_space_map(struct address_space **shared, struct mapping mapping)

@@ -1,5 +1,7 @@
 #include "loaders/formats/trace/includes.h"
 
+#include "model/base/sorted.h"
+
 #define NO_CALL SIZE_MAX
 
 bool includes_add(struct includes *includes, struct calls *calls, const struct json_value *item,
@@ -53,15 +55,8 @@ static struct nest nest_of(const struct event_log *event_log)
  * declaration that it is in. Moves such an edge to the end of the calls that it would cut. */
 static int64_t adjust_boundary(const struct nest *nest, int64_t edge, struct event header)
 {
-    size_t low = 0, high = nest->calls.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (nest->calls.items[middle].start < edge)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (size_t i = low ? low - 1 : NO_CALL; i != NO_CALL; i = nest->callers[i]) {
+    size_t earlier = PARTITION_POINT(i, nest->calls.count, nest->calls.items[i].start < edge);
+    for (size_t i = earlier ? earlier - 1 : NO_CALL; i != NO_CALL; i = nest->callers[i]) {
         const struct event *call = &nest->calls.items[i];
         if (call->start <= header.start && call->end >= header.end)
             break;

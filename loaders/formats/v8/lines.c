@@ -1,6 +1,7 @@
 #include "loaders/formats/v8/lines.h"
 
 #include "model/base/number.h"
+#include "model/base/sorted.h"
 
 void v8_lines_add(struct v8_lines *lines, uint32_t node, frame_id site, uint32_t ticks)
 {
@@ -47,15 +48,7 @@ static struct v8_line *line_in_turn(struct v8_node_lines *own, struct v8_line *l
     const uint64_t golden_step = 0x9e3779b9, circle = UINT64_C(1) << 32;
     int64_t tick = scale_down(list[own->count - 1].ticks,
                               (int64_t)(own->turn++ * golden_step % circle), (int64_t)circle);
-    uint32_t low = 0, high = own->count - 1;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (list[middle].ticks <= tick)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &list[low];
+    return &list[PARTITION_POINT(i, own->count - 1, list[i].ticks <= tick)];
 }
 
 /* What is still due adds up to what is still to come, so there is such a line. */
