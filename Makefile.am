@@ -348,6 +348,7 @@ libncprof_a_SOURCES += \
 	model/identity/names.c model/identity/names.h \
 	model/identity/namesakes.c model/identity/namesakes.h \
 	model/identity/packages.c model/identity/packages.h \
+	model/identity/pairing.c model/identity/pairing.h \
 	model/identity/path_table.c model/identity/path_table.h
 libncprof_a_SOURCES += \
 	model/select/grouping.c model/select/grouping.h \
