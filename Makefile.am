@@ -270,6 +270,7 @@ libncprof_a_SOURCES += \
 	model/labels.c model/labels.h \
 	model/metric.c model/metric.h \
 	model/metrics.c model/metrics.h \
+	model/names.c model/names.h \
 	model/origin.c model/origin.h \
 	model/profile.c model/profile.h \
 	model/recording.c model/recording.h \
@@ -345,7 +346,6 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	model/identity/granularity.c model/identity/granularity.h \
 	model/identity/identity.c model/identity/identity.h \
-	model/identity/names.c model/identity/names.h \
 	model/identity/namesakes.c model/identity/namesakes.h \
 	model/identity/packages.c model/identity/packages.h \
 	model/identity/pairing.c model/identity/pairing.h \

@@ -8,7 +8,7 @@
 #include "model/base/number.h"
 #include "model/base/regex.h"
 #include "model/base/text.h"
-#include "model/identity/names.h"
+#include "model/names.h"
 
 static bool parse_switch(const struct setting_slot *slot, const char *text, struct error *error)
 {

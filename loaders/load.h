@@ -3,7 +3,7 @@
 
 #include "model/base/progress.h"
 #include "model/converter.h"
-#include "model/identity/names.h"
+#include "model/names.h"
 #include "model/recording.h"
 
 /* Borrows everything that it points to. */

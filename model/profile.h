@@ -4,8 +4,17 @@
 
 #include <math.h>
 
-#include "model/identity/granularity.h"
 #include "model/recording.h"
+
+/* What the rows are: see identity/granularity.h. */
+enum granularity {
+    GRANULARITY_FUNCTION,
+    GRANULARITY_LINE,
+    GRANULARITY_FILE,
+    GRANULARITY_MODULE,
+    GRANULARITY_PACKAGE,
+    GRANULARITY_COUNT,
+};
 
 struct cost {
     int64_t self, total;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "model/builder/stack_builder.h"
-#include "model/identity/names.h"
+#include "model/names.h"
 #include "model/recording.h"
 
 /* What a metric's magnitudes sum to on each side. It stays below 2^63, so every later sum fits. */

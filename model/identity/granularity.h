@@ -1,16 +1,7 @@
 /* What a row is: a function, a part of one, or all that have something in common. */
 #pragma once
 
-#include "model/symbols.h"
-
-enum granularity {
-    GRANULARITY_FUNCTION,
-    GRANULARITY_LINE,
-    GRANULARITY_FILE,
-    GRANULARITY_MODULE,
-    GRANULARITY_PACKAGE,
-    GRANULARITY_COUNT,
-};
+#include "model/profile.h"
 
 extern const char *const granularity_names[GRANULARITY_COUNT];
 

@@ -1,7 +1,7 @@
 /* When two functions are the same. Loading, merging, diffing and exporting all go by this.
  *
- * Within a profile, a function is its stable name (names.h), file, module and position, which is
- * its first line and discriminator. Clones and JIT tiers are variants of one function.
+ * Within a profile, a function is its stable name (model/names.h), file, module and position, which
+ * is its first line and discriminator. Clones and JIT tiers are variants of one function.
  *
  * Between profiles, a function has at most one counterpart, so two that one profile tells apart
  * never become one. Counterparts have the same name, and are found in this order:

@@ -2,7 +2,7 @@
 #include "model/base/number.h"
 #include "model/base/text.h"
 #include "model/filter/pattern.h"
-#include "model/identity/names.h"
+#include "model/names.h"
 #include "tests/unit/support.h"
 
 static void assert_and_clear(struct buffer *text, const char *expected)

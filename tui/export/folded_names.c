@@ -4,7 +4,7 @@
 
 #include "loaders/syntax/folded_line.h"
 #include "model/base/text.h"
-#include "model/identity/names.h"
+#include "model/names.h"
 
 /* How much of its place follows a function's name. Each step is taken only after a collision. */
 enum detail_level { NAME_ALONE, WITH_PATH, WITH_LINE, WITH_COLUMN, WITH_MODULE, WITH_NUMBER };

@@ -1,4 +1,4 @@
-#include "model/identity/names.h"
+#include "model/names.h"
 
 #include <pthread.h>
 
