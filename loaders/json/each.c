@@ -97,7 +97,7 @@ static bool visit_slot(struct pipeline *pipeline, json_visitor *visit, void *con
     return true;
 }
 
-void json_each(struct json *json, json_visitor *visit, void *context)
+static void visit_items(struct json *json, json_visitor *visit, void *context)
 {
     if (json->state != JSON_READING)
         return;
@@ -120,5 +120,5 @@ void json_each_of(struct json *json, enum json_type type, json_visitor *visit, v
     if (json_peek(json) == JSON_NOTHING)
         json_read(json);
     else if (json_enter(json, type))
-        json_each(json, visit, context);
+        visit_items(json, visit, context);
 }

@@ -67,11 +67,8 @@ void json_skip(struct json *json);
 /* Takes an item, valid during the call, as is json->name for a member. False after json_fail(). */
 typedef bool json_visitor(struct json *json, const struct json_value *item, void *context);
 
-/* Visits the remaining items of what was entered last, and steps out. Each item is one record.
+/* Enters the next value, visits its items and steps out. Each item is one record; a null has none.
  * Other threads may parse ahead, but the visits are made in order, on the calling thread. */
-void json_each(struct json *json, json_visitor *visit, void *context);
-
-/* Enters the next value and visits its items. A null has none. */
 void json_each_of(struct json *json, enum json_type type, json_visitor *visit, void *context);
 
 /* Where a value in hand starts; for NULL, where the reader stands. */

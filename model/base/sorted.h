@@ -7,7 +7,7 @@
 /* For how many of the indexes below `count` a condition holds, given that those come first. The
  * macro declares `index` for the condition to use:
  *
- *     size_t first_adult = PARTITION_POINT(i, count, by_age[i].age < 18);
+ *     size_t earlier = PARTITION_POINT(i, count, events[i].time < now);
  */
 #define PARTITION_POINT(index, count, condition)                                                   \
     __extension__({                                                                                \

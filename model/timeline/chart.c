@@ -71,31 +71,31 @@ static function_id next_function(const struct charter *charter, const struct pro
     return node_is_call(profile, call) ? node_function(profile, call) : NO_FUNCTION;
 }
 
-/* Probes that agree on something, such as their next function. */
-struct party {
+/* The probes that have one key, such as their next function. */
+struct probe_group {
     uint32_t key;
     int64_t weight;
 };
 
 /* `keys` is by probe. */
-static struct party heaviest_party(const struct charter *charter, const uint32_t *keys)
+static struct probe_group heaviest_group(const struct charter *charter, const uint32_t *keys)
 {
-    struct party best = {END_OF_STACK};
+    struct probe_group best = {END_OF_STACK};
     for (size_t i = 0; i < charter->probe_count; i++) {
-        struct party party = {keys[i]};
-        for (size_t j = i; j < charter->probe_count && (!i || party.key != best.key); j++)
-            party.weight += keys[j] == party.key ? charter->probes[j].weight : 0;
-        best = party.weight > best.weight ? party : best;
+        struct probe_group group = {keys[i]};
+        for (size_t j = i; j < charter->probe_count && (!i || group.key != best.key); j++)
+            group.weight += keys[j] == group.key ? charter->probes[j].weight : 0;
+        best = group.weight > best.weight ? group : best;
     }
     return best;
 }
 
 /* The others are swapped to the end, so that their arrays can be used again. */
-static void keep_party(struct charter *charter, const uint32_t *keys, struct party party)
+static void keep_group(struct charter *charter, const uint32_t *keys, struct probe_group group)
 {
     size_t kept = 0;
     for (size_t i = 0; i < charter->probe_count; i++) {
-        if (keys[i] != party.key)
+        if (keys[i] != group.key)
             continue;
         struct probe probe = charter->probes[i];
         charter->probes[i] = charter->probes[kept];
@@ -107,25 +107,25 @@ static void keep_party(struct charter *charter, const uint32_t *keys, struct par
 /* Keeps the probes of the function that weighs most at the next level, and of those only one call
  * if that has half the weight. The key is END_OF_STACK if it is the level above that weighs most.
  */
-static struct party keep_heaviest(struct charter *charter)
+static struct probe_group keep_heaviest(struct charter *charter)
 {
     uint32_t keys[PROBES] = {0};
     for (size_t i = 0; i < charter->probe_count; i++)
         keys[i] = next_function(charter, &charter->probes[i]);
-    struct party function = heaviest_party(charter, keys);
+    struct probe_group function = heaviest_group(charter, keys);
     if (function.key == END_OF_STACK)
         return function;
-    keep_party(charter, keys, function);
+    keep_group(charter, keys, function);
     for (size_t i = 0; i < charter->probe_count; i++)
         keys[i] = array_last(&charter->probes[i].calls);
-    struct party call = heaviest_party(charter, keys);
+    struct probe_group call = heaviest_group(charter, keys);
     if (call.weight >= function.weight - call.weight)
-        keep_party(charter, keys, call);
+        keep_group(charter, keys, call);
     return function;
 }
 
 /* The box, one column wide, of the probes that are left. They move on to the next level. */
-static struct chart_box take_cell(struct charter *charter, struct party function, int column)
+static struct chart_box take_cell(struct charter *charter, struct probe_group function, int column)
 {
     struct chart_box cell = {function.key, .start = column, .end = column + 1, .is_off_cpu = true};
     for (size_t i = 0; i < charter->probe_count; i++) {
@@ -157,7 +157,8 @@ static void add_column(struct charter *charter, int column)
     struct chart *chart = &charter->chart;
     probe_column(charter, column);
     uint32_t level = 0, parent = NO_BOX;
-    for (struct party function; (function = keep_heaviest(charter)).key != END_OF_STACK; level++) {
+    for (struct probe_group function; (function = keep_heaviest(charter)).key != END_OF_STACK;
+         level++) {
         struct chart_box cell = take_cell(charter, function, column);
         cell.parent = parent;
         cell.level = level;

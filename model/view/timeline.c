@@ -8,7 +8,7 @@ struct slice {
     int64_t hottest_self[SIDE_COUNT];
 };
 
-struct timeline {
+struct slice_table {
     uint32_t count;
     int64_t *starts[SIDE_COUNT]; /* by slice, and then where the last ends */
     struct slice *slices;
@@ -22,7 +22,7 @@ struct function_self {
 
 struct slicer {
     const struct view *view;
-    struct timeline *timeline;
+    struct slice_table *table;
     struct trail trail;
     struct key_table functions; /* (slice, function) */
     ARRAY(struct function_self) selves;
@@ -45,10 +45,10 @@ static bool cut_slices(struct slicer *slicer, enum side side, struct error *erro
         to = MAX(to, MIN(window.to, run_duration(run)));
     }
     from = MIN(from, to);
-    struct timeline *timeline = slicer->timeline;
-    timeline->starts[side] = xmalloc(timeline->count + 1, sizeof(int64_t));
-    for (uint32_t slice = 0; slice <= timeline->count; slice++)
-        timeline->starts[side][slice] = from + scale_down(to - from, slice, timeline->count);
+    struct slice_table *table = slicer->table;
+    table->starts[side] = xmalloc(table->count + 1, sizeof(int64_t));
+    for (uint32_t slice = 0; slice <= table->count; slice++)
+        table->starts[side][slice] = from + scale_down(to - from, slice, table->count);
     return true;
 }
 
@@ -76,15 +76,15 @@ static void add_self(struct slicer *slicer, uint32_t slice, node_id node, enum s
 static void add_sample(struct slicer *slicer, const struct sample_cursor *at)
 {
     const struct profile *profile = slicer->view->profile;
-    struct timeline *timeline = slicer->timeline;
-    const int64_t *starts = timeline->starts[at->side];
+    struct slice_table *table = slicer->table;
+    const int64_t *starts = table->starts[at->side];
     struct interval sample = cursor_interval(at);
-    uint32_t last = slice_at(starts, timeline->count, sample.start + sample.duration);
-    for (uint32_t slice = sample.duration ? slice_at(starts, timeline->count, sample.start) : last;
+    uint32_t last = slice_at(starts, table->count, sample.start + sample.duration);
+    for (uint32_t slice = sample.duration ? slice_at(starts, table->count, sample.start) : last;
          slice <= last; slice++) {
         struct window window = {
             MAX(starts[slice], at->window.from),
-            MIN(slice + 1 < timeline->count ? starts[slice + 1] : WINDOW_OPEN_END, at->window.to)};
+            MIN(slice + 1 < table->count ? starts[slice + 1] : WINDOW_OPEN_END, at->window.to)};
         for (metric_id id = 0; id < profile->metrics.count && window.from < window.to; id++) {
             const struct metric *metric = profile_metric(profile, id);
             node_id node = trail_node(&slicer->trail, at->sample, metric);
@@ -95,7 +95,7 @@ static void add_sample(struct slicer *slicer, const struct sample_cursor *at)
                                    profile->recording->samples.values.items[id][at->sample],
                                    metric->per_node);
             value = profile_weigh(profile, at->next_run - 1, id, value);
-            timeline->sums[slice * timeline->stride + (size_t)id * SIDE_COUNT + at->side] += value;
+            table->sums[slice * table->stride + (size_t)id * SIDE_COUNT + at->side] += value;
             if (id == slicer->view->options.metric)
                 add_self(slicer, slice, node, at->side, value);
         }
@@ -121,7 +121,7 @@ static void find_hottest(const struct slicer *slicer)
     const struct symbols *symbols = slicer->view->profile->symbols;
     for (size_t i = 0; i < slicer->selves.count; i++) {
         uint64_t key = slicer->functions.keys.items[i];
-        struct slice *slice = &slicer->timeline->slices[key_high(key)];
+        struct slice *slice = &slicer->table->slices[key_high(key)];
         const int64_t *self = slicer->selves.items[i].sides;
         frame_id frame = symbols->functions.items[key_low(key)].frame;
         int order = COMPARE(magnitude(self[SIDE_NEW]), magnitude(slice->hottest_self[SIDE_NEW]));
@@ -134,12 +134,12 @@ static void find_hottest(const struct slicer *slicer)
 
 static bool open_timeline(struct view *view, struct error *error)
 {
-    struct timeline *timeline = view->state = xmalloc(1, sizeof *timeline);
-    *timeline = (struct timeline){view->options.slices ? view->options.slices : DEFAULT_SLICES,
+    struct slice_table *table = view->state = xmalloc(1, sizeof *table);
+    *table = (struct slice_table){view->options.slices ? view->options.slices : DEFAULT_SLICES,
                                   .stride = view->profile->metrics.count * SIDE_COUNT};
-    timeline->slices = xcalloc(timeline->count, sizeof *timeline->slices);
-    timeline->sums = xcalloc(timeline->count, timeline->stride * sizeof *timeline->sums);
-    struct slicer slicer = {view, timeline, trail_new(view->profile)};
+    table->slices = xcalloc(table->count, sizeof *table->slices);
+    table->sums = xcalloc(table->count, table->stride * sizeof *table->sums);
+    struct slicer slicer = {view, table, trail_new(view->profile)};
     bool opened = true;
     for (enum side side = 0; side < view->profile->side_count && opened; side++)
         opened = cut_slices(&slicer, side, error) && add_samples(&slicer, side, error);
@@ -152,35 +152,35 @@ static bool open_timeline(struct view *view, struct error *error)
 
 static void close_timeline(void *state)
 {
-    struct timeline *timeline = state;
+    struct slice_table *table = state;
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        free(timeline->starts[side]);
-    free(timeline->slices);
-    free(timeline->sums);
-    free(timeline);
+        free(table->starts[side]);
+    free(table->slices);
+    free(table->sums);
+    free(table);
 }
 
 static void list(const struct view *view, const struct row *row, struct listing *listing)
 {
     (void)row;
-    const struct timeline *timeline = view->state;
-    for (uint32_t slice = 0; slice < timeline->count; slice++)
-        array_push(&listing->sources, (struct row_source){timeline->slices[slice].hottest, slice});
+    const struct slice_table *table = view->state;
+    for (uint32_t slice = 0; slice < table->count; slice++)
+        array_push(&listing->sources, (struct row_source){table->slices[slice].hottest, slice});
 }
 
 static struct cost measure(const struct view *view, const struct row_source *source,
                            metric_id metric, enum side side)
 {
-    const struct timeline *timeline = view->state;
+    const struct slice_table *table = view->state;
     return (struct cost){
-        metric == view->options.metric ? timeline->slices[source->index].hottest_self[side] : 0,
-        timeline->sums[source->index * timeline->stride + (size_t)metric * SIDE_COUNT + side]};
+        metric == view->options.metric ? table->slices[source->index].hottest_self[side] : 0,
+        table->sums[source->index * table->stride + (size_t)metric * SIDE_COUNT + side]};
 }
 
 struct interval slice_row_interval(const struct view *view, const struct row *row)
 {
     const int64_t *start =
-        &((const struct timeline *)view->state)->starts[SIDE_NEW][row->source.index];
+        &((const struct slice_table *)view->state)->starts[SIDE_NEW][row->source.index];
     return (struct interval){start[0], start[1] - start[0]};
 }
 

@@ -163,7 +163,7 @@ static bool peek(struct scene_job *job)
     return true;
 }
 
-static bool survey(struct scene_job *job)
+static bool attach_overview(struct scene_job *job)
 {
     struct scene *scene = job->scene;
     scene->duration = timeline_duration(scene->selected, SIDE_NEW);
@@ -222,8 +222,9 @@ static bool open_trees(struct scene_job *job)
 struct scene *scene_new(const struct scene_request *request, struct progress *progress,
                         struct error *error)
 {
-    static bool (*const steps[])(struct scene_job *) = {
-        load, select_samples, filter, zoom, carry_subject, search, peek, survey, open_trees};
+    static bool (*const steps[])(struct scene_job *) = {load, select_samples,  filter,
+                                                        zoom, carry_subject,   search,
+                                                        peek, attach_overview, open_trees};
     struct scene *scene = xcalloc(1, sizeof *scene);
     scene->spec = request->spec;
     struct scene_job job = {scene, request, .progress = progress, .error = error};

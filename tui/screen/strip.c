@@ -12,7 +12,6 @@ struct axis strip_axis(const struct scene *scene)
     return time_cells_axis((struct interval){0, scene->overview->timeline->duration});
 }
 
-/* Empty if the side has no range of its own. */
 static struct column_range columns_of(const struct scene *scene, struct interval period)
 {
     return (struct column_range){axis_column(strip_axis(scene), period.start),

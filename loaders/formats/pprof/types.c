@@ -40,7 +40,6 @@ struct pprof_unit pprof_unit_named(struct span name)
     return (struct pprof_unit){UNIT_COUNT, 1};
 }
 
-/* Types of one name must not be added together, so the later ones are numbered. */
 static void read_traits(const struct pprof_message *message, struct cursor body,
                         struct metric_spec *spec)
 {
@@ -57,6 +56,7 @@ static void read_traits(const struct pprof_message *message, struct cursor body,
     spec->family = pprof_string(message, body, wire_find_varint(body, PPROF_VALUE_TYPE_FAMILY));
 }
 
+/* Types of one name must not be added together, so the later ones are numbered. */
 static int64_t add_metric(const struct pprof_message *message, struct cursor body,
                           struct builder *builder, struct span *name)
 {

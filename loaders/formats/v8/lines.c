@@ -55,9 +55,9 @@ static struct v8_line *line_in_turn(struct v8_node_lines *own, struct v8_line *l
 static struct v8_line *first_line_due(struct v8_node_lines *own, struct v8_line *list,
                                       enum v8_metric metric)
 {
-    while (!list[own->paid_lines[metric]].due[metric])
-        own->paid_lines[metric]++;
-    return &list[own->paid_lines[metric]];
+    while (!list[own->full_lines[metric]].due[metric])
+        own->full_lines[metric]++;
+    return &list[own->full_lines[metric]];
 }
 
 /* A cost goes to one line, and to others only with what that line has no room for. */

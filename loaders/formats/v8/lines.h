@@ -23,7 +23,7 @@ struct v8_line {
 
 struct v8_node_lines {
     uint32_t first, count;
-    uint32_t paid_lines[V8_METRIC_COUNT]; /* so many at the start have nothing due */
+    uint32_t full_lines[V8_METRIC_COUNT]; /* so many at the start have nothing due */
     uint32_t turn;                        /* how many costs it has had */
     int64_t totals[V8_METRIC_COUNT];
 };
