@@ -20,7 +20,10 @@ int64_t axis_step(struct axis axis, int columns)
     int64_t least = axis_time(axis, columns) - axis.shown.start, power = 1;
     while (power <= least / 10)
         power *= 10;
-    int64_t factor = power >= least ? 1 : power >= least - power ? 2 : least / 5 <= power ? 5 : 10;
+    int64_t factor = power >= least            ? 1
+                     : power >= least - power  ? 2
+                     : (least - 1) / 5 < power ? 5
+                                               : 10;
     return power <= INT64_MAX / factor ? power * factor : INT64_MAX;
 }
 

@@ -181,6 +181,16 @@ TEST(every_moment_is_in_the_column_that_holds_it)
     }
 }
 
+TEST(a_step_of_the_scale_is_the_smallest_that_spans_the_columns)
+{
+    static const int64_t choices[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000};
+    const int64_t *step = choices;
+    for (int columns = 1; columns <= 1000; columns++) {
+        step += *step < columns;
+        ck_assert_int_eq(axis_step((struct axis){{0, 1000}, 1000}, columns), *step);
+    }
+}
+
 TEST(ranges_are_rounded_and_kept_within_the_run)
 {
     struct interval round = interval_round((struct interval){123456, 20000}, 200000),
