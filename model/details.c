@@ -147,10 +147,9 @@ struct details details_moved(const struct details *details, size_t owner_count,
 
 struct detail_range details_of(const struct details *details, uint32_t owner)
 {
-    struct sorted_keys owners = {details->list.items, details->list.count, sizeof(struct detail),
-                                 offsetof(struct detail, owner)};
-    size_t start = sorted_count_below(owners, owner);
-    size_t count = sorted_count_below(owners, (uint64_t)owner + 1) - start;
+    const struct detail *list = details->list.items;
+    size_t start = PARTITION_POINT(i, details->list.count, list[i].owner < owner);
+    size_t count = PARTITION_POINT(i, details->list.count, list[i].owner <= owner) - start;
     return (struct detail_range){count ? details->list.items + start : NULL, count};
 }
 

@@ -182,10 +182,8 @@ struct place_costs address_costs_new(struct site_scope scope, metric_id metric,
 
 struct place_range place_costs_of(const struct place_costs *costs, function_id function)
 {
-    struct sorted_keys functions = {costs->list.items, costs->list.count, sizeof(struct place_cost),
-                                    offsetof(struct place_cost, function)};
-    size_t start = sorted_count_below(functions, function),
-           end = sorted_count_below(functions, (uint64_t)function + 1);
+    size_t start = PARTITION_POINT(i, costs->list.count, costs->list.items[i].function < function),
+           end = PARTITION_POINT(i, costs->list.count, costs->list.items[i].function <= function);
     return (struct place_range){end > start ? &costs->list.items[start] : NULL, end - start};
 }
 

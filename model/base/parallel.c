@@ -19,6 +19,21 @@ struct worker {
     size_t index, jobs;
 };
 
+static cpu_set_t allowed_cores;
+
+static void find_allowed_cores(void)
+{
+    sched_getaffinity(0, sizeof allowed_cores, &allowed_cores);
+}
+
+/* Those of the process as it started: a thread's own are narrowed for a moment when it starts. */
+static cpu_set_t process_cores(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_allowed_cores);
+    return allowed_cores;
+}
+
 void parallel_set_jobs(size_t jobs)
 {
     job_limit = jobs;
@@ -30,10 +45,9 @@ static size_t available_jobs(void)
         return task_jobs;
     if (job_limit)
         return job_limit;
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return 1;
-    return MIN((size_t)CPU_COUNT(&allowed), MOST_AUTOMATIC_JOBS);
+    cpu_set_t allowed = process_cores();
+    size_t count = (size_t)CPU_COUNT(&allowed);
+    return MIN(MAX(count, 1), MOST_AUTOMATIC_JOBS);
 }
 
 size_t parallel_parts(size_t work, size_t least)
@@ -90,10 +104,7 @@ void parallel_run(size_t count, void (*task)(void *context, size_t index), void 
  * short task takes. Barring the thread from this core for a moment moves it. */
 static void move_to_another_core(pthread_t thread)
 {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
-    cpu_set_t others = allowed;
+    cpu_set_t allowed = process_cores(), others = allowed;
     CPU_CLR((size_t)sched_getcpu(), &others);
     if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
         pthread_setaffinity_np(thread, sizeof allowed, &allowed);

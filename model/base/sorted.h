@@ -1,8 +1,7 @@
 /* Binary search. */
 #pragma once
 
-#include <stdint.h>
-#include <string.h>
+#include <stddef.h>
 
 /* For how many of the indexes below `count` a condition holds, given that those come first. The
  * macro declares `index` for the condition to use:
@@ -21,22 +20,3 @@
         }                                                                                          \
         low_;                                                                                      \
     })
-
-/* An array that is sorted by a 32-bit member. */
-struct sorted_keys {
-    const void *items;
-    size_t count, item_size, key_offset;
-};
-
-static inline uint32_t sorted_key_at(struct sorted_keys keys, size_t index)
-{
-    uint32_t key;
-    memcpy(&key, (const char *)keys.items + index * keys.item_size + keys.key_offset, sizeof key);
-    return key;
-}
-
-/* How many items have a key below this one. */
-static inline size_t sorted_count_below(struct sorted_keys keys, uint64_t key)
-{
-    return PARTITION_POINT(i, keys.count, sorted_key_at(keys, i) < key);
-}

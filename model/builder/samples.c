@@ -4,7 +4,7 @@
 #include "model/base/limits.h"
 #include "model/base/number.h"
 
-void builder_push_label(struct builder *builder, const struct label_spec *spec)
+static void push_label(struct builder *builder, const struct label_spec *spec)
 {
     if (!spec->key.size || !spec->value.size)
         return;
@@ -36,7 +36,7 @@ label_set builder_intern_scratch(struct builder *builder)
 label_set builder_labels(struct builder *builder, const struct label_spec *labels, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        builder_push_label(builder, &labels[i]);
+        push_label(builder, &labels[i]);
     return builder_intern_scratch(builder);
 }
 
@@ -52,7 +52,7 @@ label_set builder_thread(struct builder *builder, const struct thread_spec *thre
         {SPAN(LABEL_CPU), thread->cpu},
     };
     for (size_t i = 0; i < ARRAY_LEN(labels); i++)
-        builder_push_label(builder, &labels[i]);
+        push_label(builder, &labels[i]);
     return builder_labels(builder, others, other_count);
 }
 

@@ -6,9 +6,6 @@
 /* The set of the labels in the builder's scratch list, with that of its input. */
 label_set builder_intern_scratch(struct builder *builder);
 
-/* Adds a label to that list. */
-void builder_push_label(struct builder *builder, const struct label_spec *spec);
-
 /* A new sample even if an equal one has no time either. */
 sample_id builder_new_sample(struct builder *builder, node_id stack, label_set labels,
                              int64_t time);
