@@ -1,5 +1,4 @@
 #include <locale.h>
-#include <malloc.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,13 +22,7 @@ static void prepare_process(void)
     /* Were it inherited as ignored, the exit status of a converter would be lost. */
     signal(SIGCHLD, SIG_DFL);
     cleanup_catch_signals();
-#ifdef M_MMAP_THRESHOLD
-    /* Large arrays then grow without being copied, and go back to the system when freed. */
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    /* Each change to the heap's size interrupts every thread, so it changes in large steps. */
-    mallopt(M_TOP_PAD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
+    memory_tune(MEMORY_FOR_LOADING);
 }
 
 static bool standard_input_has_data(void)

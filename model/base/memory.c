@@ -15,6 +15,22 @@ void out_of_memory(void)
     fatal("out of memory");
 }
 
+/* While loading, large arrays must grow without being copied, and go back to the system when freed.
+ * While browsing, each filter frees arrays of the size that the next one needs, and to keep them
+ * saves clearing new pages. A change to the heap's size interrupts every thread, so it is large. */
+void memory_tune(enum memory_use use)
+{
+#ifdef M_MMAP_THRESHOLD
+    enum { MIB = 1 << 20 };
+    bool keeps = use == MEMORY_FOR_BROWSING;
+    mallopt(M_MMAP_THRESHOLD, (keeps ? 32 : 2) * MIB);
+    mallopt(M_TOP_PAD, (keeps ? 64 : 8) * MIB);
+    mallopt(M_TRIM_THRESHOLD, (keeps ? 256 : 64) * MIB);
+#else
+    (void)use;
+#endif
+}
+
 static size_t bytes_for(size_t count, size_t size)
 {
     size_t bytes;

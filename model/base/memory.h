@@ -18,6 +18,11 @@ __attribute__((returns_nonnull)) void *xcopy(const void *items, size_t count, si
 char *xstrdup(const char *text); /* NULL gives NULL */
 _Noreturn void out_of_memory(void);
 
+enum memory_use { MEMORY_FOR_LOADING, MEMORY_FOR_BROWSING };
+
+/* Tells the allocator what kind of work comes next. */
+void memory_tune(enum memory_use use);
+
 /* A growing array; all zeros is an empty one. Growing moves the items. */
 #define ARRAY(type)                                                                                \
     struct {                                                                                       \

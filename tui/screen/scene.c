@@ -28,9 +28,11 @@ static bool load(struct scene_job *job)
 {
     struct scene *scene = job->scene;
     const struct scene *from = job->request->from;
+    memory_tune(MEMORY_FOR_LOADING);
     scene->recording = from && !job->request->reloads
                            ? recording_share(from->recording)
                            : session_load(&scene->spec.settings, job->progress, job->error);
+    memory_tune(MEMORY_FOR_BROWSING);
     if (scene->recording)
         scene->has_labels =
             from && !job->request->reloads ? from->has_labels : has_labels(scene->recording);
