@@ -45,10 +45,12 @@ static bool is_plain(char c)
     return c >= ' ' && c <= '~';
 }
 
-/* These would let a name rearrange the numbers beside it. */
-static bool changes_direction(uint32_t code)
+/* A change of direction would let a name rearrange the numbers beside it, and a byte-order mark is
+ * dropped when an exported line is read again. */
+static bool is_misleading(uint32_t code)
 {
-    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+           code == 0xfeff;
 }
 
 struct character text_decode(struct span text)
@@ -69,7 +71,7 @@ struct character text_decode(struct span text)
     }
     if (code < least_codes[size] || code > LAST_CODE_POINT || (code >= 0xd800 && code <= 0xdfff))
         return invalid;
-    return (struct character){code, size, (int8_t)(changes_direction(code) ? -1 : width_of(code)),
+    return (struct character){code, size, (int8_t)(is_misleading(code) ? -1 : width_of(code)),
                               true};
 }
 

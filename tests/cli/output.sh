@@ -171,4 +171,10 @@ test_colour_only_on_request_in_a_pipe() {
     expect_not_in out $'\e'
 }
 
+test_a_byte_order_mark_in_a_name_survives_an_export() {
+    printf 'main;\xef\xbb\xbfparse 3\n' >marked
+    ok --format folded --show parse marked
+    expect_equal "$(cat out)" '\ufeffparse 3'
+}
+
 run_tests

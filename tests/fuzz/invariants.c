@@ -45,6 +45,9 @@ static bool has_negative_values(const struct profile *profile, metric_id metric)
     for (node_id node = 0; node < profile->stacks.count; node++)
         if (self[node] < 0)
             return true;
+    for (size_t entry = 0; profile->graph && entry < graph_entry_count(profile->graph); entry++)
+        if (graph_value(profile->graph, entry, metric, SIDE_NEW) < 0)
+            return true;
     return false;
 }
 
