@@ -78,7 +78,7 @@ static struct span outermost_scope(struct span name)
             return span_search(span_between(at, span_end(name)), SPAN(">::"))
                        ? span_between(word, at)
                        : SPAN("");
-        if (!is_name_character(*at))
+        if (!is_name_character(*at) || *at == '$')
             word = at + 1;
     }
     return SPAN("");

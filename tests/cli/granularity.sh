@@ -54,6 +54,7 @@ github.com/a/b.Map[go.shape.int].Get|github.com/a/b
 runtime.gcBgMarkWorker.func2|runtime
 main.server.Run|main
 serde_json::de::from_str|serde_json
+Outer$Inner::get|Inner
 <alloc::vec::Vec<T> as core::ops::Drop>::drop|alloc
 <T as core::any::Any>::type_id|core
 <u64>::add (/rustc/5980/library/core/src/num.rs:4)|core
