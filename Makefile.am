@@ -120,7 +120,6 @@ libncprof_a_SOURCES += \
 libncprof_a_SOURCES += \
 	loaders/formats/memprof/addresses.c loaders/formats/memprof/addresses.h \
 	loaders/formats/memprof/allocations.c loaders/formats/memprof/allocations.h \
-	loaders/formats/memprof/batch.c loaders/formats/memprof/batch.h \
 	loaders/formats/memprof/container.c loaders/formats/memprof/container.h \
 	loaders/formats/memprof/counters.c loaders/formats/memprof/counters.h \
 	loaders/formats/memprof/indexed.c loaders/formats/memprof/indexed.h \

@@ -1,6 +1,6 @@
 #include "model/builder/stack_batch.h"
 
-enum { PREFETCH_DISTANCE = 8, FRAMES_IN_A_CACHE_LINE = 16 };
+enum { PREFETCH_DISTANCE = 8, FRAMES_IN_A_CACHE_LINE = 16, FRAMES_IN_A_BATCH = 4 << 20 };
 
 /* In sorted order no child is asked for twice, so only the nodes from before the batch can be it.
  */
@@ -35,4 +35,31 @@ node_id *builder_add_stacks(struct builder *builder, const struct batch_stack *s
     array_free(&path);
     free(sorted);
     return leaves;
+}
+
+bool stack_batch_end_stack(struct stack_batch *batch)
+{
+    uint32_t depth = (uint32_t)(batch->frames.count - batch->ended);
+    array_push(&batch->stacks, (struct batch_stack){.depth = depth});
+    batch->ended = batch->frames.count;
+    return batch->frames.count >= FRAMES_IN_A_BATCH;
+}
+
+node_id *stack_batch_flush(struct stack_batch *batch, struct builder *builder)
+{
+    array_reserve(&batch->frames, 1); /* so that even empty stacks point somewhere */
+    const frame_id *next = batch->frames.items;
+    for (size_t i = 0; i < batch->stacks.count; i++) {
+        batch->stacks.items[i].frames = next;
+        next += batch->stacks.items[i].depth;
+    }
+    node_id *leaves = builder_add_stacks(builder, batch->stacks.items, batch->stacks.count);
+    batch->frames.count = batch->stacks.count = batch->ended = 0;
+    return leaves;
+}
+
+void stack_batch_free(struct stack_batch *batch)
+{
+    array_free(&batch->frames);
+    array_free(&batch->stacks);
 }

@@ -28,14 +28,15 @@ static bool load(struct scene_job *job)
 {
     struct scene *scene = job->scene;
     const struct scene *from = job->request->from;
+    if (from && !job->request->reloads) {
+        scene->recording = recording_share(from->recording);
+        scene->has_labels = from->has_labels;
+        return true;
+    }
     memory_tune(MEMORY_FOR_LOADING);
-    scene->recording = from && !job->request->reloads
-                           ? recording_share(from->recording)
-                           : session_load(&scene->spec.settings, job->progress, job->error);
+    scene->recording = session_load(&scene->spec.settings, job->progress, job->error);
     memory_tune(MEMORY_FOR_BROWSING);
-    if (scene->recording)
-        scene->has_labels =
-            from && !job->request->reloads ? from->has_labels : has_labels(scene->recording);
+    scene->has_labels = scene->recording && has_labels(scene->recording);
     return scene->recording != NULL;
 }
 

@@ -76,7 +76,7 @@ static void number_addresses(struct addresses *addresses, struct cursor stack)
 }
 
 void addresses_add_stack(struct addresses *addresses, struct cursor stack,
-                         struct context_batch *batch)
+                         struct stack_batch *batch)
 {
     number_addresses(addresses, stack);
     const size_t *ends = addresses->ends.items;

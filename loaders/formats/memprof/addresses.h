@@ -1,10 +1,10 @@
 /* Turns the addresses of one raw dump into frames, working each out once. */
 #pragma once
 
-#include "loaders/formats/memprof/batch.h"
 #include "loaders/formats/memprof/segments.h"
 #include "loaders/symbols/symbolizer.h"
 #include "model/base/key_table.h"
+#include "model/builder/stack_batch.h"
 
 /* Set the first three members; the rest starts as zeros. */
 struct addresses {
@@ -24,6 +24,6 @@ struct addresses {
 /* Adds the frames of these addresses, which are stored leaf first, with any inlined functions. With
  * binaries, an address outside them or in MemProf's own allocator has none. */
 void addresses_add_stack(struct addresses *addresses, struct cursor stack,
-                         struct context_batch *batch);
+                         struct stack_batch *batch);
 
 void addresses_free(struct addresses *addresses);

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "loaders/formats/memprof/allocations.h"
-#include "loaders/formats/memprof/batch.h"
 #include "loaders/formats/memprof/names.h"
 #include "loaders/formats/memprof/stacks.h"
 #include "loaders/formats/memprof/table.h"
+#include "model/builder/stack_batch.h"
 
 enum {
     NEWEST_VERSION = 4,
@@ -26,7 +26,7 @@ struct reader {
     void (*take_stack)(struct stored_stacks *stacks, struct cursor *site);
     uint64_t records_index;
     frame_id *frames; /* by stored frame */
-    struct context_batch batch;
+    struct stack_batch batch;
     ARRAY(struct allocation_site) sites; /* by stack of the batch */
 
     struct key_table repeated; /* contexts that are stored several times */
@@ -140,7 +140,7 @@ static bool is_first_copy(struct reader *reader, node_id node, uint32_t copies)
 
 static void add_sites(struct reader *reader)
 {
-    node_id *leaves = context_batch_flush(&reader->batch, reader->load->builder);
+    node_id *leaves = stack_batch_flush(&reader->batch, reader->load->builder);
     for (size_t i = 0; i < reader->sites.count; i++) {
         const struct allocation_site *site = &reader->sites.items[i];
         if (site->copies == 1 || is_first_copy(reader, leaves[i], site->copies))
@@ -161,7 +161,7 @@ static void read_site(struct reader *reader, struct cursor *record, uint32_t fun
     array_push(&reader->sites, site);
     for (size_t i = 0; i < stacks->current.count; i++)
         array_push(&reader->batch.frames, reader->frames[stacks->current.items[i]]);
-    if (context_batch_end_stack(&reader->batch))
+    if (stack_batch_end_stack(&reader->batch))
         add_sites(reader);
 }
 
@@ -201,7 +201,7 @@ void indexed_load(struct load *load, const struct container *container,
             read_record(&reader, &records.item);
         add_sites(&reader);
     }
-    context_batch_free(&reader.batch);
+    stack_batch_free(&reader.batch);
     array_free(&reader.sites);
     stored_stacks_free(&reader.stacks);
     free(reader.frames);

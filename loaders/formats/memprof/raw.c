@@ -31,7 +31,7 @@ struct reader {
     struct key_table stack_ids;
     ARRAY(node_id) leaves;         /* by stack */
     struct symbolizer *symbolizer; /* NULL without binaries */
-    struct context_batch batch;
+    struct stack_batch batch;
     ARRAY(uint32_t) batched; /* the numbers of its stacks */
 };
 
@@ -70,7 +70,7 @@ static struct cursor take_stack(struct cursor *stacks)
 
 static void place_stacks(struct reader *reader)
 {
-    node_id *leaves = context_batch_flush(&reader->batch, reader->load->builder);
+    node_id *leaves = stack_batch_flush(&reader->batch, reader->load->builder);
     array_extend(&reader->leaves, reader->stack_ids.keys.count, ROOT_NODE);
     for (size_t i = 0; i < reader->batched.count; i++)
         reader->leaves.items[reader->batched.items[i]] = leaves[i];
@@ -85,11 +85,11 @@ static void read_stacks(struct reader *reader, struct cursor stacks,
     for (uint64_t left = cursor_u64(&stacks); left && cursor_ok(&stacks); left--) {
         array_push(&reader->batched, key_table_intern(&reader->stack_ids, cursor_u64(&stacks)));
         addresses_add_stack(&addresses, take_stack(&stacks), &reader->batch);
-        if (context_batch_end_stack(&reader->batch))
+        if (stack_batch_end_stack(&reader->batch))
             place_stacks(reader);
     }
     place_stacks(reader);
-    context_batch_free(&reader->batch);
+    stack_batch_free(&reader->batch);
     array_free(&reader->batched);
     if (addresses.lacks_functions)
         load_warn(reader->load, "some functions have no debug information, so their cost goes to "

@@ -2,8 +2,6 @@
 
 #include "model/builder/stack_batch.h"
 
-enum { BATCH_FRAMES = 1 << 22 };
-
 uint32_t stack_set_add(struct stack_set *set, const location_id *locations, uint32_t depth,
                        uint64_t hash)
 {
@@ -25,51 +23,38 @@ uint32_t stack_set_add(struct stack_set *set, const location_id *locations, uint
     return (uint32_t)set->stacks.count - 1;
 }
 
-struct frame_batch {
-    ARRAY(frame_id) frames;
-    ARRAY(struct batch_stack) stacks;
-};
-
-static void add_to_batch(struct frame_batch *batch, struct symbolizer *symbolizer,
-                         const location_id *locations, uint32_t depth)
+static void add_frames(struct stack_batch *batch, struct symbolizer *symbolizer,
+                       const location_id *locations, uint32_t depth)
 {
-    size_t start = batch->frames.count;
     for (uint32_t i = 0; i < depth; i++) {
         struct frame_range frames = symbolizer_frames(symbolizer, locations[i]);
         for (size_t j = 0; j < frames.count; j++)
             array_push(&batch->frames, frames.items[j]);
     }
-    array_push(&batch->stacks,
-               (struct batch_stack){.depth = (uint32_t)(batch->frames.count - start)});
 }
 
-static void build_batch(struct frame_batch *batch, struct builder *builder, node_id *leaves)
+static void build_batch(struct stack_batch *batch, struct builder *builder, node_id *leaves)
 {
-    const frame_id *frames = batch->frames.items;
-    for (size_t i = 0; i < batch->stacks.count; frames += batch->stacks.items[i++].depth)
-        batch->stacks.items[i].frames = frames;
-    node_id *nodes = builder_add_stacks(builder, batch->stacks.items, batch->stacks.count);
-    memcpy(leaves, nodes, batch->stacks.count * sizeof *nodes);
+    size_t count = batch->stacks.count;
+    node_id *nodes = stack_batch_flush(batch, builder);
+    memcpy(leaves, nodes, count * sizeof *nodes);
     free(nodes);
-    batch->frames.count = batch->stacks.count = 0;
 }
 
 node_id *stack_set_build(const struct stack_set *set, struct symbolizer *symbolizer,
                          struct builder *builder)
 {
     node_id *leaves = xmalloc(set->stacks.count, sizeof *leaves);
-    struct frame_batch batch = {0};
-    array_reserve(&batch.frames, MIN(set->locations.count, BATCH_FRAMES));
+    struct stack_batch batch = {0};
     for (size_t i = 0; i < set->stacks.count; i++) {
         const struct stored_stack *stack = &set->stacks.items[i];
         const location_id *locations = set->locations.items + stack->start;
         symbolizer_count_stack(symbolizer, locations, stack->depth, stack->samples);
-        add_to_batch(&batch, symbolizer, locations, stack->depth);
-        if (batch.frames.count >= BATCH_FRAMES || i + 1 == set->stacks.count)
+        add_frames(&batch, symbolizer, locations, stack->depth);
+        if (stack_batch_end_stack(&batch) || i + 1 == set->stacks.count)
             build_batch(&batch, builder, leaves + i + 1 - batch.stacks.count);
     }
-    array_free(&batch.frames);
-    array_free(&batch.stacks);
+    stack_batch_free(&batch);
     return leaves;
 }
 
